@@ -1,0 +1,86 @@
+/* The one interface to search cores, whatever stands behind it. Asynchronous: submit jobs, poll
+ * for results, cancel. One owner; not thread-safe; no call blocks. */
+#pragma once
+#include "base/error.h"
+#include "chess/position.h"
+#include "eval/chip_eval.h"
+
+typedef enum { ACCEL_NONE, ACCEL_MODEL, ACCEL_SIM, ACCEL_KINDS } accel_kind;
+
+enum { ACCEL_DEPTH_MAX = 15, ACCEL_HISTORY_MAX = 100 };
+
+typedef enum { ACCEL_JOB_SEARCH, ACCEL_JOB_PERFT } accel_job_mode;
+
+/* Bits of accel_job.features. With none, a job is alpha-beta to its depth, then quiescence. */
+enum {
+    ACCEL_CHECK_EXTENSION = 1,
+    ACCEL_FEATURES_PLAY = ACCEL_CHECK_EXTENSION,
+};
+
+/* A null-window search: is the score of `pos` at least `beta`? Mates count plies from `pos`. */
+typedef struct {
+    uint16_t tag; /* the caller's name for the job; unique among those in flight */
+    accel_job_mode mode;
+    unsigned features;
+    position pos;
+    int depth; /* 0 is quiescence alone */
+    int beta;
+    int bias;              /* added to the evaluation as the mover at `pos` sees it */
+    chess_move first_move; /* tried first, or MOVE_NONE */
+    uint32_t node_budget;  /* 0 is no limit */
+    int history_length;
+    /* Keys of the positions just before `pos`, oldest first. Reaching one again is a draw. */
+    uint64_t history[ACCEL_HISTORY_MAX];
+} accel_job;
+
+typedef enum {
+    ACCEL_DONE,
+    ACCEL_OUT_OF_BUDGET,
+    ACCEL_CANCELLED,
+    ACCEL_FAILED,
+} accel_outcome;
+
+typedef struct {
+    uint16_t tag;
+    accel_outcome outcome;
+    /* With ACCEL_DONE: a lower bound if at least beta, else an upper bound. */
+    int score;
+    chess_move move; /* the move that reached beta, or MOVE_NONE */
+    uint64_t nodes;  /* the root included */
+    uint64_t leaves; /* a perft job's count */
+    uint64_t cycles;
+} accel_result;
+
+typedef struct accel accel;
+
+typedef struct {
+    accel_kind kind; /* not ACCEL_NONE */
+    int cores;
+    const char *trace_path; /* for ACCEL_SIM: write an FST waveform here; or NULL */
+} accel_config;
+
+/* "none", "model" or "sim", and back, in either letter case. */
+const char *accel_kind_name(accel_kind kind);
+status accel_kind_parse(const char *name, accel_kind *kind, error_message *error);
+
+status accel_open(const accel_config *config, const chip_weights *weights, accel **device,
+                  error_message *error);
+void accel_close(accel *device); /* takes NULL; drops jobs in flight */
+
+/* No job may be in flight. */
+void accel_load_weights(accel *device, const chip_weights *weights);
+
+/* How many jobs may be in flight at once, running or queued. */
+int accel_capacity(const accel *device);
+
+/* Copies the job. False, and nothing happens, when the capacity is used up. Every job taken gives
+ * exactly one result, even if cancelled. */
+bool accel_submit(accel *device, const accel_job *job);
+
+/* Lets the cores run for a bounded time, about a millisecond, or until there is a result. Returns
+ * how many results it wrote, perhaps none. */
+int accel_poll(accel *device, accel_result *results, int max_results);
+
+/* Ends a job soon, whether queued or running. Its result may still be ACCEL_DONE. An unknown tag
+ * is ignored. */
+void accel_cancel(accel *device, uint16_t tag);

@@ -1,0 +1,18 @@
+/* Replaces a file whole or not at all: writes beside it, syncs, then renames. */
+#pragma once
+#include <stdio.h>
+
+#include "base/error.h"
+
+typedef struct {
+    FILE *stream; /* write here; commit notices any failed write */
+    char *path;
+    char *temporary_path;
+} safe_file;
+
+/* After STATUS_OK, exactly one of commit and abandon must follow. */
+status safe_file_open(safe_file *file, const char *path, error_message *error);
+
+/* On failure the old file is untouched. */
+status safe_file_commit(safe_file *file, error_message *error);
+void safe_file_abandon(safe_file *file);

@@ -1,0 +1,19 @@
+/* Positions as Forsyth-Edwards Notation. */
+#pragma once
+#include "base/error.h"
+#include "chess/position.h"
+
+#define FEN_START "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
+
+enum { FEN_MAX_BYTES = 100 };
+
+/* Refuses a malformed or impossible position with STATUS_BAD_INPUT and the cause in `message`,
+ * leaving `pos` as it was. The move counters may be missing. Castling rights or an en passant
+ * square that the position contradicts are dropped: then the result is STATUS_OK and `message`
+ * holds a note, where otherwise it is empty. `message` may be NULL. */
+status fen_parse(const char *text, position *pos, error_message *message);
+
+void fen_format(const position *pos, char text[FEN_MAX_BYTES]);
+
+/* The position before the first move. */
+position fen_start_position(void);

@@ -1,0 +1,28 @@
+/* What a command is. A file cmd_NAME.c defines `const cli_command cmd_NAME`, and the build lists
+ * it in `zaffre --help`. */
+#pragma once
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/error.h"
+#include "chess/position.h"
+
+enum { EXIT_DONE = 0, EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2 };
+
+typedef struct {
+    const char *name;
+    const char *summary;               /* one line */
+    int (*run)(int argc, char **argv); /* argv[0] is the name; returns the exit status */
+} cli_command;
+
+/* Prints "zaffre: MESSAGE" on standard error, and returns the exit status that fits. */
+int cli_fail(status result, const error_message *error);
+
+/* The same for bad input, from a format. Returns EXIT_BAD_INPUT. */
+int cli_bad_input(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Prints "zaffre: note: MESSAGE" on standard error, unless the message is empty. */
+void cli_note(const error_message *note);
+
+/* Reads a --fen value, NULL being the start position, and prints any note or error. */
+bool cli_read_fen(const char *fen, position *pos);

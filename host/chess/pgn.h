@@ -1,0 +1,71 @@
+/* Games as Portable Game Notation: a streaming reader that takes files as people have them, and a
+ * writer of the standard's export format. Only the main line is kept. All text is UTF-8. */
+#pragma once
+#include <stdio.h>
+
+#include "base/error.h"
+#include "chess/position.h"
+
+/* For one game. The longest game that the rules allow has under 18,000 plies. */
+enum {
+    PGN_MAX_PLIES = 20000,
+    PGN_MAX_TAGS = 256,
+    PGN_MAX_TEXT_BYTES = 4 << 20, /* tags and main-line comments together */
+    PGN_MAX_NESTING = 1000,       /* variations within variations */
+    PGN_MAX_NAGS = 4,             /* on one move; later ones are dropped */
+};
+
+typedef enum { PGN_UNFINISHED, PGN_WHITE_WINS, PGN_BLACK_WINS, PGN_DRAW } pgn_result;
+
+/* The Numeric Annotation Glyphs that are also written ! ? !! ?? !? and ?! */
+enum { NAG_GOOD = 1, NAG_MISTAKE, NAG_BRILLIANT, NAG_BLUNDER, NAG_INTERESTING, NAG_DUBIOUS };
+
+typedef struct {
+    const char *name;
+    const char *value; /* without quotes and escapes */
+} pgn_tag;
+
+typedef struct {
+    chess_move move;            /* legal, or MOVE_NONE for a null move: see pgn_advance */
+    uint8_t nags[PGN_MAX_NAGS]; /* unused ones are 0 */
+    const char *comment;        /* all that follow the move, joined by spaces, or NULL */
+} pgn_ply;
+
+/* Owns none of what it points to. */
+typedef struct {
+    position start;
+    pgn_result result;
+    int tag_count;
+    const pgn_tag *tags;
+    const char *comment; /* before the first move, or NULL */
+    int ply_count;
+    const pgn_ply *plies;
+    long line; /* where the game starts in its file */
+} pgn_game;
+
+typedef struct pgn_reader pgn_reader;
+
+/* `path` may be "-" for standard input. Fails with STATUS_BAD_INPUT if it cannot be read. */
+status pgn_reader_open(const char *path, pgn_reader **reader, error_message *error);
+void pgn_reader_close(pgn_reader *reader); /* takes NULL */
+
+/* The next game, valid until the next call. STATUS_END after the last. STATUS_BAD_INPUT names the
+ * file, line and cause of one bad game, and reading may go on with the game after it. */
+status pgn_read(pgn_reader *reader, pgn_game *game, error_message *error);
+
+/* Writes the seven standard tags, with "?" for any missing, then the other tags and the moves.
+ * Result, SetUp and FEN come from `result` and `start`, whatever the tags say. The caller checks
+ * the stream for errors. */
+void pgn_write(FILE *stream, const pgn_game *game);
+
+/* The value of the tag `name`, in either letter case, or NULL. */
+const char *pgn_find_tag(const pgn_game *game, const char *name);
+
+/* Plays a ply of a game in place, a null move too. */
+void pgn_advance(position *pos, chess_move move);
+
+/* "1-0", "0-1", "1/2-1/2" or "*". */
+const char *pgn_result_text(pgn_result result);
+
+/* Takes those, and their usual misspellings such as "1/2" and "1:0". */
+bool pgn_result_parse(const char *text, pgn_result *result);

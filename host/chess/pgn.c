@@ -1,0 +1,49 @@
+#include "chess/pgn.h"
+
+#include <strings.h>
+
+#include "base/util.h"
+
+const char *pgn_find_tag(const pgn_game *game, const char *name) {
+    for (int i = game->tag_count - 1; i >= 0; i--) {
+        if (strcasecmp(game->tags[i].name, name) == 0) {
+            return game->tags[i].value;
+        }
+    }
+    return NULL;
+}
+
+void pgn_advance(position *pos, chess_move move) {
+    if (move != MOVE_NONE) {
+        position_advance(pos, move);
+        return;
+    }
+    position before = *pos;
+    position_pass(&before, pos);
+    pos->fullmove = before.fullmove + (before.side == BLACK);
+}
+
+const char *pgn_result_text(pgn_result result) {
+    static const char *const texts[] = {"*", "1-0", "0-1", "1/2-1/2"};
+    return texts[result];
+}
+
+bool pgn_result_parse(const char *text, pgn_result *result) {
+    static const struct {
+        const char *text;
+        pgn_result result;
+    } spellings[] = {
+        {"*", PGN_UNFINISHED},   {"1-0", PGN_WHITE_WINS}, {"0-1", PGN_BLACK_WINS},
+        {"1/2-1/2", PGN_DRAW},   {"1:0", PGN_WHITE_WINS}, {"0:1", PGN_BLACK_WINS},
+        {"1/2:1/2", PGN_DRAW},   {"1/2", PGN_DRAW},       {"0.5-0.5", PGN_DRAW},
+        {"0,5-0,5", PGN_DRAW},   {"=-=", PGN_DRAW},       {"1-O", PGN_WHITE_WINS},
+        {"O-1", PGN_BLACK_WINS},
+    };
+    for (int i = 0; i < COUNT_OF(spellings); i++) {
+        if (text[0] == spellings[i].text[0] && strcasecmp(text, spellings[i].text) == 0) {
+            *result = spellings[i].result;
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,22 @@
+/* The characters of a PGN file: old encodings, and what word processors make of moves. */
+#pragma once
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Whether `text` is well-formed UTF-8. */
+bool pgn_text_is_utf8(const char *text);
+
+/* Reads `text` as Windows-1252, which includes Latin-1. `utf8` needs three times its room. */
+void pgn_text_to_utf8(const char *text, char *utf8);
+
+/* If `text` starts with a typographic sign that has a plain form (a dash, a figurine, a hard
+ * space), sets *plain and returns the sign's length in bytes. Otherwise returns 0. */
+size_t pgn_text_plain_form(const char *text, const char **plain);
+
+/* Skips white space, hard spaces, control characters, and the byte-order marks that joining files
+ * leaves behind. */
+char *pgn_text_skip_space(char *text);
+
+/* The NAG that a sign such as "!?" or "+-" stands for, 0 for a sign that is only noise, such as
+ * "e.p.", and -1 for any other word. */
+int pgn_text_nag(const char *word);

@@ -1,0 +1,102 @@
+/* zaffre eval: the static evaluation of a position, term by term. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cli/command.h"
+#include "cli/flags.h"
+#include "cli/json.h"
+#include "eval/breakdown.h"
+
+typedef struct {
+    eval_breakdown breakdown;
+    int total_cp;
+    int chip_cp;
+    const char *side;
+    const char *weights_path; /* NULL for the built-in ones */
+} eval_report;
+
+/* Two to a pair. The few that the tuner leaves alone are not counted. */
+static int count_tunable_host_weights(void) {
+    int count = 0;
+    for (int index = 0; index < weights_group_count(); index++) {
+        weight_group group = weights_group(index);
+        count += group.first < HOST_PAIRS && group.prior != PRIOR_FIXED ? 2 * group.count : 0;
+    }
+    return count;
+}
+
+static void print_json(const eval_report *report) {
+    json_writer json = json_begin();
+    json_int(&json, "total_cp", report->total_cp);
+    json_open_object(&json, "terms");
+    for (int term = 0; term < TERM_COUNT; term++) {
+        json_int(&json, eval_term_name(term), report->breakdown.term_cp[term]);
+    }
+    json_close_object(&json);
+    json_int(&json, "chip_cp", report->chip_cp);
+    json_int(&json, "weights", count_tunable_host_weights());
+    json_string(&json, "weights_file", report->weights_path);
+    json_string(&json, "side", report->side);
+    json_int(&json, "phase", report->breakdown.phase);
+    json_end(&json);
+}
+
+static void print_table(const eval_report *report) {
+    printf("Centipawns for %s, the side to move. Phase %d of %d.\n\n", report->side,
+           report->breakdown.phase, PHASE_MAX);
+    for (int term = 0; term < TERM_COUNT; term++) {
+        printf("  %-18s %+6d\n", eval_term_name(term), report->breakdown.term_cp[term]);
+    }
+    printf("\n  %-18s %+6d\n  %-18s %+6d\n\n", "total", report->total_cp, "chip", report->chip_cp);
+    printf("%d weights, %s%s\n", count_tunable_host_weights(),
+           report->weights_path ? "from " : "built in",
+           report->weights_path ? report->weights_path : "");
+}
+
+static int run_eval(int argc, char **argv) {
+    const char *fen = NULL;
+    eval_report report = {0};
+    bool as_json = false;
+    const flag flags[] = {
+        {"--fen", "FEN", "the position (default: the start position)", .text = &fen},
+        {"--weights", "FILE", "a weights file (default: the built-in weights)",
+         .text = &report.weights_path},
+        {"--json", NULL, "print one JSON object", .on = &as_json},
+        {0},
+    };
+    const flag_syntax syntax = {
+        .usage = "eval [options]",
+        .description = "Shows the host's static evaluation term by term, and the search core's.\n"
+                       "Scores are centipawns for the side to move. Nothing is searched.",
+        .flags = flags,
+    };
+    int exit_status = EXIT_DONE;
+    if (!flags_parse(&syntax, argc, argv, &exit_status)) {
+        return exit_status;
+    }
+    position pos;
+    if (!cli_read_fen(fen, &pos)) {
+        return EXIT_BAD_INPUT;
+    }
+    error_message error;
+    eval_weights *weights = NULL;
+    status result = eval_weights_load(report.weights_path, &weights, &error);
+    if (result != STATUS_OK) {
+        return cli_fail(result, &error);
+    }
+    evaluator *eval = eval_create(weights);
+    if (!eval) {
+        free(weights);
+        return cli_fail(error_set(&error, STATUS_FAILED, "out of memory"), &error);
+    }
+    report.total_cp = eval_position(eval, &pos);
+    report.breakdown = eval_break_down(weights, &pos);
+    report.chip_cp = chip_eval(eval_weights_chip(weights), &pos);
+    report.side = pos.side == WHITE ? "white" : "black";
+    eval_destroy(eval);
+    free(weights);
+    (as_json ? print_json : print_table)(&report);
+    return EXIT_DONE;
+}
+
+const cli_command cmd_eval = {"eval", "show the evaluation of a position, term by term", run_eval};

@@ -1,0 +1,54 @@
+/* The host's and the chip's weights as one row of pairs in named groups, and their file. */
+#pragma once
+#include <stdio.h>
+
+#include "eval/eval.h"
+#include "eval/trace.h"
+
+struct eval_weights {
+    host_weights host;
+    chip_weights chip;
+};
+
+/* The host's pairs come first. */
+enum { WEIGHT_PAIRS = HOST_PAIRS + CHIP_WEIGHT_COUNT, HOST_WEIGHT_MAX = 10000 };
+
+/* What is known of a group before any game is seen; the tuner turns it into regularisation. */
+typedef enum {
+    PRIOR_FREE,     /* may be large */
+    PRIOR_TABLE,    /* moderate */
+    PRIOR_CURVE,    /* changes smoothly along each row */
+    PRIOR_DETAIL,   /* small corrections to another group */
+    PRIOR_RESIDUAL, /* smaller still */
+    PRIOR_FIXED,    /* a rule of chess, which results of games cannot teach */
+} weight_prior;
+
+typedef struct {
+    const char *owner; /* "host" or "chip" */
+    const char *name;
+    const char *help; /* or NULL */
+    int first, count;
+    int columns;
+    int limit;      /* on the size of a value */
+    eval_term term; /* TERM_COUNT for the chip's */
+    weight_prior prior;
+} weight_group;
+
+/* The groups cover all pairs, in order. */
+int weights_group_count(void);
+weight_group weights_group(int index);
+
+/* For one of the host's pairs. */
+eval_term weights_term(int pair);
+
+score_pair weights_get(const eval_weights *weights, int pair);
+void weights_set(eval_weights *weights, int pair, score_pair value);
+
+/* Piece values and the rules for basic endings: where fitting starts. */
+void weights_set_plain(eval_weights *weights);
+
+/* The caller checks the stream for errors. */
+void weights_write(FILE *stream, const eval_weights *weights);
+
+/* Replaces the file whole or not at all. */
+status weights_save(const char *path, const eval_weights *weights, error_message *error);

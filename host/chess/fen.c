@@ -1,0 +1,242 @@
+#include "chess/fen.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "base/util.h"
+
+enum { FEN_INPUT_MAX_BYTES = 256, FULLMOVE_MAX = 1000000000 };
+
+static const char piece_letters[] = "PpNnBbRrQqKk";
+static const char castling_letters[] = "KQkq";
+static const char *const color_names[COLORS] = {"White", "Black"};
+
+static status parse_rank(const char **cursor, int rank, position *pos, error_message *error) {
+    int file = 0;
+    for (; **cursor && **cursor != '/'; ++*cursor) {
+        char letter = **cursor;
+        const char *piece = strchr(piece_letters, letter);
+        if (!piece && (letter < '1' || letter > '8'))
+            return error_set(error, STATUS_BAD_INPUT,
+                             "'%c' on rank %d is neither a piece nor a number from 1 to 8",
+                             isprint((unsigned char)letter) ? letter : '?', rank + 1);
+        if (piece && file < 8)
+            position_put(pos, (int)(piece - piece_letters), square_make(file, rank));
+        file += piece ? 1 : letter - '0';
+    }
+    if (file != 8)
+        return error_set(error, STATUS_BAD_INPUT, "rank %d has %d squares, not 8", rank + 1, file);
+    return STATUS_OK;
+}
+
+static status parse_board(const char *text, position *pos, error_message *error) {
+    int ranks = 1;
+    for (const char *letter = text; *letter; letter++)
+        ranks += *letter == '/';
+    if (ranks != 8)
+        return error_set(error, STATUS_BAD_INPUT, "the board needs 8 ranks between slashes, not %d",
+                         ranks);
+    for (int rank = 7; rank >= 0; rank--, text++)
+        if (parse_rank(&text, rank, pos, error) != STATUS_OK)
+            return STATUS_BAD_INPUT;
+    return STATUS_OK;
+}
+
+/* This also bounds the number of legal moves, which MOVES_MAX relies on. */
+static status check_army(const position *pos, int color, error_message *error) {
+    static const int at_start[PIECE_TYPES] = {8, 2, 2, 2, 1, 1};
+    const char *name = color_names[color];
+    int kings = bb_count(position_pieces(pos, color, KING));
+    if (kings == 0)
+        return error_set(error, STATUS_BAD_INPUT, "%s has no king", name);
+    if (kings > 1)
+        return error_set(error, STATUS_BAD_INPUT, "%s has %d kings", name, kings);
+    int pawns = bb_count(position_pieces(pos, color, PAWN));
+    if (pawns > 8)
+        return error_set(error, STATUS_BAD_INPUT, "%s has %d pawns", name, pawns);
+    int promoted = 0;
+    for (int type = KNIGHT; type <= QUEEN; type++)
+        promoted += max_int(0, bb_count(position_pieces(pos, color, type)) - at_start[type]);
+    if (pawns + promoted > 8)
+        return error_set(error, STATUS_BAD_INPUT,
+                         "%s has more pieces than its missing pawns could have promoted to", name);
+    return STATUS_OK;
+}
+
+static bitboard checkers_of(const position *pos, int color) {
+    return position_attackers(pos, position_king(pos, color), position_occupied(pos)) &
+           pos->by_color[!color];
+}
+
+static status check_possible(const position *pos, error_message *error) {
+    if (check_army(pos, WHITE, error) != STATUS_OK || check_army(pos, BLACK, error) != STATUS_OK)
+        return STATUS_BAD_INPUT;
+    bitboard stranded = pos->by_type[PAWN] & (BB_RANK_1 | BB_RANK_8);
+    if (stranded)
+        return error_set(error, STATUS_BAD_INPUT, "a pawn stands on the %s rank, at %c%d",
+                         stranded & BB_RANK_1 ? "first" : "last",
+                         'a' + square_file(bb_first(stranded)),
+                         1 + square_rank(bb_first(stranded)));
+    if (attacks_king(position_king(pos, WHITE)) & pos->by_type[KING])
+        return error_set(error, STATUS_BAD_INPUT, "the kings stand next to each other, in check");
+    if (checkers_of(pos, !pos->side))
+        return error_set(error, STATUS_BAD_INPUT, "%s is in check, but it is %s's move",
+                         color_names[!pos->side], color_names[pos->side]);
+    if (bb_count(checkers_of(pos, pos->side)) > 2)
+        return error_set(error, STATUS_BAD_INPUT, "%s is in check from more than two pieces",
+                         color_names[pos->side]);
+    return STATUS_OK;
+}
+
+static status parse_castling(const char *text, position *pos, error_message *message) {
+    char dropped[5] = "";
+    int dropped_count = 0;
+    int claimed = 0;
+    for (const char *letter = strcmp(text, "-") == 0 ? "" : text; *letter; letter++) {
+        const char *right = strchr(castling_letters, *letter);
+        if (!right)
+            return error_set(message, STATUS_BAD_INPUT,
+                             "castling rights are '-' or letters from KQkq, not '%.20s'", text);
+        claimed |= 1 << (right - castling_letters);
+    }
+    for (int right = 0; right < 4; right++) {
+        int color = right / 2;
+        if (!(claimed >> right & 1))
+            continue;
+        if (pos->board[square_relative(color, E1)] == piece_make(color, KING) &&
+            pos->board[square_relative(color, right % 2 ? A1 : H1)] == piece_make(color, ROOK))
+            pos->castling |= (uint8_t)(1 << right);
+        else
+            dropped[dropped_count++] = castling_letters[right];
+    }
+    if (dropped_count)
+        error_set(message, STATUS_OK, "dropped castling rights %s: the king or rook is not at home",
+                  dropped);
+    return STATUS_OK;
+}
+
+static status parse_en_passant(const char *text, position *pos, error_message *message) {
+    if (strcmp(text, "-") == 0)
+        return STATUS_OK;
+    int file = tolower((unsigned char)text[0]) - 'a';
+    if (strlen(text) != 2 || file < 0 || file > 7 || text[1] < '1' || text[1] > '8')
+        return error_set(message, STATUS_BAD_INPUT,
+                         "the en passant field is '-' or a square, not '%.20s'", text);
+    int target = square_make(file, text[1] - '1');
+    int step = pawn_step(pos->side);
+    if (bb_has(bb_relative_rank(pos->side, 5), target) && pos->board[target] == NO_PIECE &&
+        pos->board[target + step] == NO_PIECE &&
+        pos->board[target - step] == piece_make(!pos->side, PAWN)) {
+        pos->en_passant = (uint8_t)target;
+        return STATUS_OK;
+    }
+    return error_prefix(message, STATUS_OK,
+                        "dropped en passant square %s: no pawn has just passed it%s", text,
+                        message->text[0] ? "; " : "");
+}
+
+static status parse_counter(const char *text, const char *name, int64_t *value,
+                            error_message *error) {
+    if (text && (!text_to_int(text, value) || *value < 0 || *value > FULLMOVE_MAX))
+        return error_set(error, STATUS_BAD_INPUT, "the %s is a number from 0 to %d, not '%.20s'",
+                         name, FULLMOVE_MAX, text);
+    return STATUS_OK;
+}
+
+static status parse_fields(char *text, position *pos, error_message *message) {
+    enum { BOARD, SIDE, CASTLING, EN_PASSANT, RULE50, FULLMOVE, EXTRA, FIELDS };
+    const char *fields[FIELDS];
+    for (int i = 0; i < FIELDS; i++)
+        fields[i] = text_next_word(&text);
+    if (!fields[BOARD])
+        return error_set(message, STATUS_BAD_INPUT, "it is empty");
+    if (parse_board(fields[BOARD], pos, message) != STATUS_OK)
+        return STATUS_BAD_INPUT;
+    if (!fields[SIDE])
+        return error_set(message, STATUS_BAD_INPUT, "the side to move is missing");
+    if (strlen(fields[SIDE]) != 1 || !strchr("wWbB", fields[SIDE][0]))
+        return error_set(message, STATUS_BAD_INPUT, "the side to move is w or b, not '%.20s'",
+                         fields[SIDE]);
+    pos->side = tolower((unsigned char)fields[SIDE][0]) == 'b';
+
+    int64_t rule50 = 0;
+    int64_t fullmove = 1;
+    if (check_possible(pos, message) != STATUS_OK ||
+        parse_castling(fields[CASTLING] ? fields[CASTLING] : "-", pos, message) != STATUS_OK ||
+        parse_en_passant(fields[EN_PASSANT] ? fields[EN_PASSANT] : "-", pos, message) !=
+            STATUS_OK ||
+        parse_counter(fields[RULE50], "halfmove clock", &rule50, message) != STATUS_OK ||
+        parse_counter(fields[FULLMOVE], "move number", &fullmove, message) != STATUS_OK)
+        return STATUS_BAD_INPUT;
+    if (fields[EXTRA])
+        return error_set(message, STATUS_BAD_INPUT, "'%.20s' follows the last field",
+                         fields[EXTRA]);
+    pos->rule50 = (uint8_t)min_int((int)rule50, UINT8_MAX);
+    pos->fullmove = (uint32_t)max_int((int)fullmove, 1);
+    position_finish(pos);
+    return STATUS_OK;
+}
+
+status fen_parse(const char *text, position *pos, error_message *message) {
+    error_message unread;
+    if (!message)
+        message = &unread;
+    message->text[0] = '\0';
+    char copy[FEN_INPUT_MAX_BYTES + 1];
+    size_t length = strnlen(text, sizeof copy);
+    if (length == sizeof copy)
+        return error_set(message, STATUS_BAD_INPUT, "bad FEN: it is longer than %d characters",
+                         FEN_INPUT_MAX_BYTES);
+    memcpy(copy, text, length + 1);
+
+    position parsed;
+    position_clear(&parsed);
+    if (parse_fields(copy, &parsed, message) != STATUS_OK)
+        return error_prefix(message, STATUS_BAD_INPUT, "bad FEN: ");
+    *pos = parsed;
+    return STATUS_OK;
+}
+
+static char *format_board(const position *pos, char *out) {
+    for (int rank = 7; rank >= 0; rank--) {
+        for (int file = 0; file < 8; file++) {
+            int piece = pos->board[square_make(file, rank)];
+            if (piece != NO_PIECE)
+                *out++ = piece_letters[piece];
+            else if (file > 0 && isdigit((unsigned char)out[-1]))
+                out[-1]++;
+            else
+                *out++ = '1';
+        }
+        *out++ = rank ? '/' : ' ';
+    }
+    return out;
+}
+
+void fen_format(const position *pos, char text[FEN_MAX_BYTES]) {
+    char *out = format_board(pos, text);
+    *out++ = pos->side == WHITE ? 'w' : 'b';
+    *out++ = ' ';
+    for (int right = 0; right < 4; right++)
+        if (pos->castling >> right & 1)
+            *out++ = castling_letters[right];
+    if (!pos->castling)
+        *out++ = '-';
+    *out++ = ' ';
+    if (pos->en_passant == NO_SQUARE) {
+        *out++ = '-';
+    } else {
+        *out++ = (char)('a' + square_file(pos->en_passant));
+        *out++ = (char)('1' + square_rank(pos->en_passant));
+    }
+    snprintf(out, (size_t)(text + FEN_MAX_BYTES - out), " %d %u", pos->rule50, pos->fullmove);
+}
+
+position fen_start_position(void) {
+    position start;
+    position_clear(&start);
+    fen_parse(FEN_START, &start, NULL);
+    return start;
+}

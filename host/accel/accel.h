@@ -1,5 +1,5 @@
 /* The one interface to search cores, whatever stands behind it. Asynchronous: submit jobs, poll
- * for results, cancel. One owner; not thread-safe; no call blocks. */
+ * for results, cancel. One owner; not thread-safe; only accel_run blocks. */
 #pragma once
 #include "base/error.h"
 #include "chess/position.h"
@@ -7,29 +7,40 @@
 
 typedef enum { ACCEL_NONE, ACCEL_MODEL, ACCEL_SIM, ACCEL_KINDS } accel_kind;
 
-enum { ACCEL_DEPTH_MAX = 15, ACCEL_HISTORY_MAX = 100 };
+enum {
+    ACCEL_DEPTH_MAX = 15,
+    ACCEL_PERFT_DEPTH_MAX = 4, /* so that a count fits in 32 bits */
+    ACCEL_HISTORY_MAX = 100,
+    ACCEL_PLY_MAX = 63, /* the size of a core's stack */
+    ACCEL_CORES_MAX = 64,
+};
 
 typedef enum { ACCEL_JOB_SEARCH, ACCEL_JOB_PERFT } accel_job_mode;
 
 /* Bits of accel_job.features. With none, a job is alpha-beta to its depth, then quiescence. */
 enum {
-    ACCEL_CHECK_EXTENSION = 1,
-    ACCEL_FEATURES_PLAY = ACCEL_CHECK_EXTENSION,
+    ACCEL_CHECK_EXTENSION = 1,  /* a node in check, the root too, spends no depth */
+    ACCEL_QUIESCENCE_LIMIT = 2, /* after four plies of quiescence, only recaptures and evasions */
+    ACCEL_FEATURES_ALL = ACCEL_CHECK_EXTENSION | ACCEL_QUIESCENCE_LIMIT,
+    ACCEL_FEATURES_PLAY = ACCEL_FEATURES_ALL,
 };
 
-/* A null-window search: is the score of `pos` at least `beta`? Mates count plies from `pos`. */
+/* A null-window search: is the score of `pos` at least `beta`? Mates count plies from `pos`.
+ * docs/core.md defines the tree. A field out of its range gives ACCEL_FAILED. */
 typedef struct {
     uint16_t tag; /* the caller's name for the job; unique among those in flight */
     accel_job_mode mode;
     unsigned features;
     position pos;
-    int depth; /* 0 is quiescence alone */
-    int beta;
+    int depth;             /* 0 is quiescence alone; perft takes 1 to ACCEL_PERFT_DEPTH_MAX */
+    int beta;              /* clamped to the range of scores, as is the bias to SCORE_EVAL_MAX */
     int bias;              /* added to the evaluation as the mover at `pos` sees it */
-    chess_move first_move; /* tried first, or MOVE_NONE */
-    uint32_t node_budget;  /* 0 is no limit */
+    chess_move first_move; /* tried first if the tree has it, or MOVE_NONE */
+    uint32_t node_budget;  /* 0 is the most, 2^32 - 1 */
+    int ply_limit;         /* nodes this deep are evaluated, not searched; 0 is ACCEL_PLY_MAX */
     int history_length;
-    /* Keys of the positions just before `pos`, oldest first. Reaching one again is a draw. */
+    /* Keys of the positions just before `pos`, oldest first. Reaching one again is a draw.
+     * Only the last pos.rule50 of them count. */
     uint64_t history[ACCEL_HISTORY_MAX];
 } accel_job;
 
@@ -54,9 +65,11 @@ typedef struct {
 typedef struct accel accel;
 
 typedef struct {
-    accel_kind kind; /* not ACCEL_NONE */
-    int cores;
-    const char *trace_path; /* for ACCEL_SIM: write an FST waveform here; or NULL */
+    accel_kind kind;        /* not ACCEL_NONE */
+    int cores;              /* 1 to ACCEL_CORES_MAX */
+    const char *trace_path; /* for ACCEL_SIM: write the first core's FST waveform here; or NULL */
+    /* For testing ACCEL_SIM, when not 0: power up in a random state; stall the link at random. */
+    uint32_t state_seed, stall_seed;
 } accel_config;
 
 /* "none", "model" or "sim", and back, in either letter case. */
@@ -84,3 +97,6 @@ int accel_poll(accel *device, accel_result *results, int max_results);
 /* Ends a job soon, whether queued or running. Its result may still be ACCEL_DONE. An unknown tag
  * is ignored. */
 void accel_cancel(accel *device, uint16_t tag);
+
+/* Submits a job and waits for its result. No other may be in flight. */
+accel_result accel_run(accel *device, const accel_job *job);

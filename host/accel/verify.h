@@ -1,0 +1,32 @@
+/* Checks the simulated RTL against the model on random jobs. */
+#pragma once
+#include "accel/accel.h"
+
+/* Jobs come in batches, each with its own seed, weights and freshly powered core. So a short run
+ * can repeat any job of a long one, with all that went before it on that core. */
+enum { VERIFY_BATCH_JOBS = 32 };
+
+typedef struct {
+    int64_t jobs;
+    int64_t seed;           /* not negative */
+    const char *trace_path; /* a waveform of the first batch, or NULL */
+    bool stop_at_mismatch;
+} verify_config;
+
+typedef struct {
+    int64_t seed, jobs; /* a run with these ends on this job */
+    accel_job job;
+    accel_result model, rtl;
+} verify_mismatch;
+
+typedef struct {
+    int64_t jobs, mismatches;
+    uint64_t nodes, model_cycles, rtl_cycles;
+    verify_mismatch first; /* if there is any */
+} verify_report;
+
+/* Blocks. A mismatch is not a failure of the call: see the report. */
+status verify_run(const verify_config *config, verify_report *report, error_message *error);
+
+/* The same outcome, score, move and counts, and cycles within 2%. */
+bool verify_results_agree(const accel_result *model, const accel_result *rtl);

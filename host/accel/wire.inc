@@ -1,0 +1,53 @@
+/* The wire protocol, described in docs/protocol.md. C includes this list as an enum, and
+ * SystemVerilog as parameters, so it holds nothing but NAME = DECIMAL and comments.
+ * A field's _AT is its lowest bit, counted from the start of the frame. */
+WIRE_VERSION = 1,
+
+/* The first word of every frame. The length counts the words that follow. */
+WIRE_TYPE_AT = 0, WIRE_TYPE_BITS = 4,
+WIRE_VERSION_AT = 4, WIRE_VERSION_BITS = 4,
+WIRE_LENGTH_AT = 8, WIRE_LENGTH_BITS = 8,
+WIRE_TAG_AT = 16, WIRE_TAG_BITS = 16,
+
+WIRE_TYPE_WEIGHTS = 1,
+WIRE_TYPE_JOB = 2,
+WIRE_TYPE_CANCEL = 3,
+WIRE_TYPE_RESULT = 4,
+
+/* A job: these fields, then its piece words, then one word for each key of its history. */
+WIRE_JOB_WORDS = 5,
+WIRE_BETA_AT = 32, WIRE_BETA_BITS = 16,
+WIRE_BIAS_AT = 48, WIRE_BIAS_BITS = 16,
+WIRE_BUDGET_AT = 64, WIRE_BUDGET_BITS = 32,
+WIRE_FIRST_MOVE_AT = 96, WIRE_FIRST_MOVE_BITS = 16,
+WIRE_DEPTH_AT = 112, WIRE_DEPTH_BITS = 4,
+WIRE_CASTLING_AT = 116, WIRE_CASTLING_BITS = 4,
+WIRE_FEATURES_AT = 120, WIRE_FEATURES_BITS = 8,
+WIRE_RULE50_AT = 128, WIRE_RULE50_BITS = 7,
+WIRE_SIDE_AT = 135, WIRE_SIDE_BITS = 1,
+WIRE_EN_PASSANT_FILE_AT = 136, WIRE_EN_PASSANT_FILE_BITS = 3,
+WIRE_EN_PASSANT_AT = 139, WIRE_EN_PASSANT_BITS = 1,
+WIRE_PERFT_AT = 140, WIRE_PERFT_BITS = 1,
+WIRE_PLY_LIMIT_AT = 141, WIRE_PLY_LIMIT_BITS = 6,
+WIRE_PIECE_WORDS_AT = 147, WIRE_PIECE_WORDS_BITS = 5,
+
+WIRE_FEATURE_CHECK_EXTENSION = 1,
+WIRE_FEATURE_QUIESCENCE_LIMIT = 2,
+
+/* In a piece word, each piece is its square, and above that its code. */
+WIRE_PIECES_PER_WORD = 3,
+WIRE_PIECE_BITS = 10,
+
+/* A result. A perft job's count takes the place of the score and the move. */
+WIRE_RESULT_WORDS = 5,
+WIRE_SCORE_AT = 32, WIRE_SCORE_BITS = 16,
+WIRE_MOVE_AT = 48, WIRE_MOVE_BITS = 16,
+WIRE_LEAVES_AT = 32, WIRE_LEAVES_BITS = 32,
+WIRE_NODES_AT = 64, WIRE_NODES_BITS = 32,
+WIRE_CYCLES_AT = 96, WIRE_CYCLES_BITS = 40,
+WIRE_OUTCOME_AT = 136, WIRE_OUTCOME_BITS = 2,
+
+WIRE_OUTCOME_DONE = 0,
+WIRE_OUTCOME_OUT_OF_BUDGET = 1,
+WIRE_OUTCOME_CANCELLED = 2,
+WIRE_OUTCOME_FAILED = 3

@@ -1,0 +1,117 @@
+// Compiled once for each Verilated model. The build names the model's class (SIM_MODEL), its
+// header (SIM_MODEL_HEADER) and the table to define (SIM_HARNESS).
+#include "harness.h"
+
+#include <new>
+#include <random>
+
+#include SIM_MODEL_HEADER
+#if VM_TRACE
+#include <verilated_fst_c.h>
+#endif
+
+namespace {
+
+struct Context : VerilatedContext {
+    explicit Context(uint32_t state_seed) {
+        threads(1);
+        if (state_seed) {
+            randReset(2);
+            randSeed(static_cast<int>(state_seed >> 1 | 1));
+        }
+        traceEverOn(VM_TRACE);
+    }
+};
+
+class Harness {
+  public:
+    explicit Harness(const sim_options &options)
+        : context(options.state_seed), model(&context), stalls(options.stall_seed),
+          stalling(options.stall_seed != 0) {
+#if VM_TRACE
+        model.trace(&trace, 99);
+        trace.open(options.trace_path);
+#endif
+        model.in_valid_i = 0;
+        model.out_ready_i = 0;
+        model.rst_ni = 0;
+        tick();
+        model.rst_ni = 1;
+    }
+
+    ~Harness() {
+        Verilated::threadContextp(&context);
+        model.final();
+    }
+
+    bool exchange(sim_link &link, int cycles) {
+        const int &left = link.receive_count ? link.receive_count : link.send_count;
+        for (; left && cycles > 0; cycles--) {
+            // A word once offered stays on offer.
+            offering = link.send_count && (offering || !stall());
+            model.in_valid_i = offering;
+            if (offering)
+                model.in_data_i = *link.send;
+            model.out_ready_i = link.receive_count && !stall();
+            if (offering && model.in_ready_o) {
+                offering = false;
+                link.send++;
+                link.send_count--;
+            }
+            if (model.out_valid_o && model.out_ready_i) {
+                *link.receive++ = model.out_data_o;
+                link.receive_count--;
+            }
+            tick();
+        }
+        return !left;
+    }
+
+  private:
+    bool stall() {
+        return stalling && stalls() % 3 != 0;
+    }
+
+    void tick() {
+        set_clock(0);
+        set_clock(1);
+    }
+
+    void set_clock(int level) {
+        model.clk_i = level;
+        model.eval();
+#if VM_TRACE
+        trace.dump(context.time());
+        context.timeInc(1);
+#endif
+    }
+
+    Context context;
+    SIM_MODEL model;
+#if VM_TRACE
+    VerilatedFstC trace;
+#endif
+    std::minstd_rand stalls;
+    bool stalling;
+    bool offering = false;
+};
+
+void *create(const sim_options *options) {
+    try {
+        return new Harness(*options);
+    } catch (const std::bad_alloc &) {
+        return nullptr;
+    }
+}
+
+void destroy(void *rtl) {
+    delete static_cast<Harness *>(rtl);
+}
+
+bool exchange(void *rtl, sim_link *link, int cycles) {
+    return static_cast<Harness *>(rtl)->exchange(*link, cycles);
+}
+
+} // namespace
+
+const sim_harness SIM_HARNESS = {create, destroy, exchange};

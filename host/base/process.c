@@ -37,9 +37,8 @@ static void close_descriptor(int *descriptor) {
 
 /* Keeps clear of descriptors 0 to 2, which are free if our own streams were closed. */
 static bool open_pipe(int ends[2]) {
-    if (pipe2(ends, O_CLOEXEC) != 0) {
+    if (pipe2(ends, O_CLOEXEC) != 0)
         return false;
-    }
     for (int i = 0; i < 2; i++) {
         if (ends[i] < FIRST_OWN_DESCRIPTOR) {
             int moved = fcntl(ends[i], F_DUPFD_CLOEXEC, FIRST_OWN_DESCRIPTOR);
@@ -52,9 +51,8 @@ static bool open_pipe(int ends[2]) {
 
 static size_t count_strings(const char *const *strings) {
     size_t count = 0;
-    while (strings && strings[count]) {
+    while (strings && strings[count])
         count++;
-    }
     return count;
 }
 
@@ -67,41 +65,36 @@ static const char **merge_environment(const char *const *extra) {
     for (size_t i = 0; merged && i < extra_count + own_count; i++) {
         const char *entry = i < extra_count ? extra[i] : environ[i - extra_count];
         bool is_replaced = false;
-        for (size_t j = 0; j < extra_count && j < i; j++) {
+        for (size_t j = 0; j < extra_count && j < i; j++)
             is_replaced |= strncmp(entry, extra[j], strcspn(entry, "=") + 1) == 0;
-        }
-        if (!is_replaced) {
+        if (!is_replaced)
             merged[count++] = entry;
-        }
     }
     return merged;
 }
 
 static bool redirect(process_stream stream, int pipe_end, int target) {
-    if (stream == STREAM_INHERIT) {
+    if (stream == STREAM_INHERIT)
         return true;
-    }
     int source = stream == STREAM_PIPE ? pipe_end : open("/dev/null", O_RDWR);
     return source >= 0 && dup2(source, target) >= 0;
 }
 
 static void close_others_on_exec(void) {
     enum { SEARCH_LIMIT = 4096 }; /* for kernels before 5.11 */
-    if (close_range(FIRST_OWN_DESCRIPTOR, ~0U, CLOSE_RANGE_CLOEXEC) != 0) {
-        for (int descriptor = FIRST_OWN_DESCRIPTOR; descriptor < SEARCH_LIMIT; descriptor++) {
+    if (close_range(FIRST_OWN_DESCRIPTOR, ~0U, CLOSE_RANGE_CLOEXEC) != 0)
+        for (int descriptor = FIRST_OWN_DESCRIPTOR; descriptor < SEARCH_LIMIT; descriptor++)
             fcntl(descriptor, F_SETFD, FD_CLOEXEC);
-        }
-    }
 }
 
 /* Runs between fork and exec, where another thread may hold any lock: it must not allocate. */
 static _Noreturn void become_child(const process_options *options, const char **environment,
                                    const pipe_set *pipes, pid_t parent) {
     setpgid(0, 0);
-    (void)signal(SIGPIPE, SIG_DFL);
-    (void)signal(SIGTERM, SIG_DFL);
+    signal(SIGPIPE, SIG_DFL);
+    signal(SIGTERM, SIG_DFL);
     /* Outside the terminal's group, writing to it could otherwise stop the child. */
-    (void)signal(SIGTTOU, SIG_IGN);
+    signal(SIGTTOU, SIG_IGN);
     sigset_t none;
     sigemptyset(&none);
     pthread_sigmask(SIG_SETMASK, &none, NULL);
@@ -130,9 +123,8 @@ static int await_exec(pipe_set *pipes) {
 static int take_pipe_end(int *end) {
     int descriptor = *end;
     *end = -1;
-    if (descriptor >= 0) {
+    if (descriptor >= 0)
         fcntl(descriptor, F_SETFL, O_NONBLOCK);
-    }
     return descriptor;
 }
 
@@ -145,9 +137,8 @@ status process_start(const process_options *options, process **child, error_mess
                     (options->output != STREAM_PIPE || open_pipe(pipes.output));
     pid_t parent = getpid();
     pid_t id = is_ready ? fork() : -1;
-    if (id == 0) {
+    if (id == 0)
         become_child(options, environment, &pipes, parent);
-    }
     int cause = id < 0 ? errno : await_exec(&pipes);
     status result = STATUS_OK;
     if (id > 0 && cause == 0) {
@@ -176,9 +167,8 @@ static int64_t now_ns(void) {
 }
 
 void process_close(process *child, int grace_ms) {
-    if (!child) {
+    if (!child)
         return;
-    }
     int64_t grace_ns = (int64_t)grace_ms * NS_PER_MS;
     close_descriptor(&child->input);
     if (!process_wait(child, now_ns() + grace_ns, NULL)) {
@@ -203,9 +193,8 @@ int process_output_descriptor(const process *child) {
 /* False if the deadline has passed. Otherwise it waits, and the caller tries again. */
 static bool await_descriptor(int descriptor, short events, int64_t deadline_ns) {
     int64_t now = now_ns();
-    if (deadline_ns <= now) {
+    if (deadline_ns <= now)
         return false;
-    }
     int64_t left_ns = deadline_ns - now;
     struct timespec timeout = {left_ns / NS_PER_SECOND, left_ns % NS_PER_SECOND};
     struct pollfd watched = {.fd = descriptor, .events = events};
@@ -222,9 +211,8 @@ static ssize_t write_without_signal(int descriptor, const char *bytes, size_t le
     pthread_sigmask(SIG_BLOCK, &pipe_signal, &before);
     ssize_t written = write(descriptor, bytes, length);
     int cause = errno;
-    if (written < (ssize_t)length) {
+    if (written < (ssize_t)length)
         sigtimedwait(&pipe_signal, NULL, &(struct timespec){0});
-    }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     errno = cause;
     return written;
@@ -251,17 +239,15 @@ static char *take_line(process *child, bool at_end) {
         char *line = child->buffer + child->start;
         size_t length = child->end - child->start;
         char *newline = memchr(line, '\n', length);
-        if (!newline && !at_end && length < PROCESS_LINE_MAX_BYTES) {
+        if (!newline && !at_end && length < PROCESS_LINE_MAX_BYTES)
             break;
-        }
         length = newline ? (size_t)(newline - line) : length;
         child->start += length + (newline != NULL);
         line[length - (length > 0 && line[length - 1] == '\r')] = '\0';
         bool is_leftover = child->in_cut_line;
         child->in_cut_line = !newline;
-        if (!is_leftover) {
+        if (!is_leftover)
             return line;
-        }
     }
     memmove(child->buffer, child->buffer + child->start, child->end - child->start);
     child->end -= child->start;
@@ -296,23 +282,20 @@ bool process_wait(process *child, int64_t deadline_ns, int *exit_code) {
         siginfo_t ending = {0};
         int result = waitid(P_PID, (id_t)child->id, &ending, WEXITED | WNOHANG | WNOWAIT);
         if (ending.si_pid != 0 || (result != 0 && errno != EINTR)) {
-            if (exit_code) {
+            if (exit_code)
                 *exit_code = ending.si_code == CLD_EXITED ? ending.si_status : -ending.si_status;
-            }
             return true;
         }
         int64_t now = now_ns();
-        if (deadline_ns <= now) {
+        if (deadline_ns <= now)
             return false;
-        }
         clock_sleep_ns(clock_real(), deadline_ns - now < nap_ns ? deadline_ns - now : nap_ns);
     }
 }
 
 void process_signal(process *child, int signal_number) {
-    if (kill(-child->id, signal_number) != 0) {
+    if (kill(-child->id, signal_number) != 0)
         kill(child->id, signal_number); /* it has left its group */
-    }
 }
 
 /* Rewrites the word at *cursor without its quoting. False if a quote stays open. */
@@ -344,13 +327,11 @@ status process_split_command(char *command, const char *argv[PROCESS_MAX_WORDS +
             command++;
             continue;
         }
-        if (count == PROCESS_MAX_WORDS) {
+        if (count == PROCESS_MAX_WORDS)
             return error_set(error, STATUS_BAD_INPUT, "the command has over %d words", count);
-        }
         argv[count++] = command;
-        if (!unquote_word(&command)) {
+        if (!unquote_word(&command))
             return error_set(error, STATUS_BAD_INPUT, "a quote in the command is not closed");
-        }
     }
     argv[count] = NULL;
     return count > 0 ? STATUS_OK : error_set(error, STATUS_BAD_INPUT, "the command is empty");

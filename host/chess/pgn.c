@@ -5,11 +5,9 @@
 #include "base/util.h"
 
 const char *pgn_find_tag(const pgn_game *game, const char *name) {
-    for (int i = game->tag_count - 1; i >= 0; i--) {
-        if (strcasecmp(game->tags[i].name, name) == 0) {
+    for (int i = game->tag_count - 1; i >= 0; i--)
+        if (strcasecmp(game->tags[i].name, name) == 0)
             return game->tags[i].value;
-        }
-    }
     return NULL;
 }
 

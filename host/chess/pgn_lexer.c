@@ -8,9 +8,8 @@
 
 status pgn_lexer_open(pgn_lexer *lexer, const char *path, error_message *error) {
     *lexer = (pgn_lexer){.converted = malloc(3 * (size_t)LINE_MAX_BYTES + 1)};
-    if (!lexer->converted) {
+    if (!lexer->converted)
         return error_set(error, STATUS_FAILED, "%s: out of memory", path);
-    }
     return line_reader_open(path, &lexer->lines, error);
 }
 
@@ -38,29 +37,25 @@ static bool ends_word(unsigned char c) {
 static size_t quote_length(const char *text) {
     const char *plain = text;
     size_t length = pgn_text_plain_form(text, &plain);
-    if (*plain != '"') {
+    if (*plain != '"')
         return 0;
-    }
     return length ? length : 1;
 }
 
 /* Reads [Name "value"] and returns what follows it, or NULL. Many programs fail to escape quotes
  * and backslashes, so the value ends at the first quote that a bracket follows. */
 static char *scan_tag(char *text, pgn_token *token) {
-    if (*text != '[') {
+    if (*text != '[')
         return NULL;
-    }
     char *at = pgn_text_skip_space(text + 1);
     token->text = at;
-    while (is_name_character(*at)) {
+    while (is_name_character(*at))
         at++;
-    }
     token->length = (size_t)(at - token->text);
     at = pgn_text_skip_space(at);
     size_t opening = quote_length(at);
-    if (token->length == 0 || opening == 0) {
+    if (token->length == 0 || opening == 0)
         return NULL;
-    }
     at += opening;
     token->value = at;
     char *rest = NULL;
@@ -70,9 +65,8 @@ static char *scan_tag(char *text, pgn_token *token) {
         if (closing && *after == ']') {
             token->value_length = (size_t)(at - token->value);
             rest = after + 1;
-            if (!escaped) {
+            if (!escaped)
                 break;
-            }
         }
         escaped = !escaped && *at == '\\';
     }
@@ -86,18 +80,15 @@ static char *scan_word(char *text, char word[PGN_WORD_BYTES]) {
         const char *plain = NULL;
         size_t sign_length = (unsigned char)*text < 0x80 ? 0 : pgn_text_plain_form(text, &plain);
         if (sign_length == 0) {
-            if (length < PGN_WORD_BYTES - 1) {
+            if (length < PGN_WORD_BYTES - 1)
                 word[length++] = *text;
-            }
             text++;
             continue;
         }
-        if (*plain == ' ') {
+        if (*plain == ' ')
             break;
-        }
-        while (*plain && length < PGN_WORD_BYTES - 1) {
+        while (*plain && length < PGN_WORD_BYTES - 1)
             word[length++] = *plain++;
-        }
         text += sign_length;
     } while (!ends_word((unsigned char)*text));
     word[length] = '\0';
@@ -107,16 +98,13 @@ static char *scan_word(char *text, char word[PGN_WORD_BYTES]) {
 /* What follows the "12.", "12..." or "..." at `text`, or NULL if it is something else. */
 static char *scan_move_number(char *text) {
     char *at = text;
-    while (is_digit(*at)) {
+    while (is_digit(*at))
         at++;
-    }
-    if (*text == '0' && (at[0] != '.' || is_digit(at[1]))) {
+    if (*text == '0' && (at[0] != '.' || is_digit(at[1])))
         return NULL; /* 0-0, 0-1, 0000 or 0.5-0.5 */
-    }
     const char *digits_end = at;
-    while (*at == '.' || ((unsigned char)*at >= 0x80 && strncmp(at, "…", strlen("…")) == 0)) {
+    while (*at == '.' || ((unsigned char)*at >= 0x80 && strncmp(at, "…", strlen("…")) == 0))
         at += *at == '.' ? 1 : strlen("…");
-    }
     bool is_bare_number = at > text && ends_word((unsigned char)*at);
     return at > digits_end || is_bare_number ? at : NULL;
 }
@@ -153,9 +141,8 @@ static status find_token(pgn_lexer *lexer) {
         lexer->cursor = NULL;
         char *line = NULL;
         status result = line_reader_next(lexer->lines, &line, &lexer->failure);
-        if (result != STATUS_OK) {
+        if (result != STATUS_OK)
             return result;
-        }
         if (!pgn_text_is_utf8(line)) {
             pgn_text_to_utf8(line, lexer->converted);
             line = lexer->converted;
@@ -213,9 +200,8 @@ void pgn_lexer_next(pgn_lexer *lexer, pgn_token *token) {
 void pgn_lexer_peek_word(const pgn_lexer *lexer, char word[PGN_WORD_BYTES]) {
     char *at = pgn_text_skip_space(lexer->cursor);
     word[0] = '\0';
-    if (*at) {
+    if (*at)
         scan_word(at, word);
-    }
 }
 
 void pgn_lexer_skip_prose(pgn_lexer *lexer) {

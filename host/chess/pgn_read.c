@@ -38,9 +38,8 @@ struct pgn_reader {
 
 status pgn_reader_open(const char *path, pgn_reader **reader, error_message *error) {
     pgn_reader *opened = calloc(1, sizeof *opened);
-    if (!opened) {
+    if (!opened)
         return error_set(error, STATUS_FAILED, "%s: out of memory", path);
-    }
     status result = pgn_lexer_open(&opened->lexer, path, error);
     if (result != STATUS_OK) {
         pgn_reader_close(opened);
@@ -60,13 +59,12 @@ void pgn_reader_close(pgn_reader *reader) {
 
 __attribute__((format(printf, 3, 4))) static void reject(pgn_reader *reader, long line,
                                                          const char *format, ...) {
-    if (reader->is_bad) {
+    if (reader->is_bad)
         return;
-    }
     error_message cause;
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(cause.text, sizeof cause.text, format, arguments);
+    vsnprintf(cause.text, sizeof cause.text, format, arguments);
     va_end(arguments);
     error_set(&reader->fault, STATUS_BAD_INPUT, "%s:%ld: %s", line_reader_path(reader->lexer.lines),
               line, cause.text);
@@ -97,11 +95,9 @@ static void remove_escapes(char *text) {
 
 static bool is_standard_chess(const char *variant) {
     static const char *const names[] = {"", "?", "standard", "chess", "normal", "from position"};
-    for (int i = 0; i < COUNT_OF(names); i++) {
-        if (strcasecmp(variant, names[i]) == 0) {
+    for (int i = 0; i < COUNT_OF(names); i++)
+        if (strcasecmp(variant, names[i]) == 0)
             return true;
-        }
-    }
     return false;
 }
 
@@ -113,9 +109,8 @@ static void take_result_tag(pgn_reader *reader, const char *value) {
         const char *plain = same;
         size_t sign_length = pgn_text_plain_form(value, &plain);
         value += sign_length ? sign_length : 1;
-        if (*plain != ' ') {
+        if (*plain != ' ')
             memcpy(word + length, plain, strlen(plain) + 1);
-        }
     }
     pgn_result_parse(word, &reader->game.result);
 }
@@ -128,18 +123,16 @@ static void take_tag(pgn_reader *reader) {
     }
     char *name = keep_text(reader, token->text, token->length);
     char *value = keep_text(reader, token->value, token->value_length);
-    if (!name || !value) {
+    if (!name || !value)
         return;
-    }
     remove_escapes(value);
     value = text_trim(value);
     reader->tags[reader->game.tag_count++] = (pgn_tag){name, value};
 
     error_message cause;
     if (strcasecmp(name, "FEN") == 0 && *value) {
-        if (fen_parse(value, &reader->game.start, &cause) != STATUS_OK) {
+        if (fen_parse(value, &reader->game.start, &cause) != STATUS_OK)
             reject(reader, token->line, "in the FEN tag: %s", cause.text);
-        }
         reader->pos = reader->game.start;
     } else if (strcasecmp(name, "Result") == 0) {
         take_result_tag(reader, value);
@@ -151,35 +144,29 @@ static void take_tag(pgn_reader *reader) {
 static void take_comment(pgn_reader *reader) {
     const char *text = reader->token.text;
     size_t length = reader->token.length;
-    for (; length > 0 && (unsigned char)*text <= ' '; length--) {
+    for (; length > 0 && (unsigned char)*text <= ' '; length--)
         text++;
-    }
-    while (length > 0 && (unsigned char)text[length - 1] <= ' ') {
+    while (length > 0 && (unsigned char)text[length - 1] <= ' ')
         length--;
-    }
     char *kept = length > 0 ? keep_text(reader, text, length) : NULL;
-    if (!kept) {
+    if (!kept)
         return;
-    }
     pgn_game *game = &reader->game;
     const char **comment =
         game->ply_count > 0 ? &reader->plies[game->ply_count - 1].comment : &game->comment;
-    if (*comment) {
+    if (*comment)
         kept[-1] = ' '; /* the earlier part was the last text kept */
-    } else {
+    else
         *comment = kept;
-    }
 }
 
 static void take_nag(pgn_reader *reader, int nag) {
-    if (nag <= 0 || reader->game.ply_count == 0) {
+    if (nag <= 0 || reader->game.ply_count == 0)
         return;
-    }
     uint8_t *nags = reader->plies[reader->game.ply_count - 1].nags;
     uint8_t *unused = memchr(nags, 0, PGN_MAX_NAGS);
-    if (unused) {
+    if (unused)
         *unused = (uint8_t)nag;
-    }
 }
 
 static bool is_null_move(const char *word) {
@@ -216,9 +203,8 @@ static bool take_annotated_move(pgn_reader *reader, const char *word) {
 }
 
 static void take_move_or_sign(pgn_reader *reader, const char *word) {
-    if (strpbrk(word, "!?") && take_annotated_move(reader, word)) {
+    if (strpbrk(word, "!?") && take_annotated_move(reader, word))
         return;
-    }
     chess_move move = MOVE_NONE;
     error_message cause;
     int64_t number = 0;
@@ -238,9 +224,8 @@ static void take_word(pgn_reader *reader) {
     const char *word = reader->token.text;
     pgn_result result = PGN_UNFINISHED;
     if ((*word < 'A' || *word == 'O') && pgn_result_parse(word, &result)) {
-        if (reader->game.result == PGN_UNFINISHED) {
+        if (reader->game.result == PGN_UNFINISHED)
             reader->game.result = result;
-        }
         reader->phase = GAME_COMPLETE;
     } else if (!reader->is_bad) {
         take_move_or_sign(reader, word);
@@ -249,15 +234,14 @@ static void take_word(pgn_reader *reader) {
 
 static void take_bracket(pgn_reader *reader) {
     const pgn_token *token = &reader->token;
-    if (token->kind == TOKEN_CLOSE && reader->nesting == 0) {
+    if (token->kind == TOKEN_CLOSE && reader->nesting == 0)
         reject(reader, token->line, "\")\" closes no variation");
-    } else if (token->kind == TOKEN_CLOSE) {
+    else if (token->kind == TOKEN_CLOSE)
         reader->nesting--;
-    } else if (reader->nesting == PGN_MAX_NESTING) {
+    else if (reader->nesting == PGN_MAX_NESTING)
         reject(reader, token->line, "variations nest over %d deep", PGN_MAX_NESTING);
-    } else if (reader->nesting++ == 0) {
+    else if (reader->nesting++ == 0)
         reader->variation_line = token->line;
-    }
 }
 
 static bool is_first_move(const pgn_reader *reader, const char *word) {
@@ -290,7 +274,7 @@ static bool token_opens_game(const pgn_reader *reader) {
 
 static bool repeats_tag(const pgn_reader *reader) {
     char name[PGN_WORD_BYTES];
-    (void)snprintf(name, sizeof name, "%.*s", (int)reader->token.length, reader->token.text);
+    snprintf(name, sizeof name, "%.*s", (int)reader->token.length, reader->token.text);
     return pgn_find_tag(&reader->game, name) != NULL;
 }
 
@@ -304,9 +288,8 @@ static bool token_opens_next_game(const pgn_reader *reader) {
     }
     if (token->kind != TOKEN_MOVE_NUMBER || !token->starts_line || reader->phase != IN_MOVES ||
         reader->nesting > 0 || token->length != 2 || strncmp(token->text, "1.", 2) != 0 ||
-        (reader->game.ply_count == 0 && !reader->is_bad) || pgn_find_tag(&reader->game, "FEN")) {
+        (reader->game.ply_count == 0 && !reader->is_bad) || pgn_find_tag(&reader->game, "FEN"))
         return false;
-    }
     char word[PGN_WORD_BYTES];
     pgn_lexer_peek_word(&reader->lexer, word);
     return is_first_move(reader, word);
@@ -323,9 +306,8 @@ static void take_token(pgn_reader *reader) {
         reject(reader, token->line, "a tag should read [Name \"value\"], on one line");
         return;
     case TOKEN_COMMENT:
-        if (reader->nesting == 0 && !reader->is_bad) {
+        if (reader->nesting == 0 && !reader->is_bad)
             take_comment(reader);
-        }
         return;
     case TOKEN_UNCLOSED_COMMENT:
         reject(reader, token->line, "the comment that starts here has no \"}\"");
@@ -339,11 +321,10 @@ static void take_token(pgn_reader *reader) {
     default:
         reader->phase = IN_MOVES;
     }
-    if (token->kind == TOKEN_OPEN || token->kind == TOKEN_CLOSE) {
+    if (token->kind == TOKEN_OPEN || token->kind == TOKEN_CLOSE)
         take_bracket(reader);
-    } else if (token->kind == TOKEN_WORD && reader->nesting == 0) {
+    else if (token->kind == TOKEN_WORD && reader->nesting == 0)
         take_word(reader);
-    }
 }
 
 static void start_game(pgn_reader *reader) {
@@ -363,9 +344,8 @@ static void start_game(pgn_reader *reader) {
 status pgn_read(pgn_reader *reader, pgn_game *game, error_message *error) {
     const pgn_token *token = &reader->token;
     for (reader->phase = BETWEEN_GAMES; reader->phase != GAME_COMPLETE;) {
-        if (!reader->token_is_held) {
+        if (!reader->token_is_held)
             pgn_lexer_next(&reader->lexer, &reader->token);
-        }
         reader->token_is_held = false;
         if (reader->phase != BETWEEN_GAMES) {
             if (token->kind == TOKEN_END || token_opens_next_game(reader)) {
@@ -382,12 +362,10 @@ status pgn_read(pgn_reader *reader, pgn_game *game, error_message *error) {
             pgn_lexer_skip_prose(&reader->lexer);
         }
     }
-    if (reader->nesting > 0) {
+    if (reader->nesting > 0)
         reject(reader, reader->variation_line, "the variation that starts here has no \")\"");
-    }
-    if (reader->is_bad) {
+    if (reader->is_bad)
         return error_set(error, STATUS_BAD_INPUT, "%s", reader->fault.text);
-    }
     *game = reader->game;
     return STATUS_OK;
 }

@@ -9,17 +9,13 @@
 bool pgn_text_is_utf8(const char *text) {
     for (const unsigned char *at = (const unsigned char *)text; *at;) {
         unsigned lead = *at++;
-        if (lead < 0x80) {
+        if (lead < 0x80)
             continue;
-        }
-        if (lead < 0xC2 || lead > 0xF4) {
+        if (lead < 0xC2 || lead > 0xF4)
             return false;
-        }
-        for (int more = 1 + (lead >= 0xE0) + (lead >= 0xF0); more > 0; more--) {
-            if ((*at++ & 0xC0) != 0x80) {
+        for (int more = 1 + (lead >= 0xE0) + (lead >= 0xF0); more > 0; more--)
+            if ((*at++ & 0xC0) != 0x80)
                 return false;
-            }
-        }
     }
     return true;
 }
@@ -58,9 +54,8 @@ size_t pgn_text_plain_form(const char *text, const char **plain) {
         {"♖", "R"},      {"♗", "B"},      {"♘", "N"},      {"♙", ""},       {"♚", "K"},
         {"♛", "Q"},      {"♜", "R"},      {"♝", "B"},      {"♞", "N"},      {"♟", ""},
     };
-    if ((unsigned char)*text < 0x80) {
+    if ((unsigned char)*text < 0x80)
         return 0;
-    }
     for (int i = 0; i < COUNT_OF(forms); i++) {
         size_t length = strlen(forms[i].sign);
         if (strncmp(text, forms[i].sign, length) == 0) {
@@ -73,14 +68,12 @@ size_t pgn_text_plain_form(const char *text, const char **plain) {
 
 char *pgn_text_skip_space(char *text) {
     for (;;) {
-        while (*text && (unsigned char)*text <= ' ') {
+        while (*text && (unsigned char)*text <= ' ')
             text++;
-        }
         const char *plain = "";
         size_t length = pgn_text_plain_form(text, &plain);
-        if (*plain != ' ') {
+        if (*plain != ' ')
             return text;
-        }
         text += length;
     }
 }
@@ -121,10 +114,8 @@ int pgn_text_nag(const char *word) {
         {"++", 0},
         {"#", 0},
     };
-    for (int i = 0; i < COUNT_OF(signs); i++) {
-        if (strcmp(word, signs[i].sign) == 0) {
+    for (int i = 0; i < COUNT_OF(signs); i++)
+        if (strcmp(word, signs[i].sign) == 0)
             return signs[i].nag;
-        }
-    }
     return -1;
 }

@@ -21,22 +21,19 @@ typedef struct {
 } line_filler;
 
 static void write_tag(FILE *stream, const char *name, const char *value) {
-    (void)fprintf(stream, "[%s \"", name);
+    fprintf(stream, "[%s \"", name);
     for (; *value; value++) {
-        if (*value == '"' || *value == '\\') {
-            (void)fputc('\\', stream);
-        }
-        (void)fputc((unsigned char)*value < ' ' ? ' ' : *value, stream);
+        if (*value == '"' || *value == '\\')
+            fputc('\\', stream);
+        fputc((unsigned char)*value < ' ' ? ' ' : *value, stream);
     }
-    (void)fputs("\"]\n", stream);
+    fputs("\"]\n", stream);
 }
 
 static bool has_own_place(const char *name) {
-    for (int i = 0; i < COUNT_OF(roster); i++) {
-        if (strcasecmp(name, roster[i].name) == 0) {
+    for (int i = 0; i < COUNT_OF(roster); i++)
+        if (strcasecmp(name, roster[i].name) == 0)
             return true;
-        }
-    }
     return strcasecmp(name, "Result") == 0 || strcasecmp(name, "SetUp") == 0 ||
            strcasecmp(name, "FEN") == 0;
 }
@@ -53,19 +50,17 @@ static void write_tags(FILE *stream, const pgn_game *game) {
         write_tag(stream, "SetUp", "1");
         write_tag(stream, "FEN", fen);
     }
-    for (int i = 0; i < game->tag_count; i++) {
-        if (!has_own_place(game->tags[i].name)) {
+    for (int i = 0; i < game->tag_count; i++)
+        if (!has_own_place(game->tags[i].name))
             write_tag(stream, game->tags[i].name, game->tags[i].value);
-        }
-    }
-    (void)fputc('\n', stream);
+    fputc('\n', stream);
 }
 
 /* Writes the space or line break before a word of `length` bytes. */
 static void make_room(line_filler *filler, size_t length, bool may_break) {
     if (filler->column > 0) {
         bool breaks = may_break && filler->column + 1 + length > LINE_COLUMNS;
-        (void)fputc(breaks ? '\n' : ' ', filler->stream);
+        fputc(breaks ? '\n' : ' ', filler->stream);
         filler->column = breaks ? 0 : filler->column + 1;
     }
     filler->column += length;
@@ -73,7 +68,7 @@ static void make_room(line_filler *filler, size_t length, bool may_break) {
 
 static void write_word(line_filler *filler, const char *word) {
     make_room(filler, strlen(word), true);
-    (void)fputs(word, filler->stream);
+    fputs(word, filler->stream);
 }
 
 /* Returns whether there was anything to write. */
@@ -88,11 +83,10 @@ static bool write_comment(line_filler *filler, const char *comment) {
         /* At the start of a line these would read as a tag or an escape. */
         bool may_break = is_first || (*word != '%' && (*word != '[' || word[1] == '%'));
         make_room(filler, length + is_first + is_last, may_break);
-        (void)fputs(is_first ? "{" : "", filler->stream);
-        for (size_t i = 0; i < length; i++) {
-            (void)fputc(word[i] == '}' ? ')' : word[i], filler->stream);
-        }
-        (void)fputs(is_last ? "}" : "", filler->stream);
+        fputs(is_first ? "{" : "", filler->stream);
+        for (size_t i = 0; i < length; i++)
+            fputc(word[i] == '}' ? ')' : word[i], filler->stream);
+        fputs(is_last ? "}" : "", filler->stream);
         word = next;
     }
     return !is_first;
@@ -110,18 +104,18 @@ void pgn_write(FILE *stream, const pgn_game *game) {
         char san[MOVE_TEXT_BYTES];
         const char *move = ply->move == MOVE_NONE ? "--" : notation_san(&pos, ply->move, san);
         if (pos.side == WHITE || black_needs_number) {
-            (void)snprintf(word, sizeof word, "%u%s %s", pos.fullmove,
-                           pos.side == WHITE ? "." : "...", move);
+            snprintf(word, sizeof word, "%u%s %s", pos.fullmove, pos.side == WHITE ? "." : "...",
+                     move);
             move = word;
         }
         write_word(&filler, move);
         for (int n = 0; n < PGN_MAX_NAGS && ply->nags[n]; n++) {
-            (void)snprintf(word, sizeof word, "$%d", ply->nags[n]);
+            snprintf(word, sizeof word, "$%d", ply->nags[n]);
             write_word(&filler, word);
         }
         black_needs_number = write_comment(&filler, ply->comment);
         pgn_advance(&pos, ply->move);
     }
     write_word(&filler, pgn_result_text(game->result));
-    (void)fputs("\n\n", stream);
+    fputs("\n\n", stream);
 }

@@ -1,0 +1,114 @@
+#include "support/check.h"
+
+#include <math.h>
+
+#include "match/statistics.h"
+
+static void add_pair(match_score *score, int half_points) {
+    score->pairs[half_points]++;
+    score->wins += half_points > 2 ? half_points - 2 : 0;
+    score->losses += half_points < 2 ? 2 - half_points : 0;
+    score->draws += 2 - (half_points > 2 ? half_points - 2 : 2 - half_points);
+}
+
+static match_score score_of_pairs(const int pairs[PAIR_OUTCOMES]) {
+    match_score score = {0};
+    for (int outcome = 0; outcome < PAIR_OUTCOMES; outcome++)
+        for (int i = 0; i < pairs[outcome]; i++)
+            add_pair(&score, outcome);
+    return score;
+}
+
+/* Each of a pair's four half points goes to the stronger side with its expected score. */
+static void add_random_pair(match_score *score, double elo, rng *random) {
+    enum { SCALE = 1000000 };
+    int half_points = 0;
+    for (int i = 0; i < 4; i++)
+        half_points += rng_below(random, SCALE) < SCALE / (1 + pow(10, -elo / 400));
+    add_pair(score, half_points);
+}
+
+static void a_worked_example(void **state) {
+    (void)state;
+    /* The mean is 0.6 and a pair's variance 0.065, so the interval is 0.55003 to 0.64997. */
+    match_score score = score_of_pairs((int[]){5, 10, 40, 30, 15});
+    strength_estimate estimate = statistics_estimate(&score);
+    assert_float_equal(estimate.score, 0.6, 1e-6);
+    assert_float_equal(estimate.score_error, 0.04997, 1e-5);
+    assert_float_equal(estimate.elo, 70.44, 0.01);
+    assert_float_equal(estimate.elo_error, 36.32, 0.01);
+    assert_float_equal(estimate.superiority, 0.99996, 1e-5);
+}
+
+static void sweeps_and_ties_claim_no_certainty(void **state) {
+    (void)state;
+    match_score sweep = score_of_pairs((int[]){0, 0, 0, 0, 5});
+    strength_estimate estimate = statistics_estimate(&sweep);
+    assert_true(estimate.elo_is_clamped);
+    assert_float_equal(estimate.elo, 400 * log10(9.5 / 0.5), 0.01);
+    assert_true(estimate.elo_error > 100 && isfinite(estimate.elo_error));
+    match_score ties = score_of_pairs((int[]){0, 0, 5, 0, 0});
+    assert_true(statistics_estimate(&ties).elo_error > 100);
+    assert_int_equal(statistics_sprt(&ties, &(sprt_test){0, 5, 0.05, 0.05}).verdict,
+                     SPRT_UNDECIDED);
+    match_score one_pair = score_of_pairs((int[]){0, 1, 0, 0, 0});
+    assert_true(isnan(statistics_estimate(&one_pair).elo_error));
+}
+
+static void error_bars_cover_the_truth_19_times_in_20(void **state) {
+    (void)state;
+    rng random = {1};
+    int covered = 0;
+    for (int trial = 0; trial < 2000; trial++) {
+        match_score score = {0};
+        for (int pair = 0; pair < 100; pair++)
+            add_random_pair(&score, 80, &random);
+        strength_estimate estimate = statistics_estimate(&score);
+        covered += fabs(estimate.elo - 80) <= estimate.elo_error;
+    }
+    assert_in_range(covered, 1870, 1930);
+}
+
+static void the_ratio_nears_the_normal_approximation(void **state) {
+    (void)state;
+    match_score score = score_of_pairs((int[]){100, 2400, 5000, 2550, 120});
+    double pairs = 10170;
+    double mean = (2400 * 0.25 + 5000 * 0.5 + 2550 * 0.75 + 120) / pairs;
+    double variance = (2400 / 16.0 + 5000 / 4.0 + 2550 * 9 / 16.0 + 120) / pairs - mean * mean;
+    double high = 1 / (1 + pow(10, -5 / 400.0));
+    sprt_state test = statistics_sprt(&score, &(sprt_test){0, 5, 0.05, 0.1});
+    assert_float_equal(test.llr, pairs * (high - 0.5) * (2 * mean - 0.5 - high) / (2 * variance),
+                       0.01);
+    assert_float_equal(test.lower, -2.251, 0.001);
+    assert_float_equal(test.upper, 2.890, 0.001);
+}
+
+static void sprt_errs_about_as_often_as_asked(void **state) {
+    (void)state;
+    const sprt_test test = {0, 60, 0.1, 0.1};
+    rng random = {2};
+    for (int is_gain = 0; is_gain < 2; is_gain++) {
+        int wrong = 0;
+        for (int trial = 0; trial < 400; trial++) {
+            match_score score = {0};
+            sprt_verdict verdict = SPRT_UNDECIDED;
+            while (verdict == SPRT_UNDECIDED) {
+                add_random_pair(&score, is_gain ? test.elo1 : test.elo0, &random);
+                verdict = statistics_sprt(&score, &test).verdict;
+            }
+            wrong += (verdict == SPRT_ACCEPT_H1) != is_gain;
+        }
+        assert_in_range(wrong, 20, 52);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_worked_example),
+        cmocka_unit_test(sweeps_and_ties_claim_no_certainty),
+        cmocka_unit_test(error_bars_cover_the_truth_19_times_in_20),
+        cmocka_unit_test(the_ratio_nears_the_normal_approximation),
+        cmocka_unit_test(sprt_errs_about_as_often_as_asked),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -117,12 +117,12 @@ enum { KING_REGIONS = 8 };
     X(danger_to_move, [1], KING_DANGER, TABLE, "the attacker is to move") \
     X(mop_up, [4], MOP_UP, FIXED, \
       "a won pawnless ending; king driven out; kings close; near the bishop's corner") \
-    X(scale_pawns, [9], DRAWISH, TABLE, "the leader's pawns") \
-    X(scale_passers, [3], DRAWISH, TABLE, "the leader's passed pawns") \
-    X(scale_one_wing, [1], DRAWISH, TABLE, "all pawns on one half of the board") \
-    X(scale_unopposed, [5], DRAWISH, TABLE, "files with pawns of only one side") \
+    X(scale_pawns, [9], DRAWISH, ENDGAME, "the leader's pawns") \
+    X(scale_passers, [2], DRAWISH, ENDGAME, "the leader has one passed pawn; more") \
+    X(scale_one_wing, [1], DRAWISH, ENDGAME, "all pawns on one half of the board") \
+    X(scale_unopposed, [5], DRAWISH, ENDGAME, "files with pawns of only one side") \
     X(scale_opposite_bishops, [3], DRAWISH, FREE, "alone; with one more piece each; with more") \
-    X(scale_ending, [5][3], DRAWISH, TABLE, \
+    X(scale_ending, [5][3], DRAWISH, ENDGAME, \
       "only pawns, or one knight, bishop, rook or queen each; lead in pawns") \
     X(scale_no_pawns, [2], DRAWISH, FREE, "a minor piece ahead at most, with no pawn; with one") \
     X(scale_no_win, [1], DRAWISH, FIXED, "too little to mate, or a rook's pawn that cannot queen")

@@ -75,7 +75,7 @@ ALWAYS_INLINE bool corner_holds(scorer side, const position *pos) {
 ALWAYS_INLINE score_pair drawish_position(scorer side, const position *pos,
                                           const pawn_entry *pawns) {
     int passers = bb_count(pawns->passed & pos->by_color[side.us]);
-    score_pair drawish = WEIGH(side, scale_passers[min_int(passers, 2)], 1);
+    score_pair drawish = WEIGH(side, scale_passers[passers > 1], passers > 0);
     bitboard bishops = pos->by_type[BISHOP];
     if (bb_count(bishops) == 2 && bb_count(bishops & pos->by_color[WHITE]) == 1 &&
         bb_count(bishops & BB_DARK_SQUARES) == 1) {

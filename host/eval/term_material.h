@@ -78,13 +78,18 @@ ALWAYS_INLINE bool pieces_can_force_mate(const army *men) {
            (men->count[BISHOP] && men->count[KNIGHT]) || men->count[KNIGHT] > 2;
 }
 
+ALWAYS_INLINE bool can_mop_up(const army *ours, const army *theirs) {
+    return theirs->count[PAWN] == 0 && theirs->pieces <= 1 && ours->force - theirs->force >= 4 &&
+           pieces_can_force_mate(ours);
+}
+
 /* How hard the material makes it for us to win, should we lead. */
 ALWAYS_INLINE score_pair drawish_army(scorer side, const army *ours, const army *theirs) {
     int pawns = ours->count[PAWN];
     if (pawns == 0 && !pieces_can_force_mate(ours)) {
         return WEIGH(side, scale_no_win[0], 1);
     }
-    score_pair drawish = WEIGH(side, scale_pawns[min_int(pawns, 8)], 1);
+    score_pair drawish = WEIGH(side, scale_pawns[min_int(pawns, 8)], !can_mop_up(ours, theirs));
     int force_lead = ours->force - theirs->force;
     if (pawns == 0) {
         drawish += WEIGH(side, scale_no_pawns[0], force_lead <= 3);
@@ -115,8 +120,7 @@ ALWAYS_INLINE material_entry score_material(const host_weights *weights, eval_tr
         score_pair score = score_army(side, ours, theirs);
         entry.score += color == WHITE ? score : -score;
         entry.drawish[color] = drawish_army(side, ours, theirs);
-        entry.mops_up[color] = theirs->count[PAWN] == 0 && theirs->pieces <= 1 &&
-                               ours->force - theirs->force >= 4 && pieces_can_force_mate(ours);
+        entry.mops_up[color] = can_mop_up(ours, theirs);
         phase += ours->pieces + ours->count[ROOK] + 3 * ours->count[QUEEN];
     }
     entry.phase = (uint8_t)min_int(phase, PHASE_MAX);

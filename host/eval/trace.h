@@ -1,6 +1,6 @@
 /* The evaluation laid open, for the breakdown and the tuner: which weights a position uses.
  *
- *   sum    = White's weights - Black's, and the same for each king's danger^2 / DANGER_DIVISOR
+ *   sum    = White's weights - Black's, less each side's eval_danger_penalty
  *   lead   = sum, tapered by the phase
  *   result = lead * (SCALE_ONE + the leader's drawish weights, tapered) / SCALE_ONE */
 #pragma once
@@ -8,7 +8,8 @@
 #include "chess/position.h"
 #include "eval/host_weights.h"
 
-enum { PHASE_MAX = 24, DANGER_DIVISOR = 512, DANGER_MAX = 1500, SCALE_ONE = 128, SCALE_MAX = 256 };
+enum { PHASE_MAX = 24, SCALE_ONE = 128, SCALE_MAX = 256 };
+enum { DANGER_DIVISOR = 512, DANGER_END_DIVISOR = 4, DANGER_MAX = 1500 };
 
 typedef enum {
     TERM_MATERIAL,
@@ -60,11 +61,10 @@ static inline int eval_taper(score_pair pair, int phase) {
     return (int)((middle * phase + end * (PHASE_MAX - phase)) / PHASE_MAX);
 }
 
-/* Squared, because attackers together are worth more than apart. */
+/* Squared in the middlegame, where attackers together are worth more than apart. */
 static inline score_pair eval_danger_penalty(score_pair danger) {
     int middle = clamp_int(pair_middle(danger), 0, DANGER_MAX);
-    int end = clamp_int(pair_end(danger), 0, DANGER_MAX);
-    return pair_make(middle * middle / DANGER_DIVISOR, end * end / DANGER_DIVISOR);
+    return pair_make(middle * middle / DANGER_DIVISOR, pair_end(danger) / DANGER_END_DIVISOR);
 }
 
 static inline int eval_scale(int lead, score_pair drawish, int phase) {

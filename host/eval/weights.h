@@ -20,6 +20,7 @@ typedef enum {
     PRIOR_CURVE,    /* changes smoothly along each row */
     PRIOR_DETAIL,   /* small corrections to another group */
     PRIOR_RESIDUAL, /* smaller still */
+    PRIOR_ENDGAME,  /* only the endgame value is fitted */
     PRIOR_FIXED,    /* a rule of chess, which results of games cannot teach */
 } weight_prior;
 

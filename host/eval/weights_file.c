@@ -146,7 +146,7 @@ static status parse_file(weights_parser *parser, const char *path, error_message
     while (result == STATUS_OK && (result = line_reader_next(reader, &line, error)) == STATUS_OK) {
         result = parse_line(parser, line, error);
         if (result != STATUS_OK) {
-            error_prefix(error, result, "%s:%ld", path, line_reader_number(reader));
+            error_prefix(error, result, "%s:%ld: ", path, line_reader_number(reader));
         }
     }
     line_reader_close(reader);
@@ -171,7 +171,7 @@ static status parse_shipped(weights_parser *parser, error_message *error) {
         result = parse_line(parser, strsep(&rest, "\n"), error);
     }
     free(text);
-    return result == STATUS_OK ? result : error_prefix(error, result, "the built-in weights");
+    return result == STATUS_OK ? result : error_prefix(error, result, "the built-in weights: ");
 }
 
 status eval_weights_load(const char *path, eval_weights **weights, error_message *error) {

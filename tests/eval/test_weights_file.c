@@ -1,0 +1,45 @@
+#include "support/check.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "random_input.h"
+
+static void groups_cover_every_pair_once(void **state) {
+    (void)state;
+    int next = 0;
+    for (int index = 0; index < weights_group_count(); index++) {
+        weight_group group = weights_group(index);
+        assert_int_equal(group.first, next);
+        assert_int_equal(group.count % group.columns, 0);
+        next += group.count;
+        if (group.first < HOST_PAIRS) {
+            assert_int_equal(weights_term(group.first), group.term);
+            assert_int_equal(weights_term(next - 1), group.term);
+        }
+    }
+    assert_int_equal(next, WEIGHT_PAIRS);
+}
+
+static void saved_weights_load_unchanged(void **state) {
+    (void)state;
+    static eval_weights saved;
+    set_random_weights(&saved, &(rng){1}, 1000);
+    char path[] = "/tmp/zaffre-weights-XXXXXX";
+    close(mkstemp(path));
+    assert_int_equal(weights_save(path, &saved, NULL), STATUS_OK);
+    eval_weights *loaded = NULL;
+    assert_int_equal(eval_weights_load(path, &loaded, NULL), STATUS_OK);
+    unlink(path);
+    assert_memory_equal(&loaded->host, &saved.host, sizeof saved.host);
+    assert_memory_equal(eval_weights_chip(loaded), &saved.chip, sizeof saved.chip);
+    free(loaded);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(groups_cover_every_pair_once),
+        cmocka_unit_test(saved_weights_load_unchanged),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

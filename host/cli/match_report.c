@@ -128,7 +128,7 @@ void match_report_summary(const match_report *report) {
     printf("\nElo      %+.1f", estimate.elo);
     print_error_bar(stdout, estimate.elo_error);
     printf("%s%s\n", isfinite(estimate.elo_error) ? " (95%)" : "",
-           estimate.elo_is_clamped ? ", had the sweep missed by half a point" : "");
+           estimate.elo_is_clamped ? ", counting the sweep a quarter point short" : "");
     printf("pairs    %d, %d, %d, %d, %d (from 0 to 2 points)\n", score->pairs[0], score->pairs[1],
            score->pairs[2], score->pairs[3], score->pairs[4]);
     if (report->options->sprt)

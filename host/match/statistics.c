@@ -39,7 +39,7 @@ strength_estimate statistics_estimate(const match_score *score) {
         return (strength_estimate){NAN, NAN, NAN, NAN, false, NAN};
     double mean = (score->wins + 0.5 * score->draws) / games;
     double deviation = standard_error(score->pairs);
-    double clamped = fmin(fmax(mean, 0.5 / games), 1 - 0.5 / games);
+    double clamped = fmin(fmax(mean, 0.25 / games), 1 - 0.25 / games);
     strength_estimate estimate = {
         .score = mean,
         .score_error = z_95 * deviation,

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     double score, score_error; /* from 0 to 1 */
     double elo, elo_error;
-    bool elo_is_clamped; /* one side has every point, so `elo` is for half a point less */
+    bool elo_is_clamped; /* one side has every point, so `elo` is for a quarter point less */
     double superiority;  /* the likelihood that the first player is the stronger */
 } strength_estimate;
 

@@ -22,7 +22,8 @@ static const corpus_totals corpus[] = {
     {"pgn-variants/chessbase-wrapped-clock.pgn", 1, 0, 77, 0x3D80E472},
     {"pgn-variants/chesscom-review.pgn", 3, 0, 235, 0x04FE65A0},
     {"pgn-variants/cutechess-comments.pgn", 1, 0, 154, 0x629C2A90},
-    {"pgn-variants/en-passant-suffix.pgn", 2, 0, 164, 0xAED306E4},
+    /* Listed as two games: python-chess makes one of the result, which follows a blank line. */
+    {"pgn-variants/en-passant-suffix.pgn", 1, 0, 164, 0xAED306E4},
     {"pgn-variants/fen-black-first.pgn", 1, 0, 4, 0xFCFBE773},
     {"pgn-variants/lichess-database.pgn", 5, 0, 391, 0x3D340373},
     {"pgn-variants/lichess-eval-clock.pgn", 1, 0, 41, 0x9522AC52},

@@ -12,7 +12,7 @@ FAULTS = ("time_forfeits", "illegal_moves", "crashes", "hangs")
 
 
 def opening_of(game):
-    return [node.move for node in game.mainline() if node.comments[0].startswith("book")]
+    return [node.move for node in game.mainline() if "book" in node.comments[0]]
 
 
 def commands_sent(log, engine):

@@ -45,7 +45,7 @@ static void sweeps_and_ties_claim_no_certainty(void **state) {
     match_score sweep = score_of_pairs((int[]){0, 0, 0, 0, 5});
     strength_estimate estimate = statistics_estimate(&sweep);
     assert_true(estimate.elo_is_clamped);
-    assert_float_equal(estimate.elo, 400 * log10(9.5 / 0.5), 0.01);
+    assert_float_equal(estimate.elo, 400 * log10(9.75 / 0.25), 0.01);
     assert_true(estimate.elo_error > 100 && isfinite(estimate.elo_error));
     match_score ties = score_of_pairs((int[]){0, 0, 5, 0, 0});
     assert_true(statistics_estimate(&ties).elo_error > 100);

@@ -1,0 +1,196 @@
+/* The search of one interior node: principal-variation search, as a row of named steps. */
+#include "search/tree.h"
+
+static bool hash_settles(const node *here) {
+    return here->kind != NODE_PV && here->stored.depth >= here->depth &&
+           hash_entry_decides(&here->stored, here->beta) &&
+           here->pos->rule50 < HASH_CUTOFF_MAX_RULE50;
+}
+
+static void evaluate(worker *self, node *here) {
+    frame *own = worker_frame(self, here->ply);
+    here->raw_eval = here->static_eval = here->estimate = SCORE_NONE;
+    here->improving = false;
+    if (!here->pos->checkers) {
+        here->raw_eval = here->stored.eval != SCORE_NONE
+                             ? here->stored.eval
+                             : eval_position(self->rank->shared.eval, here->pos);
+        here->static_eval = tree_correct_eval(self, here->pos, here->ply, here->raw_eval);
+        bool stored_says_more = hash_entry_decides(&here->stored, here->static_eval) &&
+                                !score_is_mate(here->stored.score);
+        here->estimate = stored_says_more ? here->stored.score : here->static_eval;
+        int earlier = own[-2].static_eval != SCORE_NONE ? own[-2].static_eval : own[-4].static_eval;
+        here->improving = earlier == SCORE_NONE || here->static_eval > earlier;
+    }
+    own->static_eval = (int16_t)here->static_eval;
+}
+
+/* Rewards or punishes the opponent's quiet move that led here. */
+static void judge_last_move(worker *self, const node *here, int bonus, bool with_continuation) {
+    const frame *last = worker_frame(self, here->ply - 1);
+    history_tables *tables = &self->rank->history;
+    if (last->move == MOVE_NONE || last->is_noisy)
+        return;
+    if (techniques(self)->history)
+        history_nudge(
+            history_quiet_cell(tables->quiet[!here->pos->side], last->attacked, last->move), bonus,
+            HISTORY_LIMIT);
+    if (!with_continuation || !techniques(self)->continuation_history)
+        return;
+    for (int back = 1; back <= 2; back++)
+        if (last[-back].arrival != NO_ARRIVAL)
+            history_nudge(&tables->continuation[last[-back].arrival][last->arrival], bonus,
+                          HISTORY_LIMIT);
+}
+
+/* The change in the evaluation is a first opinion of the last move, before any search. */
+static void learn_from_eval(worker *self, node *here) {
+    const frame *last = worker_frame(self, here->ply - 1);
+    if (here->static_eval == SCORE_NONE || last->static_eval == SCORE_NONE)
+        return;
+    int gain = -here->static_eval - last->static_eval;
+    judge_last_move(
+        self, here,
+        clamp_int(gain * HISTORY_EVAL_GAIN_WEIGHT, -HISTORY_EVAL_GAIN_MAX, HISTORY_EVAL_GAIN_MAX) +
+            HISTORY_EVAL_GAIN_MAX / 4,
+        false);
+    if (last->reduction >= HINDSIGHT_MIN_REDUCTION && gain > 0)
+        here->depth++;
+}
+
+static void learn_from_refutation(worker *self, const node *here) {
+    history_tables *tables = &self->rank->history;
+    const search_techniques *use = techniques(self);
+    frame *own = worker_frame(self, here->ply);
+    bool is_noisy = position_is_noisy(here->pos, here->best_move);
+    int bonus =
+        history_bonus(here->depth + (here->best_score > here->beta + HISTORY_SURPRISE_MARGIN));
+
+    history_reward(tables, &here->view, use, here->pos, here->best_move, bonus);
+    for (int i = 0; i < here->tried_count && here->tried[i] != here->best_move; i++)
+        if (!is_noisy || position_is_noisy(here->pos, here->tried[i]))
+            history_reward(tables, &here->view, use, here->pos, here->tried[i], -bonus);
+    if (!is_noisy && use->killers)
+        own->killer = here->best_move;
+    own->refutations += own->refutations < UINT8_MAX;
+}
+
+/* A bound teaches only if the evaluation lies on the wrong side of it. */
+static void learn_correction(worker *self, const node *here, score_bound bound) {
+    if (here->pos->checkers || score_is_mate(here->best_score) ||
+        (here->best_move && position_is_noisy(here->pos, here->best_move)) ||
+        !(bound & (here->best_score > here->static_eval ? BOUND_LOWER : BOUND_UPPER)))
+        return;
+    history_learn_correction(&self->rank->history, here->pos, tree_sequence(self, here->ply),
+                             here->best_score - here->static_eval, here->depth);
+}
+
+static void store(worker *self, const node *here, int score, int depth, score_bound bound) {
+    hash_entry entry = {here->best_move, score, here->raw_eval, depth, bound, here->was_pv};
+    hash_table_store(&self->rank->shared.table, here->pos->key, here->ply, &entry);
+}
+
+static score_bound bound_of(int score, int alpha, int beta) {
+    return score >= beta ? BOUND_LOWER : score > alpha ? BOUND_EXACT : BOUND_UPPER;
+}
+
+static int conclude(worker *self, const node *here, int first_alpha) {
+    if (here->move_count == 0)
+        return here->excluded        ? first_alpha
+               : here->pos->checkers ? here->ply - SCORE_MATE
+                                     : SCORE_DRAW;
+    score_bound bound = bound_of(here->best_score, first_alpha, here->beta);
+    if (bound == BOUND_LOWER)
+        learn_from_refutation(self, here);
+    if (here->excluded)
+        return here->best_score;
+    if (bound == BOUND_UPPER && here->kind != NODE_ALL)
+        judge_last_move(self, here, history_bonus(here->depth) / 2, true);
+    if (techniques(self)->correction_history)
+        learn_correction(self, here, bound);
+    /* A root that was allowed only some of its moves has not found the position's score. */
+    if (here->ply > 0 || self->rank->root.move_count == movegen_count(here->pos))
+        store(self, here, here->best_score, here->depth, bound);
+    return here->best_score;
+}
+
+static bool belongs_to_cores(const worker *self, const node *here) {
+    const search_resources *shared = &self->rank->shared;
+    return shared->cores && here->depth <= shared->settings.job_depth && here->ply > 0 &&
+           !here->excluded && (here->kind != NODE_PV || !shared->settings.use.host_pv);
+}
+
+/* The steps that may spare the move loop. Returns the node's score, or SCORE_NONE. */
+static int try_shortcuts(worker *self, node *here) {
+    bool may_prune = here->kind != NODE_PV && !here->pos->checkers;
+    int score = may_prune ? tree_prune_by_eval(self, here) : SCORE_NONE;
+    if (score != SCORE_NONE) {
+        if (here->stored.eval == SCORE_NONE)
+            store(self, here, SCORE_NONE, -1, BOUND_NONE);
+        return score;
+    }
+    if (here->stored.move && !movegen_is_legal(here->pos, here->stored.move))
+        here->stored.move = MOVE_NONE;
+
+    if (belongs_to_cores(self, here) && (score = tree_ship(self, here)) != SCORE_NONE) {
+        if (!self->unwinding)
+            store(self, here, score, here->depth, bound_of(score, here->alpha, here->beta));
+        return score;
+    }
+    if (may_prune && (score = tree_prune_by_search(self, here)) != SCORE_NONE)
+        return score;
+
+    /* With no move from an earlier visit, the order is poor and the node was never important. */
+    if (techniques(self)->iterative_reduction && here->kind != NODE_ALL && !here->stored.move &&
+        here->depth >= ITERATIVE_REDUCTION_MIN_DEPTH && here->ply > 0)
+        here->depth--;
+    return tree_test_singular(self, here);
+}
+
+int tree_search(worker *self, const position *pos, int ply, int depth, int alpha, int beta,
+                node_kind kind, chess_move excluded) {
+    if (kind == NODE_PV)
+        self->pv[ply].length = 0;
+    if (depth <= 0 || ply >= PLY_MAX - 1)
+        return tree_quiesce(self, pos, ply, alpha, beta);
+    if (self->unwinding)
+        return SCORE_DRAW;
+    if (ply > 0) {
+        if (tree_is_drawn(self, pos, ply))
+            return SCORE_DRAW;
+        /* No mate found from here can beat a shorter one already known. */
+        if (ply - SCORE_MATE >= beta)
+            return ply - SCORE_MATE;
+        if (SCORE_MATE - ply - 1 <= alpha)
+            return SCORE_MATE - ply - 1;
+    }
+
+    node here;
+    node_begin(&here, pos, ply, depth, kind);
+    here.alpha = alpha;
+    here.beta = beta;
+    here.excluded = excluded;
+    tree_probe(self, pos, ply, &here.stored);
+    if (!excluded && hash_settles(&here))
+        return here.stored.score;
+    here.was_pv = kind == NODE_PV || here.stored.was_pv;
+    if (ply == 0 && techniques(self)->previous_best_first)
+        here.stored.move = self->rank->root.first_move;
+
+    frame *own = worker_frame(self, ply);
+    own[1].killer = MOVE_NONE;
+    own[2].refutations = 0;
+    evaluate(self, &here);
+    if (!excluded) {
+        learn_from_eval(self, &here);
+        int score = try_shortcuts(self, &here);
+        if (score != SCORE_NONE)
+            return score;
+    }
+
+    tree_open_view(self, pos, ply, &here.view);
+    move_picker_start(&here.picker, pos, &self->rank->history, &here.view, techniques(self),
+                      here.stored.move, own->killer);
+    tree_search_moves(self, &here);
+    return self->unwinding ? SCORE_DRAW : conclude(self, &here, alpha);
+}

@@ -1,0 +1,107 @@
+/* The search past the horizon: captures and queen promotions until the position is quiet, and every
+ * answer to a check. */
+#include "search/exchange.h"
+#include "search/tree.h"
+
+typedef struct {
+    const position *pos;
+    int ply;
+    int alpha, beta;
+    int static_eval;
+    int best_score;
+    chess_move best_move;
+} quiet_node;
+
+/* `number` counts the moves searched so far. */
+ALWAYS_INLINE bool prunes(worker *self, quiet_node *here, chess_move move, int number) {
+    const search_techniques *use = techniques(self);
+    const position *pos = here->pos;
+    if (here->best_score <= -SCORE_MATE_MIN)
+        return false;
+    bool recaptures = move_to(move) == move_to(worker_frame(self, here->ply - 1)->move);
+    if (!pos->checkers && !recaptures && !move_is_promotion(move)) {
+        if (use->late_move_pruning && number >= QUIESCENCE_MAX_MOVES)
+            return true;
+        int hope = here->static_eval + QUIESCENCE_FUTILITY_MARGIN;
+        if (use->futility && hope <= here->alpha && !exchange_gains(pos, move, 1)) {
+            here->best_score = max_int(here->best_score, hope);
+            return true;
+        }
+    }
+    return use->static_exchange && !exchange_gains(pos, move, 0);
+}
+
+ALWAYS_INLINE void search_moves(worker *self, quiet_node *here, chess_move first) {
+    const position *pos = here->pos;
+    history_view view;
+    if (pos->checkers)
+        tree_open_view(self, pos, here->ply, &view);
+    if (first &&
+        !((pos->checkers || position_is_noisy(pos, first)) && movegen_is_legal(pos, first)))
+        first = MOVE_NONE;
+    move_picker picker;
+    move_picker_start(&picker, pos, &self->rank->history, pos->checkers ? &view : NULL,
+                      techniques(self), first, MOVE_NONE);
+
+    int searched = 0;
+    for (chess_move move; here->alpha < here->beta && (move = move_picker_next(&picker));) {
+        if (prunes(self, here, move, searched))
+            continue;
+        searched++;
+        position next;
+        worker_play(self, pos, here->ply, move, &next);
+        int score = -tree_quiesce(self, &next, here->ply + 1, -here->beta, -here->alpha);
+        if (self->unwinding)
+            return;
+        here->best_score = max_int(here->best_score, score);
+        if (score > here->alpha) {
+            here->alpha = score;
+            here->best_move = move;
+        }
+        /* One escape from check shows that it is not mate. */
+        if (techniques(self)->late_move_pruning && here->best_score > -SCORE_MATE_MIN)
+            picker.skip_quiet = true;
+    }
+}
+
+int tree_quiesce(worker *self, const position *pos, int ply, int alpha, int beta) {
+    searcher *rank = self->rank;
+    if (self->unwinding || tree_is_drawn(self, pos, ply))
+        return SCORE_DRAW;
+    if (ply >= PLY_MAX - 1)
+        return pos->checkers ? SCORE_DRAW : eval_position(rank->shared.eval, pos);
+    rank->counters.selective_depth = max_int(rank->counters.selective_depth, ply);
+
+    hash_entry stored;
+    tree_probe(self, pos, ply, &stored);
+    if (beta == alpha + 1 && hash_entry_decides(&stored, beta) &&
+        pos->rule50 < HASH_CUTOFF_MAX_RULE50)
+        return stored.score;
+
+    quiet_node here = {pos, ply, alpha, beta, SCORE_NONE, ply - SCORE_MATE, MOVE_NONE};
+    int raw_eval = SCORE_NONE;
+    if (!pos->checkers) {
+        raw_eval = stored.eval != SCORE_NONE ? stored.eval : eval_position(rank->shared.eval, pos);
+        here.static_eval = tree_correct_eval(self, pos, ply, raw_eval);
+        bool stored_says_more =
+            hash_entry_decides(&stored, here.static_eval) && !score_is_mate(stored.score);
+        here.best_score = stored_says_more ? stored.score : here.static_eval;
+        here.alpha = max_int(alpha, here.best_score);
+    }
+    worker_frame(self, ply)->static_eval = (int16_t)here.static_eval;
+    if (here.alpha < beta)
+        search_moves(self, &here, stored.move);
+    else if (stored.eval != SCORE_NONE)
+        return here.best_score;
+    if (self->unwinding)
+        return SCORE_DRAW;
+
+    hash_entry entry = {here.best_move,
+                        here.best_score,
+                        raw_eval,
+                        0,
+                        here.best_score >= beta ? BOUND_LOWER : BOUND_UPPER,
+                        stored.was_pv};
+    hash_table_store(&rank->shared.table, pos->key, ply, &entry);
+    return here.best_score;
+}

@@ -1,0 +1,77 @@
+/* What a search is asked, and what it answers. Plain values, so they can go to another process. */
+#pragma once
+#include "chess/game.h"
+
+enum { PLY_MAX = 128, DEPTH_MAX = 100, RANKS_MAX = 256 };
+
+/* A limit of 0 is no limit. The first one reached ends the search. */
+typedef struct {
+    int depth;
+    int mate_moves; /* stop at a mate in this many moves or fewer */
+    uint64_t nodes;
+    int64_t movetime_ms;
+    bool has_clock; /* the next three are the mover's */
+    int64_t clock_ms;
+    int64_t increment_ms;
+    int moves_to_go;
+    bool ponder;    /* time does not count until SEARCH_PONDER_HIT */
+    int move_count; /* if not 0, only these root moves are searched */
+    chess_move moves[MOVES_MAX];
+} search_limits;
+
+typedef struct {
+    uint64_t host_nodes;
+    uint64_t splits; /* times that moves were handed to another worker or rank */
+    uint64_t chip_nodes;
+    uint64_t chip_jobs;
+    uint64_t chip_cycles;
+    int selective_depth;
+    int most_jobs_in_flight;
+} search_counters;
+
+static inline uint64_t search_nodes(const search_counters *counters) {
+    return counters->host_nodes + counters->chip_nodes;
+}
+
+void search_counters_add(search_counters *total, const search_counters *part);
+
+typedef struct {
+    int length;
+    chess_move moves[PLY_MAX];
+} variation;
+
+typedef enum { BOUND_NONE, BOUND_UPPER, BOUND_LOWER, BOUND_EXACT } score_bound;
+
+typedef struct {
+    int line_number; /* from 1; above 1 only with MultiPV */
+    int depth;
+    int score;
+    score_bound bound;
+    variation pv;             /* empty only if there is no legal move */
+    search_counters counters; /* of all ranks */
+    int64_t elapsed_ns;
+    int hash_permille;
+} search_report;
+
+typedef struct {
+    search_report best;
+    int ranks;
+    search_counters by_rank[RANKS_MAX];
+} search_result;
+
+static inline chess_move search_best_move(const search_result *result) {
+    return result->best.pv.length ? result->best.pv.moves[0] : MOVE_NONE;
+}
+
+typedef enum { SEARCH_CONTINUE, SEARCH_PONDER_HIT, SEARCH_STOP } search_signal;
+
+/* Either function may be NULL. Neither may block. */
+typedef struct {
+    void *context;
+    void (*report)(void *context, const search_report *report);
+    /* Called when the search starts, then about once a millisecond, or at least whenever
+     * `descriptor` has input. */
+    search_signal (*poll)(void *context);
+    /* May be NULL. Its owner may set it to -1 during a search, once no signal can follow. */
+    const int *descriptor;
+} search_listener;

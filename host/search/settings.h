@@ -1,0 +1,51 @@
+/* How to search: the same on every rank, and fixed during a search. */
+#pragma once
+#include <stdbool.h>
+
+/* Every technique, with its UCI name and its default. docs/search.md describes each. */
+#define SEARCH_TECHNIQUES(X)                                                                       \
+    X(hash_cutoffs, "HashCutoffs", true)                                                           \
+    X(previous_best_first, "PreviousBestFirst", true)                                              \
+    X(mvv_lva, "MvvLva", true)                                                                     \
+    X(killers, "Killers", true)                                                                    \
+    X(history, "History", true)                                                                    \
+    X(continuation_history, "ContinuationHistory", true)                                           \
+    X(capture_history, "CaptureHistory", true)                                                     \
+    X(correction_history, "CorrectionHistory", true)                                               \
+    X(static_exchange, "StaticExchange", true)                                                     \
+    X(aspiration, "AspirationWindows", true)                                                       \
+    X(null_move, "NullMove", true)                                                                 \
+    X(reverse_futility, "ReverseFutility", true)                                                   \
+    X(razoring, "Razoring", true)                                                                  \
+    X(probcut, "ProbCut", true)                                                                    \
+    X(futility, "Futility", true)                                                                  \
+    X(late_move_pruning, "LateMovePruning", true)                                                  \
+    X(history_pruning, "HistoryPruning", true)                                                     \
+    X(late_move_reductions, "LateMoveReductions", true)                                            \
+    X(iterative_reduction, "InternalIterativeReduction", true)                                     \
+    X(singular_extension, "SingularExtension", true)                                               \
+    X(check_extension, "CheckExtension", false)                                                    \
+    X(recapture_extension, "RecaptureExtension", false)                                            \
+    X(threat_extension, "ThreatExtension", false)                                                  \
+    X(core_selectivity, "CoreSelectivity", true)                                                   \
+    X(host_pv, "HostPV", true)
+
+typedef struct {
+#define X(field, name, on) bool field;
+    SEARCH_TECHNIQUES(X)
+#undef X
+} search_techniques;
+
+enum { JOB_DEPTH_MAX = 8 };
+
+typedef struct {
+    search_techniques use;
+    int job_depth; /* nodes with at most this depth left go to the cores, if there are any */
+    int multi_pv;
+    int move_overhead_ms; /* kept back from the clock, for delays outside the engine */
+} search_settings;
+
+search_settings search_default_settings(void);
+
+/* Only the techniques that order moves, which cannot change the score. */
+search_techniques search_plain_techniques(void);

@@ -1,0 +1,76 @@
+/* Private to this folder: the steps of the tree search, which call each other. All run on a worker.
+ * Scores are fail-soft, and mean nothing if the worker is unwinding. */
+#pragma once
+#include "chess/movegen.h"
+#include "search/worker.h"
+
+/* deepen.c: the whole search from the root. */
+void tree_deepen(worker *self);
+
+/* node.c: `excluded` is MOVE_NONE but in the test for a singular move. */
+int tree_search(worker *self, const position *pos, int ply, int depth, int alpha, int beta,
+                node_kind kind, chess_move excluded);
+
+/* quiescence.c */
+int tree_quiesce(worker *self, const position *pos, int ply, int alpha, int beta);
+
+/* selectivity.c: ways to settle a node before its move loop. Each gives its score, or SCORE_NONE.
+ */
+int tree_prune_by_eval(worker *self, const node *here);
+int tree_prune_by_search(worker *self, node *here);
+int tree_test_singular(worker *self, node *here);
+
+/* job.c: the same by the cores, which also give here->best_move. */
+int tree_ship(worker *self, node *here);
+
+/* brothers.c: the move loop. The scheduler, too, calls the last two, for a suspended worker. */
+void tree_search_moves(worker *self, node *here);
+bool tree_next_brother(worker *self, node *here, brother *next);
+void tree_record(worker *self, node *here, chess_move move, int score, const chess_move *reply,
+                 int reply_length);
+
+/* The null-window search of a child, as its parent sees it: is it above `alpha`? */
+static inline int tree_scout(worker *self, const position *next, int ply, int depth, int alpha,
+                             node_kind kind) {
+    return -tree_search(self, next, ply + 1, depth, -alpha - 1, -alpha, kind, MOVE_NONE);
+}
+
+static inline bool tree_is_drawn(worker *self, const position *pos, int ply) {
+    const uint64_t *key = worker_key(self, ply);
+    for (int back = 4; back <= worker_frame(self, ply)->reversible_plies; back += 2)
+        if (key[-back] == pos->key)
+            return true;
+    if (pos->rule50 >= 100)
+        return !pos->checkers || movegen_count(pos) > 0;
+    return !pos->by_type[PAWN] && position_is_dead(pos);
+}
+
+/* Names the two moves that led to `ply`. */
+static inline unsigned tree_sequence(worker *self, int ply) {
+    const frame *here = worker_frame(self, ply);
+    return (unsigned)(here[-2].arrival * (ARRIVALS + 1) + here[-1].arrival);
+}
+
+static inline int tree_correct_eval(worker *self, const position *pos, int ply, int raw_eval) {
+    int faded = raw_eval * (RULE50_FADE_PLIES - min_int(pos->rule50, 100)) / RULE50_FADE_PLIES;
+    int correction = history_correction(&self->rank->history, pos, tree_sequence(self, ply));
+    return clamp_int(faded + correction, -SCORE_EVAL_MAX, SCORE_EVAL_MAX);
+}
+
+static inline void tree_open_view(worker *self, const position *pos, int ply, history_view *view) {
+    frame *here = worker_frame(self, ply);
+    const int earlier[CONTINUATIONS] = {here[-1].arrival, here[-2].arrival, here[-4].arrival};
+    history_view_open(view, &self->rank->history, pos, earlier);
+    here->attacked = view->attacked;
+}
+
+/* Looks the position up, and leaves out what the switches forbid the search to use. */
+static inline void tree_probe(worker *self, const position *pos, int ply, hash_entry *stored) {
+    hash_table_probe(&self->rank->shared.table, pos->key, ply, stored);
+    if (!techniques(self)->hash_cutoffs) {
+        stored->bound = BOUND_NONE;
+        stored->score = SCORE_NONE;
+    }
+    if (!techniques(self)->previous_best_first)
+        stored->move = MOVE_NONE;
+}

@@ -1,0 +1,88 @@
+/* The search's numbers. Margins are centipawns, and depths are plies. */
+#pragma once
+
+enum {
+    ASPIRATION_MIN_DEPTH = 4,
+    ASPIRATION_WINDOW = 12,
+
+    /* Near the fifty-move limit, a stored score may belong to a position with more time left. */
+    HASH_CUTOFF_MAX_RULE50 = 90,
+    /* The evaluation fades to half as the fifty-move limit nears. */
+    RULE50_FADE_PLIES = 200,
+
+    REVERSE_FUTILITY_MAX_DEPTH = 8,
+    REVERSE_FUTILITY_MARGIN = 70,
+    RAZORING_MAX_DEPTH = 3,
+    RAZORING_MARGIN = 240,
+
+    NULL_MOVE_MIN_DEPTH = 3,
+    NULL_MOVE_REDUCTION = 4,
+    NULL_MOVE_DEPTH_PER_PLY = 3,
+    NULL_MOVE_SURPLUS_PER_PLY = 150,
+    NULL_MOVE_MAX_SURPLUS_PLIES = 3,
+    NULL_MOVE_VERIFY_DEPTH = 12,
+
+    PROBCUT_MIN_DEPTH = 5,
+    PROBCUT_MARGIN = 170,
+    PROBCUT_REDUCTION = 4,
+
+    ITERATIVE_REDUCTION_MIN_DEPTH = 4,
+
+    LATE_MOVE_BASE_COUNT = 3,
+    FUTILITY_MAX_DEPTH = 8,
+    FUTILITY_BASE = 90,
+    FUTILITY_MARGIN = 80,
+    HISTORY_PRUNING_MAX_DEPTH = 4,
+    HISTORY_PRUNING_MARGIN = 3500,
+    EXCHANGE_QUIET_MARGIN = 22, /* times the square of the depth */
+    EXCHANGE_NOISY_MARGIN = 90,
+    QUIESCENCE_FUTILITY_MARGIN = 120,
+    QUIESCENCE_MAX_MOVES = 3, /* past these, only recaptures and promotions */
+
+    SINGULAR_MIN_DEPTH = 6,
+    SINGULAR_HASH_DEPTH_SLACK = 3,
+    SINGULAR_DOUBLE_MARGIN = 14,
+    SINGULAR_TRIPLE_MARGIN = 70,
+    SINGULAR_MAX_DOUBLES = 8, /* on one path */
+
+    /* Reductions are summed in fractions of a ply. */
+    PLY = 128,
+    REDUCTION_QUIET_BASE = 100,
+    REDUCTION_QUIET_SCALE = 54, /* times ln(depth) times ln(move number) */
+    REDUCTION_NOISY_BASE = -20,
+    REDUCTION_NOISY_SCALE = 42,
+    REDUCTION_FORMER_PV = -128,
+    REDUCTION_NOT_PV = 64,
+    REDUCTION_CUT_NODE = 192,
+    REDUCTION_NOT_IMPROVING = 96,
+    REDUCTION_NOISY_HASH_MOVE = 110,
+    REDUCTION_KILLER = -96,
+    REDUCTION_GIVES_CHECK = -128,
+    REDUCTION_EASY_REFUTATIONS = 96,
+    EASY_REFUTATIONS = 3,
+    REDUCTION_HISTORY_PER_PLY = 9000,
+    DEEPER_RESEARCH_MARGIN = 40,
+    SHALLOWER_RESEARCH_MARGIN = 8,
+    HINDSIGHT_MIN_REDUCTION = 3,
+
+    HISTORY_LIMIT = 16384,
+    HISTORY_BONUS_PER_PLY = 260,
+    HISTORY_BONUS_OFFSET = 140,
+    HISTORY_BONUS_MAX = 2200,
+    HISTORY_SURPRISE_MARGIN = 60,
+    HISTORY_EVAL_GAIN_WEIGHT = 8,
+    HISTORY_EVAL_GAIN_MAX = 900,
+    ORDER_VICTIM_WEIGHT = 16,
+    ORDER_HISTORY_PER_EXCHANGE_CP = 64,
+    ORDER_THREAT_WEIGHT = 7000,
+    ORDER_CHECK_BONUS = 6000,
+
+    CORRECTION_LIMIT = 1024,
+    CORRECTION_STEP_MAX = 256,
+    CORRECTION_DEPTH_DIVISOR = 4,
+    CORRECTION_UNITS_PER_CP = 18,
+
+    /* A smaller subtree is searched sooner than a message about it is answered. */
+    REMOTE_SPLIT_MIN_DEPTH = 4,
+    JOB_NODE_BUDGET = 50000,
+};

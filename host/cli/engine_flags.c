@@ -1,0 +1,77 @@
+#include "cli/engine_flags.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "cli/command.h"
+
+const flag *engine_flags_start(engine_flags *flags) {
+    engine_options defaults = engine_default_options();
+    *flags = (engine_flags){
+        .accel = accel_kind_name(defaults.accelerator),
+        .ranks = defaults.ranks,
+        .cores = defaults.cores,
+        .hash_mb = defaults.hash_mb,
+        .job_depth = defaults.search.job_depth,
+        .table = {
+            {"--accel", "KIND", "the search cores: none (default), model (in C) or sim (the RTL)",
+             .text = &flags->accel},
+            {"--ranks", "N", "MPI ranks to start, one for each CPU core (default 1)",
+             .integer = &flags->ranks, .min = 1, .max = RANKS_MAX},
+            {"--cores", "N", "search cores for each rank (default 1)", .integer = &flags->cores,
+             .min = 1, .max = ACCEL_CORES_MAX},
+            {"--job-depth", "D", "give the cores nodes with at most D plies left (default 2)",
+             .integer = &flags->job_depth, .min = 1, .max = JOB_DEPTH_MAX},
+            {"--hash", "MIB", "size of the hash table (default 32)", .integer = &flags->hash_mb,
+             .min = 1, .max = HASH_MAX_MB},
+            {"--weights", "FILE", "evaluation weights (default: the compiled-in ones)",
+             .text = &flags->weights},
+            {"--plain", NULL,
+             "no pruning, extension or hash cut-off, so that the score is plain minimax's",
+             .on = &flags->plain},
+            {"--set", "NAME=VALUE", "a UCI option, such as NullMove=false; may be repeated",
+             .list = &flags->settings},
+        }};
+    return flags->table;
+}
+
+static status apply_setting(engine_options *options, const char *setting, error_message *error) {
+    const char *equals = strchr(setting, '=');
+    if (!equals)
+        return error_set(error, STATUS_BAD_INPUT, "--set takes NAME=VALUE, not '%s'", setting);
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)(equals - setting), setting);
+    return engine_options_set(options, text_trim(name), equals + 1, error);
+}
+
+engine *engine_flags_open(const engine_flags *flags, int *exit_status) {
+    engine_options options = engine_default_options();
+    options.ranks = (int)flags->ranks;
+    options.cores = (int)flags->cores;
+    options.hash_mb = (int)flags->hash_mb;
+    options.search.job_depth = (int)flags->job_depth;
+    if (flags->plain)
+        options.search.use = search_plain_techniques();
+
+    error_message error;
+    engine *opened = NULL;
+    status result = accel_kind_parse(flags->accel, &options.accelerator, &error);
+    for (int i = 0; i < flags->settings.count && result == STATUS_OK; i++)
+        result = apply_setting(&options, flags->settings.items[i], &error);
+    if (result == STATUS_OK)
+        result = engine_open_as_launched(&options, &opened, &error);
+    if (result == STATUS_OK && flags->weights)
+        result = engine_load_weights(opened, flags->weights, &error);
+    if (result == STATUS_OK)
+        return opened;
+    engine_close(opened);
+    *exit_status = result == STATUS_END ? EXIT_DONE : cli_fail(result, &error);
+    return NULL;
+}
+
+search_limits limit_flags_read(limit_flags given, limit_flags otherwise) {
+    limit_flags chosen = given.depth || given.movetime_ms || given.nodes ? given : otherwise;
+    return (search_limits){.depth = (int)chosen.depth,
+                           .movetime_ms = chosen.movetime_ms,
+                           .nodes = (uint64_t)chosen.nodes};
+}

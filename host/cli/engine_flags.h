@@ -1,0 +1,40 @@
+/* The flags that every searching command shares, and the engine that they describe. */
+#pragma once
+#include "cli/flags.h"
+#include "engine/engine.h"
+
+enum { ENGINE_FLAG_COUNT = 9 };
+
+typedef struct {
+    const char *accel;
+    const char *weights;
+    int64_t ranks, cores, hash_mb, job_depth;
+    bool plain;
+    flag_list settings;
+    flag table[ENGINE_FLAG_COUNT]; /* points into this struct, which must not move */
+} engine_flags;
+
+/* Sets the defaults, and returns the table for flag_syntax.more_flags. */
+const flag *engine_flags_start(engine_flags *flags);
+
+/* Returns NULL if the command should end with *exit_status: after printing an error, or because
+ * this process was a launcher's helping rank, and its work is done. */
+engine *engine_flags_open(const engine_flags *flags, int *exit_status);
+
+/* How long to search each position. Zero is no limit. */
+typedef struct {
+    int64_t depth, movetime_ms, nodes;
+} limit_flags;
+
+#define LIMIT_FLAGS(limits)                                                                         \
+    {"--depth",       "D", "search to this depth", .integer = &(limits).depth, .min = 1,            \
+     .max = DEPTH_MAX},                                                                             \
+        {"--movetime",    "MS", "search for this long", .integer = &(limits).movetime_ms, .min = 1, \
+         .max = INT32_MAX},                                                                         \
+    {                                                                                               \
+        "--nodes", "N", "search this many nodes", .integer = &(limits).nodes, .min = 1,             \
+                                                  .max = INT64_MAX                                  \
+    }
+
+/* The limits that were given, or `otherwise` if none was. */
+search_limits limit_flags_read(limit_flags given, limit_flags otherwise);

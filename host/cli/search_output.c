@@ -1,0 +1,71 @@
+#include "cli/search_output.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "chess/notation.h"
+
+char *output_score(int score, char text[SCORE_TEXT_BYTES]) {
+    if (score_is_mate(score))
+        snprintf(text, SCORE_TEXT_BYTES, "mate %d", score_mate_moves(score));
+    else
+        snprintf(text, SCORE_TEXT_BYTES, score ? "%+.2f" : "%.2f", score / 100.0);
+    return text;
+}
+
+void output_variation(const position *start, const variation *pv, int max_plies) {
+    position pos = *start;
+    char text[MOVE_TEXT_BYTES];
+    for (int i = 0; i < pv->length && i < max_plies; i++) {
+        if (i > 0)
+            putchar(' ');
+        if (pos.side == WHITE || i == 0)
+            printf("%" PRIu32 "%s", pos.fullmove, pos.side == WHITE ? "." : "...");
+        fputs(notation_san(&pos, pv->moves[i], text), stdout);
+        position_advance(&pos, pv->moves[i]);
+    }
+}
+
+static void print_row(const char *name, const search_counters *counters) {
+    printf("%5s %13" PRIu64 " %13" PRIu64 " %10" PRIu64 " %10d %10" PRIu64 "\n", name,
+           counters->host_nodes, counters->chip_nodes, counters->chip_jobs,
+           counters->most_jobs_in_flight, counters->splits);
+}
+
+static double cycles_per_node(const search_counters *counters) {
+    return counters->chip_nodes ? (double)counters->chip_cycles / (double)counters->chip_nodes : 0;
+}
+
+void output_division(const search_counters *by_rank, int ranks) {
+    search_counters total = {0};
+    for (int rank = 0; rank < ranks; rank++)
+        search_counters_add(&total, &by_rank[rank]);
+    if (ranks == 1 && total.chip_jobs == 0)
+        return;
+    printf("\n%5s %13s %13s %10s %10s %10s\n", "rank", "host nodes", "core nodes", "jobs",
+           "at once", "splits");
+    for (int rank = 0; rank < ranks; rank++) {
+        char name[16];
+        snprintf(name, sizeof name, "%d", rank);
+        print_row(name, &by_rank[rank]);
+    }
+    if (ranks > 1)
+        print_row("all", &total);
+    if (total.chip_jobs)
+        printf("\nThe cores searched %.1f%% of the nodes, at %.1f cycles per node (simulated).\n",
+               100.0 * (double)total.chip_nodes / (double)search_nodes(&total),
+               cycles_per_node(&total));
+}
+
+void output_counters_json(json_writer *json, const search_counters *counters, double seconds) {
+    json_count(json, "nodes", search_nodes(counters));
+    json_real(json, "seconds", seconds);
+    json_count(json, "nps", seconds > 0 ? (uint64_t)((double)search_nodes(counters) / seconds) : 0);
+    json_count(json, "splits", counters->splits);
+    json_count(json, "host_nodes", counters->host_nodes);
+    json_count(json, "chip_nodes", counters->chip_nodes);
+    json_count(json, "chip_jobs", counters->chip_jobs);
+    json_count(json, "chip_cycles", counters->chip_cycles);
+    json_real(json, "cycles_per_node", cycles_per_node(counters));
+    json_int(json, "most_jobs_in_flight", counters->most_jobs_in_flight);
+}

@@ -1,0 +1,166 @@
+#include "engine/engine.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "chess/movegen.h"
+#include "engine/remote.h"
+
+/* Exactly one of `local` and `launched` is in use. */
+struct engine {
+    engine_options options;
+    eval_weights *weights;
+    bool has_fixed_ranks; /* a launcher outside chose them */
+    team *local;
+    launched_ranks launched;
+};
+
+static status configure_in_place(engine *self, const engine_options *options,
+                                 const eval_weights *weights, error_message *error) {
+    return self->local ? team_configure(self->local, options, weights, error)
+                       : remote_configure(&self->launched, options, weights, error);
+}
+
+static void dismiss(engine *self) {
+    team_close(self->local);
+    self->local = NULL;
+    launcher_stop(&self->launched);
+}
+
+/* The old ranks go only once the new ones are ready. */
+static status replace_ranks(engine *self, const engine_options *options,
+                            const eval_weights *weights, error_message *error) {
+    engine fresh = {.launched.socket = -1};
+    status result = options->ranks == 1 ? team_open(false, &fresh.local, error)
+                                        : launcher_start(options->ranks, &fresh.launched, error);
+    if (result == STATUS_OK)
+        result = configure_in_place(&fresh, options, weights, error);
+    if (result != STATUS_OK) {
+        dismiss(&fresh);
+        return result;
+    }
+    dismiss(self);
+    self->local = fresh.local;
+    self->launched = fresh.launched;
+    return STATUS_OK;
+}
+
+static bool has_ranks(engine *self) {
+    return self->local ||
+           (self->launched.socket >= 0 && remote_check(&self->launched, NULL) == STATUS_OK);
+}
+
+static status apply(engine *self, const engine_options *options, const eval_weights *weights,
+                    error_message *error) {
+    if (options->ranks == self->options.ranks && has_ranks(self))
+        return configure_in_place(self, options, weights, error);
+    if (self->has_fixed_ranks)
+        return error_set(error, STATUS_BAD_INPUT,
+                         "the launcher started %d ranks, and that cannot change",
+                         self->options.ranks);
+    return replace_ranks(self, options, weights, error);
+}
+
+static status open_engine(const engine_options *options, bool join, engine **opened,
+                          error_message *error) {
+    engine *self = calloc(1, sizeof *self);
+    if (!self)
+        return error_set(error, STATUS_FAILED, "out of memory for the engine");
+    *self = (engine){.options = *options, .has_fixed_ranks = join, .launched.socket = -1};
+    status result = join ? team_open(true, &self->local, error) : STATUS_OK;
+    if (result == STATUS_OK && join)
+        self->options.ranks = team_size(self->local);
+    if (result == STATUS_OK)
+        result = engine_load_weights(self, NULL, error);
+    if (result != STATUS_OK) {
+        engine_close(self);
+        return result;
+    }
+    *opened = self;
+    return STATUS_OK;
+}
+
+status engine_open(const engine_options *options, engine **opened, error_message *error) {
+    return open_engine(options, false, opened, error);
+}
+
+status engine_open_as_launched(const engine_options *options, engine **opened,
+                               error_message *error) {
+    return open_engine(options, cluster_was_launched(), opened, error);
+}
+
+void engine_close(engine *self) {
+    if (!self)
+        return;
+    dismiss(self);
+    free(self->weights);
+    free(self);
+}
+
+const engine_options *engine_current_options(const engine *self) {
+    return &self->options;
+}
+
+status engine_configure(engine *self, const engine_options *options, error_message *error) {
+    status result = apply(self, options, self->weights, error);
+    if (result == STATUS_OK)
+        self->options = *options;
+    return result;
+}
+
+status engine_use_weights(engine *self, const eval_weights *weights, error_message *error) {
+    if (!self->weights && !(self->weights = malloc(eval_weights_size())))
+        return error_set(error, STATUS_FAILED, "out of memory for the weights");
+    status result = apply(self, &self->options, weights, error);
+    if (result == STATUS_OK)
+        memcpy(self->weights, weights, eval_weights_size());
+    return result;
+}
+
+status engine_load_weights(engine *self, const char *path, error_message *error) {
+    eval_weights *weights;
+    status result = eval_weights_load(path, &weights, error);
+    if (result != STATUS_OK)
+        return result;
+    result = engine_use_weights(self, weights, error);
+    free(weights);
+    return result;
+}
+
+status engine_prepare(engine *self, error_message *error) {
+    return has_ranks(self) ? STATUS_OK : replace_ranks(self, &self->options, self->weights, error);
+}
+
+status engine_new_game(engine *self, error_message *error) {
+    status result = engine_prepare(self, error);
+    if (result == STATUS_OK && self->local)
+        team_new_game(self->local);
+    else if (result == STATUS_OK)
+        result = remote_new_game(&self->launched, error);
+    return result;
+}
+
+/* For when the ranks were lost before they reported anything. */
+static void choose_any_move(const game_state *game, const search_limits *limits,
+                            search_report *best) {
+    *best = (search_report){.line_number = 1};
+    chess_move moves[MOVES_MAX];
+    if (movegen_all(&game->pos, moves) == 0)
+        return;
+    bool is_restricted = limits->move_count > 0 && movegen_is_legal(&game->pos, limits->moves[0]);
+    best->pv = (variation){1, {is_restricted ? limits->moves[0] : moves[0]}};
+}
+
+status engine_search(engine *self, const game_state *game, const search_limits *limits,
+                     const search_listener *listener, search_result *result, error_message *error) {
+    status outcome = engine_prepare(self, error);
+    if (outcome != STATUS_OK)
+        *result = (search_result){0};
+    else if (self->local)
+        team_search(self->local, game, limits, listener, result);
+    else
+        outcome = remote_search(&self->launched, game, limits, listener, result, error);
+    if (outcome != STATUS_OK && result->best.pv.length == 0)
+        choose_any_move(game, limits, &result->best);
+    return outcome;
+}

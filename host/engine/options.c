@@ -1,0 +1,84 @@
+#include "engine/options.h"
+
+#include <stddef.h>
+#include <strings.h>
+
+#include "base/text.h"
+#include "base/util.h"
+#include "search/search.h"
+
+#define ACCELERATOR_OPTION "Accelerator"
+
+static const struct {
+    const char *name;
+    size_t offset;
+    int min, max;
+} numbers[] = {
+    {"Threads", offsetof(engine_options, ranks), 1, RANKS_MAX},
+    {"Hash", offsetof(engine_options, hash_mb), 1, HASH_MAX_MB},
+    {"MultiPV", offsetof(engine_options, search.multi_pv), 1, MOVES_MAX},
+    {"Move Overhead", offsetof(engine_options, search.move_overhead_ms), 0, 60000},
+    {"Cores", offsetof(engine_options, cores), 1, ACCEL_CORES_MAX},
+    {"JobDepth", offsetof(engine_options, search.job_depth), 1, JOB_DEPTH_MAX},
+};
+
+static const struct {
+    const char *name;
+    size_t offset;
+} switches[] = {{"Ponder", offsetof(engine_options, ponder)},
+#define X(field, name, on) {name, offsetof(engine_options, search.use.field)},
+                SEARCH_TECHNIQUES(X)
+#undef X
+};
+
+engine_options engine_default_options(void) {
+    /* The table fits the 64 MB of shared memory that a container usually has. */
+    return (engine_options){.accelerator = ACCEL_NONE,
+                            .cores = 1,
+                            .ranks = 1,
+                            .hash_mb = 32,
+                            .search = search_default_settings()};
+}
+
+status engine_options_set(engine_options *options, const char *name, const char *value,
+                          error_message *error) {
+    if (strcasecmp(name, ACCELERATOR_OPTION) == 0)
+        return accel_kind_parse(value, &options->accelerator, error);
+    for (int i = 0; i < COUNT_OF(numbers); i++) {
+        int64_t number;
+        if (strcasecmp(name, numbers[i].name) != 0)
+            continue;
+        if (!text_to_int(value, &number) || number < numbers[i].min || number > numbers[i].max)
+            return error_set(error, STATUS_BAD_INPUT,
+                             "%s takes a number from %d to %d, not '%.40s'", numbers[i].name,
+                             numbers[i].min, numbers[i].max, value);
+        *(int *)((char *)options + numbers[i].offset) = (int)number;
+        return STATUS_OK;
+    }
+    for (int i = 0; i < COUNT_OF(switches); i++) {
+        if (strcasecmp(name, switches[i].name) != 0)
+            continue;
+        bool on = strcasecmp(value, "true") == 0;
+        if (!on && strcasecmp(value, "false") != 0)
+            return error_set(error, STATUS_BAD_INPUT, "%s is true or false, not '%.40s'",
+                             switches[i].name, value);
+        *((bool *)options + switches[i].offset) = on;
+        return STATUS_OK;
+    }
+    return error_set(error, STATUS_BAD_INPUT, "there is no option named '%.40s'", name);
+}
+
+void engine_options_describe(const engine_options *options, FILE *out) {
+    fprintf(out, "option name " ACCELERATOR_OPTION " type combo default %s",
+            accel_kind_name(options->accelerator));
+    for (int kind = 0; kind < ACCEL_KINDS; kind++)
+        fprintf(out, " var %s", accel_kind_name(kind));
+    fputc('\n', out);
+    for (int i = 0; i < COUNT_OF(numbers); i++)
+        fprintf(out, "option name %s type spin default %d min %d max %d\n", numbers[i].name,
+                *(const int *)((const char *)options + numbers[i].offset), numbers[i].min,
+                numbers[i].max);
+    for (int i = 0; i < COUNT_OF(switches); i++)
+        fprintf(out, "option name %s type check default %s\n", switches[i].name,
+                *((const bool *)options + switches[i].offset) ? "true" : "false");
+}

@@ -1,0 +1,27 @@
+/* The engine's options: as values, and by the names that UCI and `--set` use. */
+#pragma once
+#include <stdio.h>
+
+#include "accel/accel.h"
+#include "search/settings.h"
+
+enum { HASH_MAX_MB = 1 << 20 };
+
+/* A plain value, so it can go to another rank. */
+typedef struct {
+    accel_kind accelerator;
+    int cores; /* for each rank */
+    int ranks;
+    int hash_mb; /* for each host */
+    bool ponder; /* only tells a GUI that `go ponder` works */
+    search_settings search;
+} engine_options;
+
+engine_options engine_default_options(void);
+
+/* Names ignore case. On STATUS_BAD_INPUT the options are unchanged. */
+status engine_options_set(engine_options *options, const char *name, const char *value,
+                          error_message *error);
+
+/* Writes UCI's `option` lines, with these values as the defaults. */
+void engine_options_describe(const engine_options *options, FILE *out);

@@ -1,0 +1,198 @@
+#include "engine/team.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/table_memory.h"
+
+typedef enum { ORDER_CONFIGURE, ORDER_NEW_GAME, ORDER_SEARCH, ORDER_QUIT } order_kind;
+
+typedef struct {
+    order_kind kind;
+    engine_options options; /* ORDER_CONFIGURE; the weights follow */
+} order;
+
+struct team {
+    cluster *ranks; /* NULL for one */
+    searcher *search;
+    search_resources resources;
+    table_memory memory;
+    engine_options options;
+    eval_weights *weights;  /* in use */
+    eval_weights *proposed; /* by the configuration under way */
+    unsigned serial;
+};
+
+static void give_order(team *self, order given) {
+    if (self->ranks)
+        cluster_give_order(self->ranks, &given, sizeof given);
+}
+
+static status agree(team *self, status own, error_message *error) {
+    return self->ranks ? cluster_agree(self->ranks, own, error) : own;
+}
+
+static void new_game(team *self) {
+    if (!self->ranks || cluster_leads_host(self->ranks))
+        hash_table_clear(&self->resources.table);
+    searcher_forget(self->search);
+    self->serial = (self->serial / HASH_GENERATIONS + 1) * HASH_GENERATIONS;
+    agree(self, STATUS_OK, NULL); /* no rank may search before the table is clear */
+}
+
+/* The parts of a configuration that can fail. Those that do not change stay empty. */
+typedef struct {
+    evaluator *eval;
+    bool changes_cores;
+    accel *cores;
+    table_memory memory;
+} replacements;
+
+static status prepare(team *self, const engine_options *options, replacements *fresh,
+                      error_message *error) {
+    status result = STATUS_OK;
+    if (!self->resources.eval || memcmp(self->weights, self->proposed, eval_weights_size()) != 0) {
+        fresh->eval = eval_create(self->proposed);
+        if (!fresh->eval)
+            result = error_set(error, STATUS_FAILED, "out of memory for the evaluation");
+    }
+    fresh->changes_cores = fresh->eval || options->accelerator != self->options.accelerator ||
+                           options->cores != self->options.cores;
+    if (result == STATUS_OK && fresh->changes_cores && options->accelerator != ACCEL_NONE) {
+        accel_config config = {.kind = options->accelerator, .cores = options->cores};
+        result = accel_open(&config, eval_weights_chip(self->proposed), &fresh->cores, error);
+    }
+    result = agree(self, result, error);
+    if (result == STATUS_OK && options->hash_mb != self->options.hash_mb)
+        result = table_memory_open(self->ranks, options->hash_mb, &fresh->memory, error);
+    return result;
+}
+
+static status configure(team *self, const engine_options *options, error_message *error) {
+    if (self->ranks)
+        cluster_broadcast(self->ranks, self->proposed, eval_weights_size());
+    replacements fresh = {0};
+    status result = prepare(self, options, &fresh, error);
+    if (result != STATUS_OK) {
+        eval_destroy(fresh.eval);
+        accel_close(fresh.cores);
+        return result;
+    }
+
+    search_resources *resources = &self->resources;
+    if (fresh.eval) {
+        eval_destroy(resources->eval);
+        resources->eval = fresh.eval;
+        memcpy(self->weights, self->proposed, eval_weights_size());
+    }
+    if (fresh.changes_cores) {
+        accel_close(resources->cores);
+        resources->cores = fresh.cores;
+    }
+    if (fresh.memory.address) {
+        table_memory_close(&self->memory);
+        self->memory = fresh.memory;
+        resources->table = hash_table_over(fresh.memory.address, fresh.memory.bytes);
+    }
+    /* Stored scores belong to the evaluation and the techniques that made them. */
+    bool scores_are_stale =
+        fresh.changes_cores ||
+        memcmp(&options->search.use, &self->options.search.use, sizeof options->search.use) != 0;
+    self->options = *options;
+    resources->settings = options->search;
+    if (fresh.memory.address || scores_are_stale)
+        new_game(self);
+    return STATUS_OK;
+}
+
+static void release(team *self) {
+    accel_close(self->resources.cores);
+    eval_destroy(self->resources.eval);
+    searcher_destroy(self->search);
+    table_memory_close(&self->memory);
+    if (self->ranks)
+        cluster_leave(self->ranks);
+    free(self->weights);
+    free(self->proposed);
+    free(self);
+}
+
+static void serve(team *self) {
+    for (;;) {
+        order given;
+        error_message told_by_rank_zero;
+        cluster_await_order(self->ranks, &given, sizeof given);
+        switch (given.kind) {
+        case ORDER_CONFIGURE:
+            configure(self, &given.options, &told_by_rank_zero);
+            break;
+        case ORDER_NEW_GAME:
+            new_game(self);
+            break;
+        case ORDER_SEARCH:
+            searcher_help(self->search, &self->resources, ++self->serial);
+            break;
+        case ORDER_QUIT:
+            return;
+        }
+    }
+}
+
+status team_open(bool join, team **opened, error_message *error) {
+    team *self = calloc(1, sizeof *self);
+    if (!self)
+        return error_set(error, STATUS_FAILED, "out of memory for the search");
+    self->ranks = join ? cluster_join(clock_real()) : NULL;
+    self->search = searcher_create();
+    self->weights = calloc(1, eval_weights_size());
+    self->proposed = calloc(1, eval_weights_size());
+    self->resources.clock = clock_real();
+    self->resources.peers = self->ranks ? cluster_transport(self->ranks) : NULL;
+    bool leads = !self->resources.peers || self->resources.peers->rank == 0;
+
+    status result = STATUS_OK;
+    if ((join && !self->ranks) || !self->search || !self->weights || !self->proposed)
+        result = error_set(error, STATUS_FAILED, "out of memory for the search");
+    else if (team_size(self) > RANKS_MAX)
+        result = error_set(error, STATUS_BAD_INPUT, "more than the limit of %d ranks", RANKS_MAX);
+    else
+        self->resources.core_weights = eval_weights_chip(self->weights);
+    result = agree(self, result, error);
+    if (result == STATUS_OK && leads) {
+        *opened = self;
+        return STATUS_OK;
+    }
+    if (result == STATUS_OK)
+        serve(self);
+    release(self);
+    return leads ? result : STATUS_END;
+}
+
+void team_close(team *self) {
+    if (!self)
+        return;
+    give_order(self, (order){.kind = ORDER_QUIT});
+    release(self);
+}
+
+int team_size(const team *self) {
+    return self->resources.peers ? self->resources.peers->size : 1;
+}
+
+status team_configure(team *self, const engine_options *options, const eval_weights *weights,
+                      error_message *error) {
+    give_order(self, (order){ORDER_CONFIGURE, *options});
+    memcpy(self->proposed, weights, eval_weights_size());
+    return configure(self, options, error);
+}
+
+void team_new_game(team *self) {
+    give_order(self, (order){.kind = ORDER_NEW_GAME});
+    new_game(self);
+}
+
+void team_search(team *self, const game_state *game, const search_limits *limits,
+                 const search_listener *listener, search_result *result) {
+    give_order(self, (order){.kind = ORDER_SEARCH});
+    searcher_lead(self->search, &self->resources, ++self->serial, game, limits, listener, result);
+}

@@ -1,0 +1,260 @@
+#include "engine/uci.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/text.h"
+#include "chess/fen.h"
+#include "engine/uci_input.h"
+#include "engine/uci_text.h"
+
+enum { DEFERRED_MAX = 64 };
+
+typedef enum {
+    UCI_UCI,
+    UCI_ISREADY,
+    UCI_SETOPTION,
+    UCI_UCINEWGAME,
+    UCI_POSITION,
+    UCI_GO,
+    UCI_STOP,
+    UCI_PONDERHIT,
+    UCI_QUIT,
+    UCI_DEBUG,
+    UCI_REGISTER,
+    UCI_NO_COMMAND,
+} uci_verb;
+
+typedef struct {
+    uci_verb verb;
+    char *arguments;
+} uci_command;
+
+typedef struct {
+    engine *player;
+    FILE *out;
+    game_state game;
+    bool is_quitting;
+
+    uci_go go; /* the search under way */
+    search_signal signal;
+    int listening_on; /* the input's descriptor, or -1 while no more may be read */
+    /* Commands that came during a search, and must wait for its end. We own their arguments. */
+    int deferred_count;
+    uci_command deferred[DEFERRED_MAX];
+    uci_input input;
+} uci_session;
+
+static void say(uci_session *session, const char *prefix, const char *text) {
+    if (!*text)
+        return;
+    fprintf(session->out, "info string %s", prefix);
+    for (; *text; text++)
+        fputc(isprint((unsigned char)*text) ? *text : '?', session->out);
+    fputc('\n', session->out);
+}
+
+static void say_failure(uci_session *session, status result, const error_message *error) {
+    if (result != STATUS_OK)
+        say(session, "error: ", error->text);
+}
+
+/* As the specification asks, unknown words before a command are skipped. */
+static uci_command parse_command(uci_session *session, char *line) {
+    static const char *const verbs[UCI_NO_COMMAND] = {
+        "uci",  "isready",   "setoption", "ucinewgame", "position", "go",
+        "stop", "ponderhit", "quit",      "debug",      "register"};
+    error_message error = {""};
+    for (const char *word; (word = text_next_word(&line));) {
+        for (int verb = 0; verb < UCI_NO_COMMAND; verb++)
+            if (strcasecmp(word, verbs[verb]) == 0)
+                return (uci_command){verb, line};
+        if (!error.text[0])
+            error_set(&error, STATUS_BAD_INPUT, "unknown command '%.40s'", word);
+    }
+    say(session, "error: ", error.text);
+    return (uci_command){UCI_NO_COMMAND, line};
+}
+
+static input_event read_command(uci_session *session, bool wait, uci_command *command) {
+    char *line;
+    input_event event;
+    while ((event = uci_input_next(&session->input, wait, &line)) == INPUT_TOO_LONG)
+        say(session, "error: ", "skipped a line longer than the limit of 1 MiB");
+    if (event == INPUT_LINE)
+        *command = parse_command(session, line);
+    return event;
+}
+
+static bool must_hold_move(const uci_session *session) {
+    return session->signal != SEARCH_STOP &&
+           (session->go.is_infinite ||
+            (session->go.limits.ponder && session->signal != SEARCH_PONDER_HIT));
+}
+
+/* From here no `stop` can arrive, so a search that needs one gets it now. A bounded one finishes,
+ * which is what a script expects. */
+static void stop_listening(uci_session *session) {
+    const search_limits *limits = &session->go.limits;
+    bool is_bounded = limits->depth || limits->nodes || limits->movetime_ms || limits->mate_moves ||
+                      limits->has_clock;
+    session->listening_on = -1;
+    if (!is_bounded || must_hold_move(session))
+        session->signal = SEARCH_STOP;
+}
+
+static void defer(uci_session *session, uci_command command) {
+    command.arguments = strdup(command.arguments);
+    if (command.arguments)
+        session->deferred[session->deferred_count++] = command;
+    else
+        say(session, "error: ", "out of memory; a command was dropped");
+    /* A `stop` after another `go` is meant for that search. */
+    if (command.verb == UCI_GO || session->deferred_count == DEFERRED_MAX)
+        stop_listening(session);
+}
+
+/* Handles one command that comes during a search. False if there was none. */
+static bool interrupt(uci_session *session, bool wait) {
+    uci_command command;
+    input_event event = read_command(session, wait, &command);
+    if (event == INPUT_ENDED)
+        stop_listening(session);
+    if (event != INPUT_LINE)
+        return false;
+    session->is_quitting |= command.verb == UCI_QUIT;
+    if (command.verb == UCI_STOP || command.verb == UCI_QUIT)
+        session->signal = SEARCH_STOP;
+    else if (command.verb == UCI_PONDERHIT)
+        session->signal = SEARCH_PONDER_HIT;
+    else if (command.verb == UCI_ISREADY)
+        fputs("readyok\n", session->out);
+    else if (command.verb != UCI_NO_COMMAND)
+        defer(session, command);
+    return true;
+}
+
+static search_signal poll_input(void *context) {
+    uci_session *session = context;
+    while (session->signal != SEARCH_STOP && session->listening_on >= 0 &&
+           interrupt(session, false))
+        continue;
+    return session->signal;
+}
+
+static void print_report(void *context, const search_report *report) {
+    uci_print_info(((uci_session *)context)->out, report);
+}
+
+static void go(uci_session *session, char *arguments) {
+    error_message message;
+    uci_parse_go(arguments, &session->game.pos, &session->go, &message);
+    say(session, "note: ", message.text);
+    session->signal = SEARCH_CONTINUE;
+    session->listening_on = session->input.descriptor;
+
+    search_listener listener = {session, print_report, poll_input, &session->listening_on};
+    search_result result;
+    status outcome = engine_search(session->player, &session->game, &session->go.limits, &listener,
+                                   &result, &message);
+    say_failure(session, outcome, &message);
+    while (must_hold_move(session))
+        interrupt(session, true);
+    if (result.best.bound != BOUND_NONE)
+        uci_print_info(session->out, &result.best);
+    uci_print_best_move(session->out, &result.best.pv);
+}
+
+static status set_option(uci_session *session, char *arguments, error_message *error) {
+    char *name;
+    char *value;
+    if (uci_parse_setoption(arguments, &name, &value, error) != STATUS_OK)
+        return STATUS_BAD_INPUT;
+    if (strcasecmp(name, "Clear Hash") == 0)
+        return engine_new_game(session->player, error);
+    if (strcasecmp(name, "WeightsFile") == 0)
+        return engine_load_weights(session->player, *value ? value : NULL, error);
+    engine_options options = *engine_current_options(session->player);
+    status result = engine_options_set(&options, name, value, error);
+    return result == STATUS_OK ? engine_configure(session->player, &options, error) : result;
+}
+
+static void introduce(uci_session *session) {
+    fputs("id name Zaffre " ZAFFRE_VERSION "\nid author the Zaffre maintainers\n", session->out);
+    engine_options_describe(engine_current_options(session->player), session->out);
+    fputs("option name WeightsFile type string default <empty>\n"
+          "option name Clear Hash type button\n"
+          "uciok\n",
+          session->out);
+}
+
+static void set_position(uci_session *session, char *arguments) {
+    error_message message;
+    status result = uci_parse_position(arguments, &session->game, &message);
+    say(session, result == STATUS_OK ? "note: " : "error: position unchanged: ", message.text);
+}
+
+static void execute(uci_session *session, uci_command command) {
+    error_message error;
+    switch (command.verb) {
+    case UCI_UCI:
+        introduce(session);
+        break;
+    case UCI_ISREADY:
+        say_failure(session, engine_prepare(session->player, &error), &error);
+        fputs("readyok\n", session->out);
+        break;
+    case UCI_SETOPTION:
+        say_failure(session, set_option(session, command.arguments, &error), &error);
+        break;
+    case UCI_UCINEWGAME:
+        say_failure(session, engine_new_game(session->player, &error), &error);
+        break;
+    case UCI_POSITION:
+        set_position(session, command.arguments);
+        break;
+    case UCI_GO:
+        go(session, command.arguments);
+        break;
+    case UCI_QUIT:
+        session->is_quitting = true;
+        break;
+    default:
+        break;
+    }
+}
+
+/* Only the last of them can be a `go`, which may defer more. */
+static void execute_deferred(uci_session *session) {
+    uci_command commands[DEFERRED_MAX];
+    int count = session->deferred_count;
+    memcpy(commands, session->deferred, sizeof commands);
+    session->deferred_count = 0;
+    for (int i = 0; i < count; i++) {
+        if (!session->is_quitting)
+            execute(session, commands[i]);
+        free(commands[i].arguments);
+    }
+}
+
+status uci_run(engine *player, int input, FILE *out, error_message *error) {
+    uci_session *session = calloc(1, sizeof *session);
+    if (!session)
+        return error_set(error, STATUS_FAILED, "out of memory for UCI");
+    session->player = player;
+    session->out = out;
+    session->input.descriptor = input;
+    position start = fen_start_position();
+    game_start(&session->game, &start);
+
+    uci_command command;
+    while (!session->is_quitting && read_command(session, true, &command) == INPUT_LINE) {
+        execute(session, command);
+        while (session->deferred_count > 0)
+            execute_deferred(session);
+    }
+    free(session);
+    return STATUS_OK;
+}

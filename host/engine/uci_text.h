@@ -1,0 +1,23 @@
+/* The words of UCI's longer commands and answers. Parsers cut up their text in place. */
+#pragma once
+#include <stdio.h>
+
+#include "base/error.h"
+#include "search/search.h"
+
+/* What follows `position`. `message` is as for fen_parse, and on failure `game` is unchanged. */
+status uci_parse_position(char *text, game_state *game, error_message *message);
+
+typedef struct {
+    search_limits limits;
+    bool is_infinite; /* the move must wait for `stop` */
+} uci_go;
+
+/* What follows `go`. It skips what it cannot use, and then leaves a note in `message`. */
+void uci_parse_go(char *text, const position *pos, uci_go *go, error_message *message);
+
+/* What follows `setoption`. The value is empty if there is none. */
+status uci_parse_setoption(char *text, char **name, char **value, error_message *error);
+
+void uci_print_info(FILE *out, const search_report *report);
+void uci_print_best_move(FILE *out, const variation *pv);

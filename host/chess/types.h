@@ -93,6 +93,13 @@ static inline int move_promoted_type(chess_move move) {
     return move_kind(move) - MOVE_PROMOTE_KNIGHT + KNIGHT;
 }
 
+static inline bool move_is_among(chess_move move, const chess_move *moves, int count) {
+    for (int i = 0; i < count; i++)
+        if (moves[i] == move)
+            return true;
+    return false;
+}
+
 /* Scores are centipawns for the side to move. Mating in n plies is SCORE_MATE - n. */
 enum {
     SCORE_DRAW = 0,

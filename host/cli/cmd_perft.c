@@ -1,15 +1,191 @@
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "accel/perft.h"
+#include "base/clock.h"
+#include "base/text.h"
 #include "chess/fen.h"
 #include "chess/movegen.h"
+#include "chess/notation.h"
 #include "cli/command.h"
-#include <stdio.h>
-#include <stdlib.h>
+#include "cli/epd_files.h"
+#include "cli/json.h"
 
-static int run(int argc, char **argv) {
-    position pos = fen_start_position();
-    if (argc > 2 && !cli_read_fen(argv[2], &pos))
-        return EXIT_BAD_INPUT;
-    printf("%llu\n", (unsigned long long)movegen_perft(&pos, argc > 1 ? atoi(argv[1]) : 5));
-    return EXIT_DONE;
+enum { DEFAULT_DEPTH = 5, PERFT_DEPTH_MAX = 15, NO_DEPTH = -1 };
+
+typedef struct {
+    accel *cores; /* NULL to count on the host */
+    int64_t depth;
+    int64_t max_nodes;
+    uint64_t nodes, chip_cycles;
+    int passed, failed, skipped;
+} perft_run;
+
+static status count(perft_run *run, const position *pos, int depth, uint64_t *leaves,
+                    error_message *error) {
+    accel_perft_totals totals = {0};
+    status result = STATUS_OK;
+    if (run->cores && depth > 0)
+        result = accel_perft(run->cores, pos, depth, &totals, error);
+    else
+        totals.leaves = movegen_perft(pos, depth);
+    *leaves = totals.leaves;
+    run->nodes += totals.leaves;
+    run->chip_cycles += totals.cycles;
+    return result;
 }
 
-const cli_command cmd_perft = {"perft", "count the move sequences from a position", run};
+static status divide(perft_run *run, const position *pos, error_message *error) {
+    chess_move moves[MOVES_MAX];
+    int move_count = movegen_all(pos, moves);
+    for (int i = 0; i < move_count; i++) {
+        position next;
+        uint64_t leaves;
+        char text[MOVE_TEXT_BYTES];
+        position_play(pos, moves[i], &next);
+        status result = count(run, &next, (int)run->depth - 1, &leaves, error);
+        if (result != STATUS_OK)
+            return result;
+        printf("%s: %" PRIu64 "\n", notation_uci(moves[i], text), leaves);
+    }
+    return STATUS_OK;
+}
+
+/* Fills in the counts of "D1 20" and so on. The others are left at -1. */
+static status read_expected(const epd_record *record, int64_t expected[PERFT_DEPTH_MAX + 1],
+                            int *lowest, error_message *error) {
+    *lowest = NO_DEPTH;
+    for (int depth = PERFT_DEPTH_MAX; depth >= 0; depth--) {
+        char opcode[16];
+        snprintf(opcode, sizeof opcode, "D%d", depth);
+        const char *text = epd_find(record, opcode);
+        expected[depth] = -1;
+        if (text && (!text_to_int(text, &expected[depth]) || expected[depth] < 0))
+            return error_set(error, STATUS_BAD_INPUT, "%s needs a count, not '%.30s'", opcode,
+                             text);
+        if (text)
+            *lowest = depth;
+    }
+    if (*lowest == NO_DEPTH)
+        return error_set(error, STATUS_BAD_INPUT, "no count to check, such as ';D1 20'");
+    return STATUS_OK;
+}
+
+static status check_record(void *context, const epd_record *record, const char *place,
+                           error_message *error) {
+    perft_run *run = context;
+    int64_t expected[PERFT_DEPTH_MAX + 1];
+    int lowest;
+    status result = read_expected(record, expected, &lowest, error);
+    int *verdict = &run->skipped;
+    for (int depth = lowest; result == STATUS_OK && (depth == lowest || depth <= run->depth);
+         depth++) {
+        uint64_t leaves;
+        if (expected[depth] < 0 || expected[depth] > run->max_nodes)
+            continue;
+        result = count(run, &record->pos, depth, &leaves, error);
+        verdict = &run->passed;
+        if (result == STATUS_OK && leaves != (uint64_t)expected[depth]) {
+            char fen[FEN_MAX_BYTES];
+            fen_format(&record->pos, fen);
+            printf("%s: depth %d gave %" PRIu64 ", not %" PRId64 ": %s\n", place, depth, leaves,
+                   expected[depth], fen);
+            verdict = &run->failed;
+            break;
+        }
+    }
+    *verdict += result == STATUS_OK;
+    return result;
+}
+
+static void print_totals(const perft_run *run, bool has_files, double seconds, bool as_json) {
+    if (as_json) {
+        json_writer json = json_begin();
+        json_count(&json, "nodes", run->nodes);
+        json_real(&json, "seconds", seconds);
+        json_count(&json, "chip_cycles", run->chip_cycles);
+        if (has_files) {
+            json_int(&json, "passed", run->passed);
+            json_int(&json, "failed", run->failed);
+            json_int(&json, "skipped", run->skipped);
+        }
+        json_end(&json);
+        return;
+    }
+    if (has_files)
+        printf("positions: %d exact, %d wrong, %d skipped for size\n", run->passed, run->failed,
+               run->skipped);
+    printf("%" PRIu64 " nodes in %.3f s, %.0f nodes/s\n", run->nodes, seconds,
+           (double)run->nodes / seconds);
+}
+
+static int count_position(perft_run *run, const char *fen, bool by_move) {
+    position pos;
+    error_message error;
+    uint64_t leaves;
+    if (!cli_read_fen(fen, &pos))
+        return EXIT_BAD_INPUT;
+    status result = by_move && run->depth > 0 ? divide(run, &pos, &error)
+                                              : count(run, &pos, (int)run->depth, &leaves, &error);
+    return result == STATUS_OK ? EXIT_DONE : cli_fail(result, &error);
+}
+
+static status open_cores(const char *name, accel **cores, error_message *error) {
+    accel_config config = {.cores = 1};
+    status result = accel_kind_parse(name, &config.kind, error);
+    if (result != STATUS_OK || config.kind == ACCEL_NONE)
+        return result;
+    return accel_open(&config, &chip_weights_plain, cores, error);
+}
+
+static int run_command(int argc, char **argv) {
+    const char *fen = NULL;
+    const char *accelerator = "none";
+    flag_list files = {0};
+    bool by_move = false;
+    bool as_json = false;
+    perft_run run = {.depth = NO_DEPTH, .max_nodes = INT64_MAX};
+    const flag flags[] = {
+        {"--fen", "FEN", "the position (default: the start)", .text = &fen},
+        {"--depth", "D",
+         "plies to count (default 5); with --epd, check no deeper than this, or than a line's "
+         "lowest depth",
+         .integer = &run.depth, .min = 0, .max = PERFT_DEPTH_MAX},
+        {"--divide", NULL, "show the count after each first move", .on = &by_move},
+        {"--epd", "FILE", "check lines of the form 'FEN ;D1 20 ;D2 400'; more files may follow",
+         .list = &files},
+        {"--max-nodes", "N", "with --epd, skip counts above this", .integer = &run.max_nodes,
+         .min = 1, .max = INT64_MAX},
+        {"--accel", "KIND", "count on the host (none, the default), or on a core: model or sim",
+         .text = &accelerator},
+        {"--json", NULL, "end with the totals as one JSON object", .on = &as_json},
+        {0},
+    };
+    flag_syntax syntax = {"perft [--fen FEN | --epd FILE...] [options]",
+                          "Counts the legal move sequences of a given length, which tests a move "
+                          "generator. Exits with 1 if a count differs from a file's.",
+                          flags, NULL, &files};
+    int exit_status;
+    if (!flags_parse(&syntax, argc, argv, &exit_status))
+        return exit_status;
+    bool has_files = files.count > 0;
+    if (has_files && (fen || by_move))
+        return cli_bad_input("'%s' is read as an EPD file, which does not go with %s",
+                             files.items[0], fen ? "--fen; a FEN needs quotes" : "--divide");
+    if (run.depth == NO_DEPTH)
+        run.depth = has_files ? PERFT_DEPTH_MAX : DEFAULT_DEPTH;
+    error_message error;
+    status opened = open_cores(accelerator, &run.cores, &error);
+    if (opened != STATUS_OK)
+        return cli_fail(opened, &error);
+
+    int64_t start_ns = clock_now_ns(clock_real());
+    exit_status = has_files ? epd_files_visit(&files, check_record, &run)
+                            : count_position(&run, fen, by_move);
+    if (exit_status == EXIT_DONE || run.passed + run.failed + run.skipped > 0)
+        print_totals(&run, has_files, clock_seconds_since(clock_real(), start_ns), as_json);
+    accel_close(run.cores);
+    return exit_status == EXIT_DONE && run.failed ? EXIT_CHECK_FAILED : exit_status;
+}
+
+const cli_command cmd_perft = {"perft", "count move sequences, on the host or a core", run_command};

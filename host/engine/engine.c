@@ -164,3 +164,11 @@ status engine_search(engine *self, const game_state *game, const search_limits *
         choose_any_move(game, limits, &result->best);
     return outcome;
 }
+
+status engine_search_afresh(engine *self, const position *pos, const search_limits *limits,
+                            search_result *result, error_message *error) {
+    game_state game;
+    game_start(&game, pos);
+    status outcome = engine_new_game(self, error);
+    return outcome == STATUS_OK ? engine_search(self, &game, limits, NULL, result, error) : outcome;
+}

@@ -35,3 +35,7 @@ status engine_prepare(engine *self, error_message *error);
  * the ranks are lost, and even then `result` holds a legal move. */
 status engine_search(engine *self, const game_state *game, const search_limits *limits,
                      const search_listener *listener, search_result *result, error_message *error);
+
+/* A new game, then a search of a position with no past. */
+status engine_search_afresh(engine *self, const position *pos, const search_limits *limits,
+                            search_result *result, error_message *error);

@@ -5,13 +5,6 @@
 #include "search/split.h"
 #include "search/tree.h"
 
-static bool root_allows(const root_state *root, chess_move move) {
-    for (int i = 0; i < root->move_count; i++)
-        if (root->moves[i] == move)
-            return true;
-    return false;
-}
-
 /* `depth` is what the move would be searched to after its reduction. */
 static bool prunes_quiet(const search_techniques *use, node *here, chess_move move, int depth,
                          int history) {
@@ -71,7 +64,8 @@ ALWAYS_INLINE bool next_brother(worker *self, node *here, brother *next) {
     const search_techniques *use = techniques(self);
     const position *pos = here->pos;
     for (chess_move move; (move = move_picker_next(&here->picker));) {
-        if (move == here->excluded || (here->ply == 0 && !root_allows(&rank->root, move)))
+        if (move == here->excluded ||
+            (here->ply == 0 && !move_is_among(move, rank->root.moves, rank->root.move_count)))
             continue;
         int number = ++here->move_count;
         int reduction = 0;

@@ -50,19 +50,12 @@ static void set_up_path(worker *self, const game_state *game) {
     self->no_pass_before_ply = 0;
 }
 
-static bool is_among(chess_move move, const chess_move *moves, int count) {
-    for (int i = 0; i < count; i++)
-        if (moves[i] == move)
-            return true;
-    return false;
-}
-
 static void list_root_moves(const root_state *root, deepening *state) {
     chess_move legal[MOVES_MAX];
     int count = movegen_all(&root->game->pos, legal);
     state->move_count = 0;
     for (int i = 0; i < count; i++)
-        if (is_among(legal[i], root->limits->moves, root->limits->move_count))
+        if (move_is_among(legal[i], root->limits->moves, root->limits->move_count))
             state->moves[state->move_count++] = legal[i];
     if (state->move_count == 0) {
         memcpy(state->moves, legal, (size_t)count * sizeof legal[0]);
@@ -78,11 +71,11 @@ static void offer_moves(root_state *root, const deepening *state, int index,
         taken[i] = state->lines[i].pv.moves[0];
     root->move_count = 0;
     for (int i = 0; i < state->move_count; i++)
-        if (!is_among(state->moves[i], taken, index))
+        if (!move_is_among(state->moves[i], taken, index))
             root->moves[root->move_count++] = state->moves[i];
     root->first_move = MOVE_NONE;
     for (int i = index; i >= 0; i--)
-        if (!is_among(last_order[i], taken, index))
+        if (!move_is_among(last_order[i], taken, index))
             root->first_move = last_order[i];
 }
 

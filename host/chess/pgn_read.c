@@ -314,7 +314,8 @@ static void take_token(pgn_reader *reader) {
         reader->phase = GAME_COMPLETE;
         return;
     case TOKEN_UNREADABLE:
-        reader->fault = reader->lexer.failure;
+        error_set(&reader->fault, STATUS_BAD_INPUT, "%s (nothing after this line is read)",
+                  reader->lexer.failure.text);
         reader->is_bad = true;
         reader->phase = GAME_COMPLETE;
         return;

@@ -129,17 +129,19 @@ static int read_numbers(const char *text, double low, double high, double values
     return count;
 }
 
+static int read_whole_numbers(const char *text, int low, double values[MAX_NUMBERS]) {
+    return strpbrk(text, ".eE") ? 0 : read_numbers(text, low, SCORE_MATE, values);
+}
+
 static status read_adjudication(const raw_flags *raw, adjudication *rules, error_message *error) {
     double resign[MAX_NUMBERS] = {0};
     double draw[MAX_NUMBERS] = {0};
-    if (raw->resign &&
-        (read_numbers(raw->resign, 1, SCORE_MATE, resign) != 2 || resign[0] != floor(resign[0]))) {
+    if (raw->resign && read_whole_numbers(raw->resign, 1, resign) != 2) {
         return error_set(error, STATUS_BAD_INPUT,
                          "--resign takes centipawns and moves, such as 600,4, not \"%.60s\"",
                          raw->resign);
     }
-    if (raw->draw && (read_numbers(raw->draw, 0, SCORE_MATE, draw) < 2 || draw[1] < 1 ||
-                      draw[0] != floor(draw[0]) || draw[3] > 0)) {
+    if (raw->draw && (read_whole_numbers(raw->draw, 0, draw) != 3 || draw[1] < 1)) {
         return error_set(error, STATUS_BAD_INPUT,
                          "--draw takes centipawns, moves and the first move number, such as "
                          "10,8,40, not \"%.60s\"",

@@ -165,7 +165,7 @@ def test_the_seed_shuffles_an_epd_file(zaffre, tmp_path):
         (["--nodes1", "5"], "give engine 2 one too"),
         (["--sprt", "5,0"], "rising Elo"),
         (["--resign", "600"], "centipawns and moves"),
-        (["--draw", "10,0"], "--draw takes"),
+        (["--draw", "0.1,8,40"], "--draw takes"),
         (["--openings", "/dev/null"], "no playable opening"),
         (["--engine1", "/no/such/engine"], "cannot run /no/such/engine: No such file"),
         (["--engine1", "'open"], "quote"),

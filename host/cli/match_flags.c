@@ -108,7 +108,7 @@ static bool read_flags(int argc, char **argv, raw_flags *raw, match_request *req
     const flag_syntax syntax = {
         .usage = "match [options]",
         .description = "Plays two UCI engines against each other, and measures the first one's "
-                       "gain in Elo.\nAn engine that crashes, hangs, runs out of time or moves "
+                       "gain in Elo. An engine that crashes, hangs, runs out of time or moves "
                        "illegally loses that game only.",
         .flags = flags,
     };

@@ -1,11 +1,6 @@
 # Defines zaffre_sim, the Verilated core. A program linked with it can open ACCEL_SIM.
 set(SIM_DIR "${CMAKE_CURRENT_LIST_DIR}")
-set(RTL_DIR "${PROJECT_SOURCE_DIR}/rtl/core")
-set(RTL_INCLUDE "${PROJECT_SOURCE_DIR}/host")
-file(STRINGS "${RTL_DIR}/sources.txt" RTL_NAMES)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${RTL_DIR}/sources.txt")
-list(TRANSFORM RTL_NAMES PREPEND "${RTL_DIR}/" OUTPUT_VARIABLE RTL_SOURCES)
-set(RTL_DEPENDS ${RTL_SOURCES} "${RTL_INCLUDE}/accel/wire.inc")
+include("${PROJECT_SOURCE_DIR}/rtl/build.cmake")
 
 find_program(VERILATOR verilator)
 find_package(ZLIB QUIET)
@@ -71,7 +66,3 @@ zaffre_add_verilated_core(core_plain HARNESS sim_plain_harness OPTIMIZE -O2
 zaffre_add_verilated_core(core_traced TRACE HARNESS sim_traced_harness OPTIMIZE -O0
                           ARGUMENTS ${RTL_SOURCES} DEPENDS ${RTL_DEPENDS})
 zaffre_add_sim(zaffre_sim core_plain)
-
-add_custom_target(lint-rtl
-  COMMAND "${VERILATOR}" --lint-only -Wall --top-module core "-I${RTL_INCLUDE}" ${RTL_SOURCES}
-  VERBATIM)

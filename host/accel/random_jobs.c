@@ -6,7 +6,8 @@
 #include "chess/fen.h"
 #include "chess/movegen.h"
 
-/* Games from the first position alone seldom castle, promote or mate. */
+/* Games from the first position alone seldom reach castling, pins against en passant, double
+ * checks, promotion or mate. */
 static const char *const openings[] = {
     FEN_START,
     FEN_START,
@@ -16,6 +17,9 @@ static const char *const openings[] = {
     "r3k2r/1P4P1/8/2p2p2/2P2P2/8/1p4p1/R3K2R b KQkq - 0 1",
     "3r4/p1p1p1p1/7b/1P1P1P1K/k1p1p1p1/B7/1P1P1P1P/4R3 w - - 0 1",
     "8/1p1p1p2/8/K1P1P2r/R2p1p1k/8/2P1P1P1/8 b - - 0 1",
+    "8/2p5/8/KP5r/R5pk/8/5P2/8 w - - 0 1",
+    "k7/2p2p2/8/3P2P1/1p2p3/8/2P2P2/7K w - - 0 1",
+    "r3k1b1/4N3/4R3/8/8/3r4/3n4/1B1K3R w - - 0 1",
     "n1n4k/PPP5/8/8/8/8/5ppp/K4N1N w - - 0 1",
     "7k/8/5K2/8/8/8/8/1Q4r1 w - - 0 1",
     "kqqqqqqq/qq6/8/8/8/8/6QQ/QQQQQQQK w - - 0 1",
@@ -140,7 +144,8 @@ void random_jobs_next(random_jobs *source, accel_job *job) {
         return;
     }
     job->features = (unsigned)rng_below(random, ACCEL_FEATURES_ALL + 1);
-    job->depth = rng_between(random, 0, one_in(random, 20) ? ACCEL_DEPTH_MAX : 3);
+    int usual_depth = bb_count(position_occupied(&job->pos)) <= 10 ? 6 : 3;
+    job->depth = rng_between(random, 0, one_in(random, 20) ? ACCEL_DEPTH_MAX : usual_depth);
     job->ply_limit = one_in(random, 8) ? rng_between(random, 1, 6) : 0;
     job->bias = around_zero(random, one_in(random, 20) ? SCORE_MATE : 100);
     job->beta = choose_beta(random, chip_eval(&source->weights, &job->pos) + job->bias);

@@ -9,16 +9,13 @@ module core_board (
   input  logic                 side_i,
   output core_pkg::board_t     board_o
 );
-  logic [63:0] first, second;
-  assign first  = first_i.valid ? core_pkg::square_set(first_i.square) : '0;
-  assign second = second_i.valid ? core_pkg::square_set(second_i.square) : '0;
-
   for (genvar i = 0; i < 4; i++) begin : g_plane
-    logic [63:0] bits_q;
+    // With this attribute Yosys makes clock enables, and not a shifter and a mask.
+    (* nowrshmsk *) logic [63:0] bits_q;
     always_ff @(posedge clk_i) begin
+      if (first_i.valid) bits_q[first_i.square] <= first_i.piece[i];
+      if (second_i.valid) bits_q[second_i.square] <= second_i.piece[i];
       if (clear_i) bits_q <= {64{core_pkg::NoPiece[i]}};
-      else bits_q <= bits_q & ~(first | second) | (first_i.piece[i] ? first : '0) |
-                     (second_i.piece[i] ? second : '0);
     end
   end
 
@@ -32,6 +29,7 @@ module core_board (
   assign board_o.own = side_i ? black : ~black & ~empty;
   assign board_o.enemy = side_i ? ~black & ~empty : black;
   assign board_o.empty = empty;
+  assign board_o.black = black;
   assign board_o.pawns = ~type2 & ~type1 & ~type0;
   assign board_o.knights = ~type2 & ~type1 & type0;
   assign board_o.bishops = ~type2 & type1 & ~type0;

@@ -89,17 +89,17 @@ module core_control (
   end
 
   logic promoting;
-  logic [63:0] todo_left;
+  logic [63:0] others;
   assign promoting = kind > core_pkg::MovePromoteKnight && !node_q.quiescent;
-  assign todo_left = promoting ? node_q.todo : node_q.todo & ~core_pkg::square_set(from);
+  assign others = node_q.todo & ~core_pkg::square_set(from);
 
   always_comb begin
     tried = node_q;
     tried.move.kind = kind;
     tried.promoting = promoting;
-    tried.todo = todo_left;
-    tried.resume = (todo_left & own_i) != '0 ? core_pkg::FindAggressor :
-                   todo_left != '0 ? core_pkg::FindVictim : core_pkg::Unmake;
+    if (!promoting) tried.todo = others;
+    tried.resume = promoting || (others & own_i) != '0 ? core_pkg::FindAggressor :
+                   (node_q.todo & ~own_i) != '0 ? core_pkg::FindVictim : core_pkg::Unmake;
   end
 
   assign skipped = root && ({1'b0, kind, to, from} == job_i.first_move) != first_pass_q;

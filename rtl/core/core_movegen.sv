@@ -74,6 +74,8 @@ module core_movegen (
   endfunction
 
   logic [63:0] own, enemy, empty, king, pawns, straight, diagonal;
+  logic unused_black;
+  assign unused_black = ^board_i.black;
   assign own = board_i.own;
   assign enemy = board_i.enemy;
   assign empty = board_i.empty;
@@ -90,7 +92,7 @@ module core_movegen (
 
   logic [63:0] passant_pawn, passant_square, passant_west, passant_east, passant_taker;
   logic [63:0] passant_target, passant_takers;
-  assign passant_pawn = side_i ? 64'h1 << {3'd3, passant_i.file} : 64'h1 << {3'd4, passant_i.file};
+  assign passant_pawn = core_pkg::square_set({side_i ? 3'd3 : 3'd4, passant_i.file});
   assign passant_square = forward(side_i, passant_pawn);
   assign passant_west = core_pkg::west(passant_pawn) & pawns;
   assign passant_east = core_pkg::east(passant_pawn) & pawns;

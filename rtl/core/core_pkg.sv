@@ -21,7 +21,7 @@ package core_pkg;
   localparam logic [63:0] FileA = 64'h0101_0101_0101_0101;
   localparam logic [63:0] FileH = 64'h8080_8080_8080_8080;
 
-  // A search is in one step each cycle. docs/core.md draws their order.
+  // A search is in one step each cycle. docs/core.md gives their order.
   typedef enum logic [3:0] {
     Idle,           // the port loads a job
     Threats,        // find checks, pins and the king's moves
@@ -44,6 +44,7 @@ package core_pkg;
     logic [63:0] own;  // the mover's
     logic [63:0] enemy;
     logic [63:0] empty;
+    logic [63:0] black;
     logic [63:0] pawns;
     logic [63:0] knights;
     logic [63:0] bishops;
@@ -140,9 +141,15 @@ package core_pkg;
     west = (set & ~FileA) >> 1;
   endfunction
 
-  // Decodes rank and file apart, which leaves one AND for each square.
+  // Decodes rank and file apart, which leaves one AND for each square. Written as shifts, Yosys
+  // would share the decoders between steps, and so join their paths end to end.
   function automatic logic [63:0] square_set(input logic [5:0] square);
-    square_set = (FileA << square[2:0]) & (64'hFF << {square[5:3], 3'b000});
+    logic [63:0] file, rank;
+    file = ({8{8'h55}} ^ {64{square[0]}}) & ({8{8'h33}} ^ {64{square[1]}}) &
+           ({8{8'h0F}} ^ {64{square[2]}});
+    rank = ({4{16'h00FF}} ^ {64{square[3]}}) & ({2{32'h0000_FFFF}} ^ {64{square[4]}}) &
+           (64'hFFFF_FFFF ^ {64{square[5]}});
+    square_set = file & rank;
   endfunction
 
   // The files on which a set has a square.

@@ -20,9 +20,9 @@ module core_select (
   endfunction
 
   logic [63:0] candidates, chosen;
-  logic [2:0] rank;
-  logic unused_board;
-  assign unused_board = ^{board_i.enemy, board_i.empty, board_i.kings};
+  logic unused_board, unused_last;
+  assign unused_board = ^{board_i.enemy, board_i.empty, board_i.black, board_i.kings};
+  assign unused_last = chosen[63];
   assign candidates = aggressor_i ? todo_i & board_i.own : todo_i;
 
   // The classes are tested side by side, so the depth is that of one.
@@ -54,7 +54,10 @@ module core_select (
       default: chosen = special ? candidates & special_i : centre ? candidates & Centre : candidates;
     endcase
 
-    rank = lowest(7'(core_pkg::ranks_of(chosen)));
-    square_o = {rank, lowest(chosen[{rank, 3'b000}+:7])};
+    // Each rank finds its lowest file while the lowest rank is found.
+    square_o = {3'd7, lowest(chosen[56+:7])};
+    for (int rank = 6; rank >= 0; rank--) begin
+      if (chosen[8*rank+:8] != '0) square_o = {3'(rank), lowest(chosen[8*rank+:7])};
+    end
   end
 endmodule

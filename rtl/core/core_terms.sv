@@ -29,10 +29,8 @@ module core_terms #(
 
   // The squares south of the set.
   function automatic logic [63:0] behind(input logic [63:0] set);
-    behind = set >> 8;
-    behind |= behind >> 8;
-    behind |= behind >> 16;
-    behind |= behind >> 32;
+    behind = '0;
+    for (int i = 0; i < 7; i++) behind = (set | behind) >> 8;
   endfunction
 
   function automatic logic [2:0] count_to_7(input logic [7:0] files);
@@ -74,22 +72,26 @@ module core_terms #(
   function automatic logic [6:0] shelter_address(
       input logic [63:0] king, input logic [63:0] pawns, input logic [63:0] enemy_pawns);
     logic [63:0] row;
-    row = king | beside(king);
+    logic [7:0] ranks, files;
+    ranks = core_pkg::ranks_of(king);
+    for (int rank = 0; rank < 8; rank++) row[8*rank+:8] = {8{ranks[rank]}};
+    files = core_pkg::files_of(king);
+    files |= files << 1 | files >> 1;
     shelter_address = {
-      ((row << 8 | row << 16 | row << 24) & enemy_pawns) != '0,
-      count_near(core_pkg::files_of(row) & ~core_pkg::files_of(pawns)),
-      count_near(core_pkg::files_of(row << 16 & pawns)),
-      count_near(core_pkg::files_of(row << 8 & pawns))
+      (files & core_pkg::files_of((row << 8 | row << 16 | row << 24) & enemy_pawns)) != '0,
+      count_near(files & ~core_pkg::files_of(pawns)),
+      count_near(files & core_pkg::files_of(row << 16 & pawns)),
+      count_near(files & core_pkg::files_of(row << 8 & pawns))
     };
   endfunction
 
-  logic moving, unused_knights;
+  logic moving, unused_board;
   logic [63:0] ours, theirs, pawns, enemy_pawns;
   logic [26:0] addresses;
-  assign unused_knights = ^board_i.knights;
+  assign unused_board = ^{board_i.own, board_i.enemy, board_i.knights};
   assign moving = side_i == Black;
-  assign ours = moving ? board_i.own : board_i.enemy;
-  assign theirs = moving ? board_i.enemy : board_i.own;
+  assign ours = Black ? board_i.black : ~board_i.black;
+  assign theirs = ~ours;
 
   // The unknown values cost no gates, and spare a simulator the work in the other cycles.
   always_comb begin

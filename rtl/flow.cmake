@@ -1,0 +1,61 @@
+# Run with cmake -P. Synthesizes one core for the ECP5 into DIRECTORY, as core.json,
+# and fails on a latch, a loop, or a wire with no driver or two. Given a SEED, it also places and
+# routes the core on an 85F of speed grade 6, and prints its area and clock.
+get_filename_component(root "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
+
+# A native tool if there is one, else its YoWASP build.
+function(find_tool variable name)
+  find_program(${variable} NAMES ${name} yowasp-${name} PATHS "${root}/build/venv/bin")
+  if(NOT ${variable})
+    message(FATAL_ERROR "${name} was not found: install it, or run `pip install yowasp-${name}`")
+  endif()
+endfunction()
+
+function(print_lines log pattern)
+  file(STRINGS "${DIRECTORY}/${log}" lines REGEX "${pattern}")
+  list(JOIN lines "\n" text)
+  message("${text}")
+endfunction()
+
+# YoWASP tools see little outside their working directory, so the sources go there.
+file(STRINGS "${root}/rtl/core/sources.txt" names)
+list(TRANSFORM names PREPEND "${root}/rtl/core/" OUTPUT_VARIABLE sources)
+file(REMOVE_RECURSE "${DIRECTORY}")
+file(COPY ${sources} DESTINATION "${DIRECTORY}")
+file(COPY "${root}/host/accel/wire.inc" DESTINATION "${DIRECTORY}/accel")
+list(JOIN names " " names)
+
+# Synthesis would tie off an undriven wire, so the first checks come before it.
+file(WRITE "${DIRECTORY}/synth.ys" "
+read_verilog -sv -I. ${names}
+hierarchy -check -top core
+proc
+flatten
+check -assert
+select -assert-none t:$dlatch t:$adlatch t:$dlatchsr t:$sr
+synth_ecp5 -top core -abc9 -nowidelut
+check -assert
+write_json core.json
+tee -o cells.txt stat
+")
+find_tool(YOSYS yosys)
+execute_process(COMMAND "${YOSYS}" -q -l synth.log synth.ys
+                WORKING_DIRECTORY "${DIRECTORY}" COMMAND_ERROR_IS_FATAL ANY)
+print_lines(cells.txt "LUT4|CCU2C|TRELLIS_|DP16KD|MULT18")
+
+if(DEFINED SEED)
+  find_tool(NEXTPNR nextpnr-ecp5)
+  message("Placing and routing, which takes some minutes: see ${DIRECTORY}/route.log")
+  # The frequency is an aim, set above what the core reaches. The ports go to any free pins.
+  # The default placer packs the ray array so tightly that routing crawls.
+  execute_process(
+    COMMAND "${NEXTPNR}" --85k --package CABGA381 --speed 6 --json core.json --seed ${SEED}
+            --freq 60 --timing-allow-fail --placer static
+            --report report.json --log route.log --quiet
+    WORKING_DIRECTORY "${DIRECTORY}" TIMEOUT 3600 COMMAND_ERROR_IS_FATAL ANY)
+  print_lines(route.log "(TRELLIS_COMB|TRELLIS_FF|DP16KD|MULT18X18D): ")
+  file(STRINGS "${DIRECTORY}/route.log" clocks REGEX "Max frequency")
+  list(GET clocks -1 routed)
+  string(REGEX MATCH "[0-9.]+ MHz" routed "${routed}")
+  message("Routed clock, by timing analysis: ${routed}")
+endif()

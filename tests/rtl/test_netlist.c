@@ -1,0 +1,22 @@
+/* The synthesized gates, which stand behind ACCEL_SIM in this program, against the model. */
+#include "accel/verify.h"
+#include "support/check.h"
+
+static void the_gates_match_the_model(void **state) {
+    (void)state;
+    verify_config config = {.jobs = 640, .seed = 1, .stop_at_mismatch = true};
+    verify_report report;
+    assert_int_equal(verify_run(&config, &report, NULL), STATUS_OK);
+    if (report.mismatches)
+        fail_msg("mismatch in job %d of seed %lld", (int)report.first.jobs,
+                 (long long)report.first.seed);
+    assert_int_equal(report.jobs, config.jobs);
+    assert_int_equal(report.rtl_cycles, report.model_cycles);
+    print_message("%d jobs, %llu cycles\n", (int)report.jobs,
+                  (unsigned long long)report.rtl_cycles);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_gates_match_the_model)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -20,7 +20,9 @@ static int count_tunable_host_weights(void) {
     int count = 0;
     for (int index = 0; index < weights_group_count(); index++) {
         weight_group group = weights_group(index);
-        count += group.first < HOST_PAIRS && group.prior != PRIOR_FIXED ? 2 * group.count : 0;
+        if (group.first < HOST_PAIRS && group.prior != PRIOR_FIXED) {
+            count += group.count * (group.prior == PRIOR_ENDGAME ? 1 : 2);
+        }
     }
     return count;
 }

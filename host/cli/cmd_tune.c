@@ -1,0 +1,311 @@
+/* zaffre tune: fits the evaluation's weights, by one of several methods. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "cli/command.h"
+#include "cli/flags.h"
+#include "cli/json.h"
+#include "tune/regression.h"
+
+enum { SEED_MAX = 1000000000, GAMES_MAX = 100000000, REPORT_SECONDS = 10 };
+
+/* Progress goes to standard error, so that standard output holds only the result. */
+typedef struct {
+    int64_t start_ns;
+    double last_report_seconds;
+} progress_printer;
+
+static double elapsed_seconds(const progress_printer *printer) {
+    return clock_seconds_since(clock_real(), printer->start_ns);
+}
+
+static void print_note(void *context, const error_message *note) {
+    (void)context;
+    cli_note(note);
+}
+
+static void print_games_played(void *context, int64_t done, int64_t wanted) {
+    progress_printer *printer = context;
+    double seconds = elapsed_seconds(printer);
+    if (done == wanted || seconds >= printer->last_report_seconds + REPORT_SECONDS) {
+        printer->last_report_seconds = seconds;
+        fprintf(stderr, "%6.0f s  self-play: %" PRId64 " of %" PRId64 " games\n", seconds, done,
+                wanted);
+    }
+}
+
+static void print_round(void *context, const regression_progress *progress) {
+    const training_set *set = progress->set;
+    fprintf(stderr, "%6.0f s  round %d: %" PRId64 " positions to fit, %" PRId64 " held out",
+            elapsed_seconds(context), progress->round, set->fitted.position_count,
+            set->held_out.position_count);
+    if (progress->resumed) {
+        fprintf(stderr, "; resuming after epoch %d", progress->epoch);
+    }
+    fputc('\n', stderr);
+}
+
+static void print_epoch(void *context, const regression_progress *progress) {
+    fprintf(stderr, "%6.0f s  epoch %3d  error %.6f", elapsed_seconds(context), progress->epoch,
+            progress->fitted.host);
+    if (!isnan(progress->held_out.host)) {
+        fprintf(stderr, "  held out %.6f (chip %.6f, targets %.6f)", progress->held_out.host,
+                progress->held_out.chip, progress->held_out.target);
+    }
+    fputc('\n', stderr);
+}
+
+static status load_named_weights(const char *name, eval_weights **weights, error_message *error) {
+    bool plain = strcmp(name, "plain") == 0;
+    status result =
+        eval_weights_load(plain || strcmp(name, "built-in") == 0 ? NULL : name, weights, error);
+    if (result == STATUS_OK && plain) {
+        weights_set_plain(*weights);
+    }
+    return result;
+}
+
+static selfplay_options default_selfplay(progress_printer *printer) {
+    return (selfplay_options){.games = 10000,
+                              .nodes = 2000,
+                              .threads = 1,
+                              .seed = 1,
+                              .on_progress = print_games_played,
+                              .context = printer};
+}
+
+enum { SELFPLAY_FLAG_COUNT = 4 };
+
+static void make_selfplay_flags(selfplay_options *selfplay, flag flags[SELFPLAY_FLAG_COUNT]) {
+    flags[0] = (flag){"--games",
+                      "N",
+                      "games of self-play, for each round (default 10000)",
+                      .integer = &selfplay->games,
+                      .min = 1,
+                      .max = GAMES_MAX};
+    flags[1] = (flag){"--nodes",
+                      "N",
+                      "nodes a move in self-play (default 2000)",
+                      .integer = &selfplay->nodes,
+                      .min = 100,
+                      .max = 1000000000};
+    flags[2] = (flag){"--threads",
+                      "N",
+                      "games of self-play at once (default 1)",
+                      .integer = &selfplay->threads,
+                      .min = 1,
+                      .max = SELFPLAY_THREADS_MAX};
+    flags[3] = (flag){0};
+}
+
+static void print_report_json(const regression_report *report, const char *path, double seconds) {
+    json_writer json = json_begin();
+    json_string(&json, "output", path);
+    json_int(&json, "games", report->games);
+    json_int(&json, "positions", report->positions);
+    json_int(&json, "held_out_positions", report->held_out_positions);
+    json_int(&json, "duplicates", report->duplicates);
+    json_int(&json, "unfinished", report->unfinished);
+    json_int(&json, "skipped", report->unreadable);
+    json_int(&json, "weights_exercised", report->weights_exercised);
+    json_real(&json, "error", report->fitted.host);
+    json_real(&json, "held_out_error", report->held_out.host);
+    json_real(&json, "start_held_out_error", report->start_held_out.host);
+    json_real(&json, "chip_held_out_error", report->held_out.chip);
+    json_real(&json, "chip_start_held_out_error", report->start_held_out.chip);
+    json_bool(&json, "resumed", report->resumed);
+    json_real(&json, "seconds", seconds);
+    json_end(&json);
+}
+
+static void print_report(const regression_report *report, const char *path, double seconds) {
+    printf("Fitted %" PRId64 " positions and held out %" PRId64 ", from %" PRId64
+           " games, in %.0f s.\n",
+           report->positions, report->held_out_positions, report->games, seconds);
+    printf("Left out: %" PRId64 " duplicates, %" PRId64 " with no result, %" PRId64
+           " unreadable.\n",
+           report->duplicates, report->unfinished, report->unreadable);
+    printf("%d of the host's weights matter in %d games or more.\n", report->weights_exercised,
+           REGRESSION_EXERCISED_GAMES);
+    if (report->held_out_positions > 0) {
+        printf("Held-out error: host %.6f to %.6f, chip %.6f to %.6f.\n",
+               report->start_held_out.host, report->held_out.host, report->start_held_out.chip,
+               report->held_out.chip);
+    }
+    printf("Wrote %s\n", path);
+}
+
+static int fit_and_report(regression_options options, const char *start_name, bool as_json) {
+    error_message error;
+    eval_weights *start = NULL;
+    regression_report report;
+    status result = load_named_weights(start_name, &start, &error);
+    if (result == STATUS_OK) {
+        options.start = start;
+        result = regression_run(&options, &report, &error);
+    }
+    free(start);
+    if (result != STATUS_OK) {
+        return cli_fail(result, &error);
+    }
+    (as_json ? print_report_json : print_report)(&report, options.output_path,
+                                                 elapsed_seconds(options.context));
+    return EXIT_DONE;
+}
+
+static int run_regression(int argc, char **argv) {
+    progress_printer printer = {.start_ns = clock_now_ns(clock_real())};
+    regression_options options = {
+        .fit = {.epochs = 20,
+                .seed = 1,
+                .rate = 2,
+                .regularisation = 0.3,
+                .result_decay = 0.95,
+                .selfplay_weight = 2,
+                .scale_cp = 160},
+        .held_out_share = 0.05,
+        .thinning = 1,
+        .selfplay = default_selfplay(&printer),
+        .on_note = print_note,
+        .on_round = print_round,
+        .on_epoch = print_epoch,
+        .context = &printer,
+    };
+    fit_options *fit = &options.fit;
+    const char *start = "plain";
+    bool as_json = false;
+    const flag flags[] = {
+        {"-o", "OUT", "the weights file to write", .text = &options.output_path},
+        {"--start", "WEIGHTS", "plain (default), built-in, or a weights file", .text = &start},
+        {"--epochs", "N", "passes over the positions, for each round (default 20)",
+         .integer = &fit->epochs, .min = 0, .max = 100000},
+        {"--rate", "CP", "the size of the first steps (default 2)", .real = &fit->rate, .max = 100},
+        {"--regularisation", "X", "the pull towards the start (default 0.3)",
+         .real = &fit->regularisation, .max = 1000000},
+        {"--result-decay", "X", "per ply; 1 fits the results alone (default 0.95)",
+         .real = &fit->result_decay, .max = 1},
+        {"--selfplay-weight", "X",
+         "how many other positions one from self-play is worth (default 2)",
+         .real = &fit->selfplay_weight, .max = 1000},
+        {"--scale", "CP", "the lead that is expected to score 73% (default 160)",
+         .real = &fit->scale_cp, .min = 10, .max = 2000},
+        {"--held-out", "SHARE", "the share of games kept for checking (default 0.05)",
+         .real = &options.held_out_share, .max = 1},
+        {"--thin", "N", "keep one quiet position in N, to save memory (default 1)",
+         .integer = &options.thinning, .min = 1, .max = 1000},
+        {"--seed", "S", "for shuffling and self-play (default 1)", .integer = &fit->seed,
+         .max = SEED_MAX},
+        {"--rounds", "N", "rounds of self-play and refitting (default 0)",
+         .integer = &options.rounds, .max = 999},
+        {"--json", NULL, "print one JSON object", .on = &as_json},
+        {0},
+    };
+    flag selfplay_flags[SELFPLAY_FLAG_COUNT];
+    make_selfplay_flags(&options.selfplay, selfplay_flags);
+    flag_list files = {0};
+    const flag_syntax syntax = {
+        .usage = "tune regression [FILE.pgn|FILE.epd]... -o OUT [options]",
+        .description = "Fits the host's and the search core's weights to the results of games.\n"
+                       "If it is interrupted, the same command goes on from OUT.checkpoint.",
+        .flags = flags,
+        .more_flags = selfplay_flags,
+        .operands = &files,
+    };
+    int exit_status = EXIT_DONE;
+    if (!flags_parse(&syntax, argc, argv, &exit_status)) {
+        return exit_status;
+    }
+    if (!options.output_path || !options.output_path[0]) {
+        return cli_bad_input("name the weights file to write, with -o OUT");
+    }
+    if (files.count == 0 && options.rounds == 0) {
+        return cli_bad_input("give PGN or EPD files to fit, or --rounds N for self-play");
+    }
+    options.paths = files.items;
+    options.path_count = files.count;
+    return fit_and_report(options, start, as_json);
+}
+
+static int run_selfplay(int argc, char **argv) {
+    progress_printer printer = {.start_ns = clock_now_ns(clock_real())};
+    selfplay_options options = default_selfplay(&printer);
+    const char *path = NULL;
+    const char *weights_name = "built-in";
+    bool as_json = false;
+    const flag flags[] = {
+        {"-o", "OUT.pgn", "the file of games to write or go on with", .text = &path},
+        {"--weights", "WEIGHTS", "built-in (default), plain, or a weights file",
+         .text = &weights_name},
+        {"--seed", "S", "for the openings; give each file its own (default 1)",
+         .integer = &options.seed, .max = SEED_MAX},
+        {"--json", NULL, "print one JSON object", .on = &as_json},
+        {0},
+    };
+    flag selfplay_flags[SELFPLAY_FLAG_COUNT];
+    make_selfplay_flags(&options, selfplay_flags);
+    const flag_syntax syntax = {
+        .usage = "tune selfplay -o OUT.pgn [options]",
+        .description = "Plays the engine against itself from random openings, for regression.\n"
+                       "If it is interrupted, the same command plays the missing games.",
+        .flags = flags,
+        .more_flags = selfplay_flags,
+    };
+    int exit_status = EXIT_DONE;
+    if (!flags_parse(&syntax, argc, argv, &exit_status)) {
+        return exit_status;
+    }
+    if (!path || !path[0]) {
+        return cli_bad_input("name the file of games to write, with -o OUT.pgn");
+    }
+    error_message error;
+    eval_weights *weights = NULL;
+    int64_t games = 0;
+    status result = load_named_weights(weights_name, &weights, &error);
+    if (result == STATUS_OK) {
+        result = selfplay_generate(path, weights, &options, &games, &error);
+    }
+    free(weights);
+    if (result != STATUS_OK) {
+        return cli_fail(result, &error);
+    }
+    if (as_json) {
+        json_writer json = json_begin();
+        json_string(&json, "output", path);
+        json_int(&json, "games", games);
+        json_real(&json, "seconds", elapsed_seconds(&printer));
+        json_end(&json);
+    } else {
+        printf("%s holds %" PRId64 " games.\n", path, games);
+    }
+    return EXIT_DONE;
+}
+
+static const cli_command methods[] = {
+    {"regression", "fit the weights to the results of games", run_regression},
+    {"selfplay", "play games for regression to learn from", run_selfplay},
+};
+
+static int run_tune(int argc, char **argv) {
+    if (argc < 2) {
+        return cli_bad_input("name a method, such as 'zaffre tune regression'; --help lists them");
+    }
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
+        puts("usage: zaffre tune METHOD [options]\n\nEach method has --help and --json.\n");
+        for (int index = 0; index < COUNT_OF(methods); index++) {
+            printf("  %-12s %s\n", methods[index].name, methods[index].summary);
+        }
+        return EXIT_DONE;
+    }
+    for (int index = 0; index < COUNT_OF(methods); index++) {
+        if (strcmp(argv[1], methods[index].name) == 0) {
+            return methods[index].run(argc - 1, argv + 1);
+        }
+    }
+    return cli_bad_input("no tuning method is called '%s'; 'zaffre tune --help' lists them",
+                         argv[1]);
+}
+
+const cli_command cmd_tune = {"tune", "fit the evaluation's weights", run_tune};

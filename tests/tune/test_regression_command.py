@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 import subprocess
 
 import chess
@@ -166,7 +167,7 @@ def test_selfplay_is_legal_and_goes_on_after_a_cut(run_json, tmp_path):
     assert len({str(game.mainline_moves()) for game in games}) == 6
     for game in games:
         assert not game.errors
-        last_score = int(game.end().comment)
+        last_score = int(re.findall(r"{ (.*?) }", str(game))[-1])
         if game.headers["Result"] != "1/2-1/2":
             assert (last_score > 0) == (game.headers["Result"] == "1-0")
 

@@ -129,8 +129,11 @@ static void *play_games(void *argument) {
     selfplay_player *player = NULL;
     status result = selfplay_player_open(run->weights, run->options->nodes, &player, &error);
     for (int64_t number = 0; result == STATUS_OK && (number = take_number(run)) >= 0;) {
-        pgn_game game = selfplay_player_play(player, run->options->seed, number);
-        result = record_game(run, &game, &error);
+        pgn_game game;
+        result = selfplay_player_play(player, run->options->seed, number, &game, &error);
+        if (result == STATUS_OK) {
+            result = record_game(run, &game, &error);
+        }
     }
     selfplay_player_close(player);
     if (result != STATUS_OK) {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "chess/fen.h"
-#include "search/searcher.h"
+#include "engine/engine.h"
 #include "tune/selfplay_record.h"
 
 enum {
@@ -15,15 +15,13 @@ enum {
     LEVEL_CP = 12,
     LEVEL_PLIES = 12,
     LEVEL_FROM_PLY = 70,
-    HASH_BYTES_PER_NODE = 128,
-    HASH_MAX_BYTES = 64 << 20,
+    NODES_PER_HASH_MB = 8192,
+    HASH_MB_MAX = 64,
     NUMBER_BYTES = 24,
 };
 
 struct selfplay_player {
-    searcher *rank;
-    search_resources resources;
-    void *hash_memory;
+    engine *engine;
 
     search_limits limits;
     search_result found;
@@ -35,31 +33,29 @@ struct selfplay_player {
 
 status selfplay_player_open(const eval_weights *weights, int64_t nodes, selfplay_player **player,
                             error_message *error) {
-    size_t hash_bytes = (size_t)nodes * HASH_BYTES_PER_NODE;
-    hash_bytes = hash_bytes < HASH_MAX_BYTES ? hash_bytes : HASH_MAX_BYTES;
     selfplay_player *self = calloc(1, sizeof *self);
-    if (self) {
-        self->rank = searcher_create();
-        self->hash_memory = malloc(hash_bytes);
-        self->resources.eval = eval_create(weights);
-    }
-    if (!self || !self->rank || !self->hash_memory || !self->resources.eval) {
-        selfplay_player_close(self);
+    if (!self) {
         return error_set(error, STATUS_FAILED, "out of memory for self-play; use fewer threads");
     }
-    self->resources.clock = clock_real();
-    self->resources.table = hash_table_over(self->hash_memory, hash_bytes);
-    self->resources.settings = search_default_settings();
     self->limits.nodes = (uint64_t)nodes;
+    engine_options options = engine_default_options();
+    /* A small table stays in the cache, and is cleared quickly between games. */
+    options.hash_mb = clamp_int((int)(nodes / NODES_PER_HASH_MB), 1, HASH_MB_MAX);
+    status result = engine_open(&options, &self->engine, error);
+    if (result == STATUS_OK) {
+        result = engine_use_weights(self->engine, weights, error);
+    }
+    if (result != STATUS_OK) {
+        selfplay_player_close(self);
+        return result;
+    }
     *player = self;
     return STATUS_OK;
 }
 
 void selfplay_player_close(selfplay_player *player) {
     if (player) {
-        searcher_destroy(player->rank);
-        eval_destroy(player->resources.eval);
-        free(player->hash_memory);
+        engine_close(player->engine);
         free(player);
     }
 }
@@ -92,15 +88,17 @@ static pgn_result adjudicate(score_streaks *streaks, int white_cp, int ply) {
     return streaks->level >= LEVEL_PLIES || ply + 1 == GAME_MAX_PLIES ? PGN_DRAW : PGN_UNFINISHED;
 }
 
-static pgn_result play_out(selfplay_player *player, game_state *game, int *ply_count) {
+static status play_out(selfplay_player *player, game_state *game, pgn_game *record,
+                       error_message *error) {
     score_streaks streaks = {0};
-    pgn_result result = PGN_UNFINISHED;
-    while (result == PGN_UNFINISHED) {
-        int ply = (*ply_count)++;
+    while (record->result == PGN_UNFINISHED) {
+        status result =
+            engine_search(player->engine, game, &player->limits, NULL, &player->found, error);
+        if (result != STATUS_OK) {
+            return result;
+        }
+        int ply = record->ply_count++;
         bool white_moves = game->pos.side == WHITE;
-
-        searcher_lead(player->rank, &player->resources, (unsigned)ply, game, &player->limits, NULL,
-                      &player->found);
         int white_cp = white_moves ? player->found.best.score : -player->found.best.score;
         snprintf(player->score_texts[ply], NUMBER_BYTES, "%d", white_cp);
         player->plies[ply] = (pgn_ply){.move = search_best_move(&player->found),
@@ -108,32 +106,35 @@ static pgn_result play_out(selfplay_player *player, game_state *game, int *ply_c
         game_play(game, player->plies[ply].move);
         game_ending ending = game_check_ending(game);
         if (ending == GAME_CHECKMATE) {
-            return white_moves ? PGN_WHITE_WINS : PGN_BLACK_WINS;
+            record->result = white_moves ? PGN_WHITE_WINS : PGN_BLACK_WINS;
+        } else {
+            record->result =
+                ending == GAME_ONGOING ? adjudicate(&streaks, white_cp, ply) : PGN_DRAW;
         }
-        result = ending == GAME_ONGOING ? adjudicate(&streaks, white_cp, ply) : PGN_DRAW;
     }
-    return result;
+    return STATUS_OK;
 }
 
-pgn_game selfplay_player_play(selfplay_player *player, int64_t seed, int64_t number) {
+status selfplay_player_play(selfplay_player *player, int64_t seed, int64_t number, pgn_game *record,
+                            error_message *error) {
     rng random = {rng_next(&(rng){(uint64_t)seed}) + (uint64_t)number};
-    searcher_forget(player->rank);
-    hash_table_clear(&player->resources.table);
     game_state game;
-    int ply_count = play_opening(player, &random, &game);
-    pgn_result result = play_out(player, &game, &ply_count);
-
+    *record = (pgn_game){.start = fen_start_position(),
+                         .result = PGN_UNFINISHED,
+                         .tag_count = COUNT_OF(player->tags),
+                         .tags = player->tags,
+                         .ply_count = play_opening(player, &random, &game),
+                         .plies = player->plies};
+    status result = engine_new_game(player->engine, error);
+    if (result == STATUS_OK) {
+        result = play_out(player, &game, record, error);
+    }
     snprintf(player->version_text, NUMBER_BYTES, "%d", SELFPLAY_VERSION);
     snprintf(player->round_text, NUMBER_BYTES, "%" PRId64, number + 1);
-    snprintf(player->ply_count_text, NUMBER_BYTES, "%d", ply_count);
+    snprintf(player->ply_count_text, NUMBER_BYTES, "%d", record->ply_count);
     player->tags[0] = (pgn_tag){"Event", "Self-play"};
     player->tags[1] = (pgn_tag){"Round", player->round_text};
     player->tags[2] = (pgn_tag){SELFPLAY_TAG, player->version_text};
     player->tags[3] = (pgn_tag){"PlyCount", player->ply_count_text};
-    return (pgn_game){.start = fen_start_position(),
-                      .result = result,
-                      .tag_count = COUNT_OF(player->tags),
-                      .tags = player->tags,
-                      .ply_count = ply_count,
-                      .plies = player->plies};
+    return result;
 }

@@ -1,4 +1,4 @@
-/* Plays one game of self-play at a time, with a search of its own. One per thread. */
+/* Plays one game of self-play at a time, with an engine of its own. One per thread. */
 #pragma once
 #include "chess/pgn.h"
 #include "eval/eval.h"
@@ -9,5 +9,6 @@ status selfplay_player_open(const eval_weights *weights, int64_t nodes, selfplay
                             error_message *error);
 void selfplay_player_close(selfplay_player *player); /* takes NULL */
 
-/* The game is valid until the next call. `number` counts from 0, and the Round tag from 1. */
-pgn_game selfplay_player_play(selfplay_player *player, int64_t seed, int64_t number);
+/* `record` is valid until the next call. `number` counts from 0, and the Round tag from 1. */
+status selfplay_player_play(selfplay_player *player, int64_t seed, int64_t number, pgn_game *record,
+                            error_message *error);

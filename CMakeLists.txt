@@ -25,6 +25,14 @@ if(ZAFFRE_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+# Link-time optimization, for the program alone: the tests link faster with ordinary code.
+set(whole_program "")
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT ZAFFRE_SANITIZE)
+  set(whole_program -flto=auto)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C>:-flto;-ffat-lto-objects>")
+  add_link_options(-fno-lto)
+endif()
+
 find_package(Threads REQUIRED)
 find_package(MPI REQUIRED COMPONENTS C)
 
@@ -58,6 +66,7 @@ file(CONFIGURE OUTPUT generated/command_list.h CONTENT "${command_list}")
 
 add_executable(zaffre ${cli_sources})
 target_include_directories(zaffre PRIVATE ${PROJECT_BINARY_DIR}/generated)
+target_link_options(zaffre PRIVATE ${whole_program})
 target_link_libraries(zaffre PRIVATE ${below} $<TARGET_NAME_IF_EXISTS:zaffre_sim>)
 
 enable_testing()

@@ -16,6 +16,13 @@
 #define CPU_CLONES
 #endif
 
+/* Starts to fetch a cache line. Without the empty statement, GCC finds that a function that only
+ * prefetches has no effect, and drops the calls to it. */
+static inline void prefetch(const void *address) {
+    __builtin_prefetch(address);
+    __asm__ volatile("");
+}
+
 static inline int min_int(int a, int b) {
     return a < b ? a : b;
 }

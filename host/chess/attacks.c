@@ -4,6 +4,7 @@
 #include <cpuid.h>
 #endif
 
+#include "base/huge_pages.h"
 #include "base/random.h"
 
 enum { SLIDER_ATTACK_SETS = 5248 + 102400, BLOCKER_SETS_MAX = 4096 };
@@ -18,7 +19,7 @@ static const step knight_steps[8] = {{1, 2},   {2, 1},   {2, -1}, {1, -2},
                                      {-1, -2}, {-2, -1}, {-2, 1}, {-1, 2}};
 
 attack_table_set attack_tables;
-static bitboard slider_attacks[SLIDER_ATTACK_SETS];
+static bitboard *slider_attacks;
 
 /* Follows each step until the edge or a piece stops it. */
 static bitboard walk(int square, bitboard occupied, const step *steps, int step_count) {
@@ -120,6 +121,10 @@ static void fill_lines(int a, int b) {
 }
 
 __attribute__((constructor(101))) static void fill_tables(void) {
+    static bitboard in_small_pages[SLIDER_ATTACK_SETS];
+    slider_attacks = huge_pages_alloc(sizeof in_small_pages);
+    if (!slider_attacks)
+        slider_attacks = in_small_pages;
     attacks_index_by(attacks_pext_is_fast());
     for (int square = 0; square < SQUARES; square++) {
         for (int color = WHITE; color < COLORS; color++)

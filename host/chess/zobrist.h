@@ -8,7 +8,7 @@
 #define ZOBRIST_SEED UINT64_C(0x5A61666672650001)
 
 typedef struct {
-    uint64_t piece[PIECES][SQUARES];
+    uint64_t piece[PIECES + 1][SQUARES]; /* not drawn for NO_PIECE, whose keys are 0 */
     uint64_t castling_right[4]; /* by the bit number of CASTLE_* */
     uint64_t en_passant_file[8];
     uint64_t black_to_move;

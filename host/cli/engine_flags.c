@@ -22,7 +22,7 @@ const flag *engine_flags_start(engine_flags *flags) {
              .min = 1, .max = ACCEL_CORES_MAX},
             {"--job-depth", "D", "give the cores nodes with at most D plies left (default 2)",
              .integer = &flags->job_depth, .min = 1, .max = JOB_DEPTH_MAX},
-            {"--hash", "MIB", "size of the hash table (default 32)", .integer = &flags->hash_mb,
+            {"--hash", "MIB", "size of the hash table (default 16)", .integer = &flags->hash_mb,
              .min = 1, .max = HASH_MAX_MB},
             {"--weights", "FILE", "evaluation weights (default: the compiled-in ones)",
              .text = &flags->weights},

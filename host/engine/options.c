@@ -36,7 +36,7 @@ engine_options engine_default_options(void) {
     return (engine_options){.accelerator = ACCEL_NONE,
                             .cores = 1,
                             .ranks = 1,
-                            .hash_mb = 32,
+                            .hash_mb = 16,
                             .search = search_default_settings()};
 }
 

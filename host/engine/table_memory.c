@@ -2,8 +2,9 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
+
+#include "base/huge_pages.h"
 
 enum { MEBIBYTE = 1 << 20 };
 
@@ -32,13 +33,10 @@ status table_memory_open(cluster *ranks, int megabytes, table_memory *memory,
             return result;
         opened.address = cluster_shared_address(opened.shared);
     } else {
-        opened.address =
-            mmap(NULL, opened.bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if (opened.address == MAP_FAILED)
+        opened.address = huge_pages_alloc(opened.bytes);
+        if (!opened.address)
             return error_set(error, STATUS_BAD_INPUT, "no room for a hash table of %d MiB: %s",
                              megabytes, strerror(errno));
-        /* Probes are random, so small pages would miss the TLB nearly every time. */
-        madvise(opened.address, opened.bytes, MADV_HUGEPAGE);
     }
     *memory = opened;
     return STATUS_OK;
@@ -47,7 +45,7 @@ status table_memory_open(cluster *ranks, int megabytes, table_memory *memory,
 void table_memory_close(table_memory *memory) {
     if (memory->shared)
         cluster_unshare(memory->shared);
-    else if (memory->address)
-        munmap(memory->address, memory->bytes);
+    else
+        huge_pages_free(memory->address, memory->bytes);
     *memory = (table_memory){0};
 }

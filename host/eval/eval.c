@@ -1,8 +1,7 @@
 /* Puts the terms together, with caches for play and without them for a trace. */
 #include "eval/eval.h"
 
-#include <string.h>
-
+#include "base/huge_pages.h"
 #include "eval/term_endings.h"
 #include "eval/term_king.h"
 #include "eval/term_material.h"
@@ -25,9 +24,8 @@ struct evaluator {
 };
 
 evaluator *eval_create(const eval_weights *weights) {
-    evaluator *eval = aligned_alloc(CACHE_LINE_BYTES, sizeof *eval);
+    evaluator *eval = huge_pages_alloc(sizeof *eval);
     if (eval) {
-        memset(eval, 0, sizeof *eval);
         eval->weights = weights->host;
         placement_fill(&eval->placement, &eval->weights);
     }
@@ -35,7 +33,7 @@ evaluator *eval_create(const eval_weights *weights) {
 }
 
 void eval_destroy(evaluator *eval) {
-    free(eval);
+    huge_pages_free(eval, sizeof *eval);
 }
 
 ALWAYS_INLINE score_pair score_interplay(scorer side, const position *pos,
@@ -93,7 +91,7 @@ HOT_PATH int eval_position(evaluator *eval, const position *pos) {
     uint64_t kings = (uint64_t)position_king(pos, WHITE) * SQUARES + position_king(pos, BLACK);
     uint64_t pawn_key = pos->pawn_key ^ kings * HASH_MULTIPLIER;
     pawn_entry *pawns = &eval->pawns[pawn_key >> (64 - PAWN_CACHE_BITS)];
-    __builtin_prefetch(pawns);
+    prefetch(pawns);
 
     uint64_t key = material_key(pos);
     material_entry *material = &eval->material[key * HASH_MULTIPLIER >> (64 - MATERIAL_CACHE_BITS)];

@@ -70,44 +70,37 @@ enum { KING_REGIONS = 8 };
     X(rook_mobility, [15], MOBILITY, CURVE, "squares") \
     X(queen_mobility, [28], MOBILITY, CURVE, "squares") \
     X(forward_mobility, [4], MOBILITY, TABLE, "knight to queen (each square in the enemy half)") \
-    X(restricted, [1], MOBILITY, TABLE, "each contested square that the enemy holds weakly") \
     X(outpost, [2][2], OUTPOSTS, TABLE, "knight or bishop; defended by a pawn") \
     X(outpost_in_reach, [2], OUTPOSTS, TABLE, "knight or bishop") \
     X(minor_behind_pawn, [2], PIECES, TABLE, "knight or bishop") \
-    X(minor_loose, [1], PIECES, TABLE, "each undefended knight or bishop") \
     X(bishop_pawns, [2][9], PIECES, CURVE, "defended by a pawn; own pawns on its colour") \
     X(bishop_blocked_pawns, [1], PIECES, TABLE, "each blocked own central pawn on its colour") \
     X(bishop_enemy_pawns, [1], PIECES, TABLE, "each enemy pawn on its colour") \
     X(bishop_long_diagonal, [1], PIECES, TABLE, "sees two centre squares past the pawns") \
-    X(rooks_connected, [1], PIECES, TABLE, "one rook defends another") \
     X(rook_file, [3][4], OPEN_FILES, TABLE, "open, half-open, behind a blocked pawn; edge") \
-    X(rook_facing_queen, [1], OPEN_FILES, TABLE, "on the enemy queen's file") \
     X(rook_seventh, [1], ROOK_ON_SEVENTH, TABLE, "with the enemy king on its first two ranks") \
-    X(centre_control, [2], CENTRE_AND_SPACE, TABLE, "each centre square attacked; twice") \
+    X(centre_control, [1], CENTRE_AND_SPACE, TABLE, "each centre square attacked") \
     X(space, [8], CENTRE_AND_SPACE, CURVE, "own pieces (each safe square behind the centre)") \
     X(shelter, [2][4][8], KING_SHELTER, TABLE, "the king's file; edge; own pawn's rank, or 0") \
     X(storm, [2][4][8], KING_STORM, TABLE, "rammed; edge; enemy pawn's rank, or 0") \
     X(king_pawn_distance, [8], KING_SHELTER, TABLE, "files to the nearest pawn") \
     X(castling_rights, [4], KING_SHELTER, TABLE, "none, short, long, both") \
     X(king_exposure, [2][12], KING_ATTACK, CURVE, "enemy has a queen; open squares in line") \
-    X(safe_check, [4], KING_ATTACK, TABLE, "knight to queen") \
     X(pinned, [5], THREATS, TABLE, "pawn to queen") \
     X(discovered_check, [2], THREATS, TABLE, "a pawn or a piece can uncover check") \
     X(threat_by_pawn, [2][5], THREATS, TABLE, "the pawn is safe; victim") \
     X(threat_by_piece, [3][2][5], THREATS, TABLE, "knight to rook; victim is held; victim") \
-    X(threat_by_queen, [1], THREATS, TABLE, "each weak victim") \
     X(threat_by_king, [2], THREATS, TABLE, "each weak pawn; piece") \
     X(threat_hanging, [2], THREATS, TABLE, "each undefended pawn; piece") \
     X(threat_double, [1], THREATS, TABLE, "two pieces are about to be lost") \
     X(threat_by_push, [1], THREATS, TABLE, "each piece that a safe pawn move would attack") \
     X(threat_to_queen, [3], THREATS, TABLE, "knight to rook can safely attack the queen") \
-    X(danger_base, [2], KING_DANGER, FREE, "the attacker has a queen") \
+    X(danger_base, [3], KING_DANGER, FREE, "the attacker has 3 pieces or more; a queen; neither") \
     X(danger_attacker, [4][5], KING_DANGER, TABLE, "knight to queen; zone squares attacked") \
     X(danger_shelter, [4][8], KING_DANGER, TABLE, "edge; own pawn's rank, or 0") \
     X(danger_storm, [2][8], KING_DANGER, TABLE, "rammed; enemy pawn's rank, or 0") \
     X(danger_king_square, [4][4], KING_DANGER, TABLE, "rank, up to the fourth; edge") \
     X(danger_weak_square, [1], KING_DANGER, FREE, "each weak square in the zone") \
-    X(danger_double_attack, [1], KING_DANGER, FREE, "each zone square attacked twice") \
     X(danger_safe_check, [4][3], KING_DANGER, FREE, "knight to queen; none, one, more") \
     X(danger_unsafe_check, [3], KING_DANGER, FREE, "knight to rook") \
     X(danger_blocker, [1], KING_DANGER, FREE, "a lone piece screens the king from a slider") \

@@ -23,15 +23,14 @@ ALWAYS_INLINE score_pair score_screens(scorer side, const position *pos, int kin
     return score;
 }
 
-ALWAYS_INLINE score_pair score_checks(scorer side, int type, bitboard checks, bitboard safe,
-                                      score_pair *danger) {
+ALWAYS_INLINE score_pair danger_of_checks(scorer side, int type, bitboard checks, bitboard safe) {
     int row = type - KNIGHT;
     int safe_checks = min_int(bb_count(checks & safe), 2);
-    *danger += WEIGH(side, danger_safe_check[row][safe_checks], 1);
+    score_pair danger = WEIGH(side, danger_safe_check[row][safe_checks], 1);
     if (type != QUEEN) {
-        *danger += WEIGH(side, danger_unsafe_check[row], (checks & ~safe) != 0);
+        danger += WEIGH(side, danger_unsafe_check[row], (checks & ~safe) != 0);
     }
-    return WEIGH(side, safe_check[row], safe_checks != 0);
+    return danger;
 }
 
 /* Who controls the squares round the king and on its wing. */
@@ -44,7 +43,6 @@ ALWAYS_INLINE score_pair danger_of_control(scorer side, const position *pos, con
                      rank_band(side.us, 0, 4);
     int flights = bb_count(ours[KING] & ~pos->by_color[side.us] & ~map->any[side.them]);
     score_pair danger = WEIGH(side, danger_weak_square[0], bb_count(zone & weak));
-    danger += WEIGH(side, danger_double_attack[0], bb_count(zone & map->twice[side.them]));
     danger += WEIGH(side, danger_flank[0], bb_count(flank & map->any[side.them]));
     danger += WEIGH(side, danger_flank[1], bb_count(flank & map->twice[side.them]));
     danger += WEIGH(side, danger_flank[2], bb_count(flank & map->any[side.us]));
@@ -55,11 +53,11 @@ ALWAYS_INLINE score_pair danger_of_control(scorer side, const position *pos, con
     return danger + WEIGH(side, danger_to_move[0], pos->side == side.them);
 }
 
-ALWAYS_INLINE score_pair score_king(scorer side, const position *pos, const attack_map *map) {
+ALWAYS_INLINE score_pair score_attack(scorer side, const position *pos, const attack_map *map,
+                                      bool faces_queen, score_pair *danger) {
     const bitboard *ours = map->by_type[side.us];
     const bitboard *theirs = map->by_type[side.them];
     int king = map->king[side.us];
-    bool faces_queen = position_pieces(pos, side.them, QUEEN) != 0;
     /* Attacked, and defended at most by the king or the queen. */
     bitboard weak = map->any[side.them] & ~map->twice[side.us] &
                     (~map->any[side.us] | ours[KING] | ours[QUEEN]);
@@ -69,18 +67,26 @@ ALWAYS_INLINE score_pair score_king(scorer side, const position *pos, const atta
     bitboard diagonals = attacks_bishop(king, occupied) & open;
     bitboard lines = attacks_rook(king, occupied) & open;
 
-    score_pair danger = map->danger[side.us] + WEIGH(side, danger_base[faces_queen], 1);
-    danger += danger_of_control(side, pos, map, weak);
-    score_pair score = score_screens(side, pos, king, &danger);
-    score +=
-        score_checks(side, KNIGHT, attacks_knight(king) & open & theirs[KNIGHT], safe, &danger);
-    score += score_checks(side, BISHOP, diagonals & theirs[BISHOP], safe, &danger);
-    score += score_checks(side, ROOK, lines & theirs[ROOK], safe, &danger);
-    score += score_checks(side, QUEEN, (diagonals | lines) & theirs[QUEEN], safe & ~ours[QUEEN],
-                          &danger);
-
+    *danger += danger_of_control(side, pos, map, weak);
+    *danger += danger_of_checks(side, KNIGHT, attacks_knight(king) & open & theirs[KNIGHT], safe);
+    *danger += danger_of_checks(side, BISHOP, diagonals & theirs[BISHOP], safe);
+    *danger += danger_of_checks(side, ROOK, lines & theirs[ROOK], safe);
+    *danger +=
+        danger_of_checks(side, QUEEN, (diagonals | lines) & theirs[QUEEN], safe & ~ours[QUEEN]);
     int exposure = bb_count((diagonals | lines) & ~occupied);
-    score += WEIGH(side, king_exposure[faces_queen][exposure * 12 / 28], 1);
+    return WEIGH(side, king_exposure[faces_queen][exposure * 12 / 28], 1);
+}
+
+ALWAYS_INLINE score_pair score_king(scorer side, const position *pos, const attack_map *map) {
+    bool faces_queen = position_pieces(pos, side.them, QUEEN) != 0;
+    /* A lesser force seldom mates, and looking for its attack would be much of an ending's cost. */
+    bool faces_attack = faces_queen | (bb_count(officers(pos, side.them)) >= 3);
+    score_pair danger =
+        map->danger[side.us] + WEIGH(side, danger_base[faces_attack ? faces_queen : 2], 1);
+    score_pair score = score_screens(side, pos, map->king[side.us], &danger);
+    if (faces_attack) {
+        score += score_attack(side, pos, map, faces_queen, &danger);
+    }
     score += WEIGH(side, castling_rights[pos->castling >> (2 * side.us) & 3], 1);
     return score - eval_danger_penalty(danger);
 }

@@ -72,9 +72,7 @@ ALWAYS_INLINE score_pair score_rook(scorer side, const position *pos, int square
     bool has_own_pawn = (pawns & pos->by_color[side.us]) != 0;
     int kind = (pawns != 0) + has_own_pawn;
     bool counts = !has_own_pawn | ((blocked_pawns(pos, side.us) & file) != 0);
-    score_pair score = WEIGH(side, rook_file[kind][edge], counts);
-    return score +
-           WEIGH(side, rook_facing_queen[0], (file & position_pieces(pos, side.them, QUEEN)) != 0);
+    return WEIGH(side, rook_file[kind][edge], counts);
 }
 
 /* What can be scored for all pieces of a type at once. */
@@ -100,7 +98,6 @@ ALWAYS_INLINE score_pair score_posts(scorer side, const position *pos, const paw
         bool king_is_back = relative_rank(side.us, map->king[side.them]) >= 6;
         score += WEIGH(side, rook_seventh[0],
                        bb_count(pieces & bb_relative_rank(side.us, 6)) * king_is_back);
-        score += WEIGH(side, rooks_connected[0], (pieces & attacked) != 0);
     }
     return score;
 }
@@ -115,6 +112,9 @@ ALWAYS_INLINE score_pair score_piece_type(scorer side, const placement_table *ta
         ~(fixed_pawns | position_pieces(pos, side.us, KING) | map->by_type[side.them][PAWN]);
     score_pair score = 0;
     map->by_type[side.us][type] = 0;
+    if (!position_pieces(pos, side.us, type)) {
+        return 0;
+    }
     for (bitboard pieces = position_pieces(pos, side.us, type); pieces;) {
         int square = bb_pop(&pieces);
         bitboard attacks = battery_attacks(pos, side.us, type, square);
@@ -149,6 +149,5 @@ ALWAYS_INLINE score_pair score_space(scorer side, const position *pos, const att
     bitboard safe = BB_CENTRE_FILES & rank_band(side.us, 1, 4) & ~pawns;
     int room = bb_count(safe & front_span(side.them, pawns) & ~map->any[side.them]);
     score_pair score = WEIGH(side, space[min_int(bb_count(officers(pos, side.us)), 7)], room);
-    score += WEIGH(side, centre_control[0], bb_count(map->any[side.us] & BB_CENTRE));
-    return score + WEIGH(side, centre_control[1], bb_count(map->twice[side.us] & BB_CENTRE));
+    return score + WEIGH(side, centre_control[0], bb_count(map->any[side.us] & BB_CENTRE));
 }

@@ -64,19 +64,15 @@ ALWAYS_INLINE score_pair score_threats(scorer side, const position *pos, const a
     bitboard outranked = ours[PAWN] |
                          ((ours[KNIGHT] | ours[BISHOP]) & position_straight_sliders(pos)) |
                          (ours[ROOK] & pos->by_type[QUEEN]);
-    bitboard minors = (pos->by_type[KNIGHT] | pos->by_type[BISHOP]) & pos->by_color[side.us];
 
     score_pair score = score_pawn_threats(side, pos, map);
     score += score_piece_threats(side, pos, map, KNIGHT, held);
     score += score_piece_threats(side, pos, map, BISHOP, held);
     score += score_piece_threats(side, pos, map, ROOK, held);
     score += score_queen_harassment(side, pos, map, held);
-    score += WEIGH(side, threat_by_queen[0], bb_count((pawns | pieces) & weak & ours[QUEEN]));
     score += WEIGH(side, threat_by_king[0], bb_count(pawns & weak & ours[KING]));
     score += WEIGH(side, threat_by_king[1], bb_count(pieces & weak & ours[KING]));
     score += WEIGH(side, threat_hanging[0], bb_count(pawns & hanging));
     score += WEIGH(side, threat_hanging[1], bb_count(pieces & hanging));
-    score += WEIGH(side, threat_double[0], bb_has_several(pieces & (hanging | outranked)));
-    score += WEIGH(side, minor_loose[0], bb_count(minors & ~map->any[side.us]));
-    return score + WEIGH(side, restricted[0], bb_count(weak & map->any[side.them]));
+    return score + WEIGH(side, threat_double[0], bb_has_several(pieces & (hanging | outranked)));
 }

@@ -5,22 +5,37 @@
 #include "search/split.h"
 #include "search/tree.h"
 
+static bool quiets_are_futile(const search_techniques *use, const node *here, int depth) {
+    return use->futility && depth <= FUTILITY_MAX_DEPTH && !here->pos->checkers &&
+           here->static_eval + FUTILITY_BASE + FUTILITY_MARGIN * depth <= here->alpha &&
+           !score_is_mate(here->alpha);
+}
+
+/* Until one move avoids being mated, none may be skipped. */
+static bool may_prune(const node *here) {
+    return here->ply > 0 && here->best_score > -SCORE_MATE_MIN;
+}
+
+/* Asked before each move is drawn, so that hopeless quiet moves are not even generated. */
+ALWAYS_INLINE chess_move draw_move(const search_techniques *use, node *here) {
+    int late = (LATE_MOVE_BASE_COUNT + here->depth * here->depth) >> !here->improving;
+    if (may_prune(here) && ((use->late_move_pruning && here->move_count >= late) ||
+                            quiets_are_futile(use, here, here->depth - 1)))
+        here->picker.skip_quiet = true;
+    return move_picker_next(&here->picker);
+}
+
 /* `depth` is what the move would be searched to after its reduction. */
 static bool prunes_quiet(const search_techniques *use, node *here, chess_move move, int depth,
                          int history) {
-    int late = (LATE_MOVE_BASE_COUNT + here->depth * here->depth) / (2 - here->improving);
-    if (use->late_move_pruning && here->move_count >= late)
-        here->picker.skip_quiet = true;
-    if (use->futility && depth <= FUTILITY_MAX_DEPTH && !here->pos->checkers &&
-        here->static_eval + FUTILITY_BASE + FUTILITY_MARGIN * depth <= here->alpha &&
-        !score_is_mate(here->alpha)) {
+    if (quiets_are_futile(use, here, depth)) {
         here->picker.skip_quiet = true;
         return true;
     }
     if (use->history_pruning && depth <= HISTORY_PRUNING_MAX_DEPTH &&
         history < -HISTORY_PRUNING_MARGIN * here->depth)
         return true;
-    return use->static_exchange &&
+    return use->static_exchange && !history_view_is_safe(&here->view, move) &&
            !exchange_gains(here->pos, move, -EXCHANGE_QUIET_MARGIN * depth * depth);
 }
 
@@ -63,10 +78,11 @@ ALWAYS_INLINE bool next_brother(worker *self, node *here, brother *next) {
     searcher *rank = self->rank;
     const search_techniques *use = techniques(self);
     const position *pos = here->pos;
-    for (chess_move move; (move = move_picker_next(&here->picker));) {
+    for (chess_move move; (move = draw_move(use, here));) {
         if (move == here->excluded ||
             (here->ply == 0 && !move_is_among(move, rank->root.moves, rank->root.move_count)))
             continue;
+        worker_prefetch(&rank->shared.table, pos, move);
         int number = ++here->move_count;
         int reduction = 0;
         if (number > 1) {
@@ -76,8 +92,7 @@ ALWAYS_INLINE bool next_brother(worker *self, node *here, brother *next) {
             reduction = rank->reductions[is_noisy][min_int(here->depth, REDUCTION_TABLE_SIZE - 1)]
                                         [min_int(number, REDUCTION_TABLE_SIZE - 1)] -
                         history * PLY / REDUCTION_HISTORY_PER_PLY;
-            /* Until one move avoids being mated, none may be skipped. */
-            if (here->ply > 0 && here->best_score > -SCORE_MATE_MIN &&
+            if (may_prune(here) &&
                 (is_noisy ? prunes_noisy(use, here, move)
                           : prunes_quiet(use, here, move, max_int(here->depth - reduction / PLY, 0),
                                          history)))

@@ -5,13 +5,9 @@
 CPU_CLONES bool exchange_gains(const position *pos, chess_move move, int threshold) {
     int from = move_from(move);
     int to = move_to(move);
-    int exposed = piece_type(pos->board[from]);
+    int exposed = move_is_promotion(move) ? move_promoted_type(move) : piece_type(pos->board[from]);
     /* What the last side to capture has to spare, if the exchange ends now. */
-    int surplus = exchange_value[position_victim(pos, move)] - threshold;
-    if (move_is_promotion(move)) {
-        exposed = move_promoted_type(move);
-        surplus += exchange_value[exposed] - exchange_value[PAWN];
-    }
+    int surplus = exchange_first_gain(pos, move) - threshold;
     if (surplus < 0)
         return false;
     if (surplus >= exchange_value[exposed])

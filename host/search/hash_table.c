@@ -59,6 +59,7 @@ int hash_table_permille(const hash_table *table) {
 void hash_table_probe(const hash_table *table, uint64_t key, int ply, hash_entry *entry) {
     hash_bucket *bucket = hash_table_bucket(table, key);
     uint64_t data = 0;
+#pragma GCC unroll 5
     for (int way = 0; way < HASH_WAYS; way++) {
         uint64_t candidate = LOAD(bucket->data[way]);
         data = LOAD(bucket->check[way]) == check_of(key, candidate) ? candidate : data;

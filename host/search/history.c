@@ -17,7 +17,6 @@ CPU_CLONES void history_view_open(history_view *view, history_tables *tables, co
     bitboard by_rooks = by_minors | attacks_of(pos, them, ROOK);
     *view = (history_view){
         .quiet = tables->quiet[pos->side],
-        .by_pawns = tables->by_pawns[pos->pawn_key % PAWN_STRUCTURES],
         .attacked =
             by_rooks | attacks_of(pos, them, QUEEN) | attacks_king(position_king(pos, them)),
         .unsafe_for =
@@ -35,10 +34,8 @@ void history_reward(history_tables *tables, const history_view *view, const sear
         return;
     }
     int arrival = history_arrival(pos, move);
-    if (use->history) {
+    if (use->history)
         history_nudge(history_quiet_cell(view->quiet, view->attacked, move), bonus, HISTORY_LIMIT);
-        history_nudge(&view->by_pawns[arrival], bonus, HISTORY_LIMIT);
-    }
     for (int i = 0; use->continuation_history && i < CONTINUATIONS; i++)
         if (view->continuation[i] != tables->continuation[NO_ARRIVAL])
             history_nudge(&view->continuation[i][arrival], bonus, HISTORY_LIMIT);

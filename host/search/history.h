@@ -9,24 +9,22 @@
 
 /* An arrival is a piece and the square that it moves to. A pass has NO_ARRIVAL. */
 enum { ARRIVALS = PIECES * SQUARES, NO_ARRIVAL = ARRIVALS };
-enum { CONTINUATIONS = 3, PAWN_STRUCTURES = 512, CORRECTION_SLOTS = 16384 };
+enum { CONTINUATIONS = 3, CORRECTION_SLOTS = 8192 };
 
 typedef struct {
     /* By whether the opponent attacks the move's two squares. */
     int16_t quiet[COLORS][2][2][SQUARES * SQUARES];
-    int16_t by_pawns[PAWN_STRUCTURES][ARRIVALS];
     int16_t continuation[ARRIVALS + 1][ARRIVALS];
     int16_t capture[ARRIVALS][PIECE_TYPES + 1];
 
     int16_t pawn_correction[CORRECTION_SLOTS][COLORS];
     int16_t piece_correction[COLORS][CORRECTION_SLOTS][COLORS];
-    int16_t sequence_correction[CORRECTION_SLOTS * 4];
+    int16_t sequence_correction[CORRECTION_SLOTS * 2];
 } history_tables;
 
 /* The rows that apply to one node's quiet moves. */
 typedef struct {
     int16_t (*quiet)[2][SQUARES * SQUARES];
-    int16_t *by_pawns;
     int16_t *continuation[CONTINUATIONS]; /* after the moves 1, 2 and 4 plies ago */
     bitboard attacked;                    /* by the opponent */
     bitboard unsafe_for[PIECE_TYPES];     /* attacked by a cheaper piece */
@@ -46,11 +44,15 @@ static inline int16_t *history_quiet_cell(int16_t (*quiet)[2][SQUARES * SQUARES]
                  [move % (SQUARES * SQUARES)];
 }
 
+/* Nothing can take the piece after this move, not even from behind it. */
+static inline bool history_view_is_safe(const history_view *view, chess_move move) {
+    return !(view->attacked & (bb_square(move_from(move)) | bb_square(move_to(move))));
+}
+
 static inline int history_of_quiet(const history_view *view, const position *pos, chess_move move) {
     int arrival = history_arrival(pos, move);
     return *history_quiet_cell(view->quiet, view->attacked, move) + view->continuation[0][arrival] +
-           view->continuation[1][arrival] +
-           (view->continuation[2][arrival] + view->by_pawns[arrival]) / 2;
+           view->continuation[1][arrival] + view->continuation[2][arrival] / 2;
 }
 
 static inline int16_t *history_capture_cell(history_tables *tables, const position *pos,
@@ -82,7 +84,8 @@ static inline void history_correction_cells(history_tables *tables, const positi
         &tables->piece_correction[WHITE][pos->piece_key[WHITE] % CORRECTION_SLOTS][pos->side];
     cells[2] =
         &tables->piece_correction[BLACK][pos->piece_key[BLACK] % CORRECTION_SLOTS][pos->side];
-    cells[3] = &tables->sequence_correction[sequence * 0x9E3779B1U >> 16];
+    cells[3] =
+        &tables->sequence_correction[(sequence * 0x9E3779B1U >> 16) % (CORRECTION_SLOTS * 2)];
 }
 
 static inline int history_correction(history_tables *tables, const position *pos,

@@ -1,23 +1,38 @@
 #include "search/move_picker.h"
 
-#include <limits.h>
-
 #include "base/util.h"
 #include "chess/movegen.h"
 #include "search/exchange.h"
 
+/* Keys are scanned in whole blocks, which compile to vector instructions with no branch. */
+enum { KEY_BLOCK = 8 };
+_Static_assert(MOVES_MAX % KEY_BLOCK == 0, "the last block fits");
+
+ALWAYS_INLINE void begin_keys(move_picker *picker, int count) {
+    picker->count = count;
+    int *last_block = picker->keys + count / KEY_BLOCK * KEY_BLOCK;
+    for (int i = 0; i < KEY_BLOCK; i++)
+        last_block[i] = PICK_NO_KEY;
+}
+
+ALWAYS_INLINE int set_key(move_picker *picker, int index, int score) {
+    return picker->keys[index] = score * MOVES_MAX + index;
+}
+
 ALWAYS_INLINE void generate_noisy(move_picker *picker) {
     const position *pos = picker->pos;
-    picker->next = 0;
-    picker->end = movegen_noisy(pos, picker->moves);
-    for (int i = 0; i < picker->end; i++) {
+    int count = movegen_noisy(pos, picker->moves);
+    int best = PICK_NO_KEY;
+    begin_keys(picker, count);
+    for (int i = 0; i < count; i++) {
         chess_move move = picker->moves[i];
-        int gain = exchange_value[position_victim(pos, move)] +
-                   (move_kind(move) == MOVE_PROMOTE_QUEEN ? exchange_value[QUEEN] : 0);
+        int gain = exchange_first_gain(pos, move);
         int by_material = gain * ORDER_VICTIM_WEIGHT - piece_type(pos->board[move_from(move)]);
-        picker->scores[i] = *history_capture_cell(picker->tables, pos, move) / 2 +
-                            (picker->use->mvv_lva ? by_material : 0);
+        int score = *history_capture_cell(picker->tables, pos, move) / 2 +
+                    (picker->use->mvv_lva ? by_material : 0);
+        best = max_int(best, set_key(picker, i, score));
     }
+    picker->best_key = best;
 }
 
 ALWAYS_INLINE void generate_quiet(move_picker *picker) {
@@ -30,42 +45,48 @@ ALWAYS_INLINE void generate_quiet(move_picker *picker) {
                                                attacks_knight(their_king), diagonals, lines,
                                                diagonals | lines};
 
-    picker->next = picker->bad_end;
-    picker->end = picker->next + movegen_quiet(pos, picker->moves + picker->next);
-    for (int i = picker->next; i < picker->end; i++) {
+    int count = movegen_quiet(pos, picker->moves);
+    int best = PICK_NO_KEY;
+    begin_keys(picker, count);
+    for (int i = 0; i < count; i++) {
         chess_move move = picker->moves[i];
         int type = piece_type(pos->board[move_from(move)]);
         int escapes = bb_has(view->unsafe_for[type], move_from(move)) -
                       bb_has(view->unsafe_for[type], move_to(move));
-        picker->scores[i] =
-            history_of_quiet(view, pos, move) + escapes * ORDER_THREAT_WEIGHT +
-            bb_has(checks_from[type] & ~view->attacked, move_to(move)) * ORDER_CHECK_BONUS;
+        int score = history_of_quiet(view, pos, move) + escapes * ORDER_THREAT_WEIGHT +
+                    bb_has(checks_from[type] & ~view->attacked, move_to(move)) * ORDER_CHECK_BONUS;
+        best = max_int(best, set_key(picker, i, score));
     }
+    picker->best_key = best;
 }
 
-/* Most nodes stop after a move or two, so selecting beats sorting. */
+/* Most nodes stop after a move or two, so selecting beats sorting. Nothing is written to the keys:
+ * the next best is the nearest below, and the distance to those above wraps round. */
 ALWAYS_INLINE chess_move take_best(move_picker *picker) {
-    int best = INT_MIN; /* the score, with the index in its low bits */
-    for (int i = picker->next; i < picker->end; i++)
-        best = max_int(best, picker->scores[i] * MOVES_MAX + i);
-    int index = best & (MOVES_MAX - 1);
-    chess_move move = picker->moves[index];
-    picker->moves[index] = picker->moves[picker->next];
-    picker->scores[index] = picker->scores[picker->next++];
+    unsigned ceiling = (unsigned)picker->best_key - 1;
+    unsigned nearest = UINT_MAX;
+    int scanned = (picker->count / KEY_BLOCK + 1) * KEY_BLOCK;
+    for (int i = 0; i < scanned; i++) {
+        unsigned distance = ceiling - (unsigned)picker->keys[i];
+        nearest = distance < nearest ? distance : nearest;
+    }
+    chess_move move = move_picker_peek(picker);
+    picker->best_key = (int)(ceiling - nearest);
     return move;
 }
 
 ALWAYS_INLINE chess_move next_good_noisy(move_picker *picker) {
-    while (picker->next < picker->end) {
+    while (picker->best_key != PICK_NO_KEY) {
         chess_move move = take_best(picker);
         if (move == picker->hash_move)
             continue;
-        if (!picker->view || !picker->use->static_exchange)
+        if (!picker->view || !picker->use->static_exchange ||
+            history_view_is_safe(picker->view, move))
             return move;
         int history = *history_capture_cell(picker->tables, picker->pos, move);
         if (exchange_gains(picker->pos, move, -max_int(history, 0) / ORDER_HISTORY_PER_EXCHANGE_CP))
             return move;
-        picker->moves[picker->bad_end++] = move;
+        picker->bad_moves[picker->bad_end++] = move;
     }
     return MOVE_NONE;
 }
@@ -102,7 +123,7 @@ CPU_CLONES chess_move move_picker_next(move_picker *picker) {
         picker->stage = PICK_QUIET;
         /* fall through */
     case PICK_QUIET:
-        while (!picker->skip_quiet && picker->next < picker->end) {
+        while (!picker->skip_quiet && picker->best_key != PICK_NO_KEY) {
             move = take_best(picker);
             if (move != picker->hash_move && move != picker->killer)
                 return move;
@@ -112,5 +133,5 @@ CPU_CLONES chess_move move_picker_next(move_picker *picker) {
     case PICK_BAD_NOISY:
         break;
     }
-    return picker->bad_next < picker->bad_end ? picker->moves[picker->bad_next++] : MOVE_NONE;
+    return picker->bad_next < picker->bad_end ? picker->bad_moves[picker->bad_next++] : MOVE_NONE;
 }

@@ -2,7 +2,11 @@
  * only when it is reached: the hash move, winning captures, the killer, quiet moves by history,
  * and losing captures. */
 #pragma once
+#include <limits.h>
+
 #include "search/history.h"
+
+enum { PICK_NO_KEY = INT_MIN };
 
 typedef enum {
     PICK_HASH_MOVE,
@@ -22,10 +26,12 @@ typedef struct {
     pick_stage stage;
     bool skip_quiet; /* the caller may set this at any time */
     chess_move hash_move, killer;
-    int next, end;
-    int bad_next, bad_end; /* losing captures wait at the front of `moves` */
+    int count;
+    int best_key;          /* the greatest of `keys` */
+    int bad_next, bad_end; /* losing captures wait in `bad_moves` */
     chess_move moves[MOVES_MAX];
-    int scores[MOVES_MAX];
+    int keys[MOVES_MAX]; /* a move's score, with its index in the low bits */
+    chess_move bad_moves[MOVES_MAX];
 } move_picker;
 
 /* `hash_move` is legal or MOVE_NONE; `killer` may be anything. With no `view` it gives only noisy
@@ -42,7 +48,14 @@ static inline void move_picker_start(move_picker *picker, const position *pos,
     picker->skip_quiet = !view;
     picker->hash_move = hash_move;
     picker->killer = killer;
+    picker->best_key = PICK_NO_KEY;
     picker->bad_next = picker->bad_end = 0;
+}
+
+/* The move likely to come next, so that its position can be fetched early. May be MOVE_NONE. */
+static inline chess_move move_picker_peek(const move_picker *picker) {
+    return picker->best_key == PICK_NO_KEY ? MOVE_NONE
+                                           : picker->moves[picker->best_key & (MOVES_MAX - 1)];
 }
 
 /* MOVE_NONE after the last, as often as it is asked. */

@@ -7,19 +7,34 @@ static bool hash_settles(const node *here) {
            here->pos->rule50 < HASH_CUTOFF_MAX_RULE50;
 }
 
+/* A guess will do if it leaves no doubt that the node is pruned, or that its quiet moves are. */
+static int guess_eval(worker *self, const node *here, int earlier_eval) {
+    if (here->kind == NODE_PV || here->depth > GUESS_MAX_DEPTH)
+        return SCORE_NONE;
+    int if_improving = here->beta + REVERSE_FUTILITY_MARGIN * (here->depth - 1);
+    int pruned_from =
+        earlier_eval == SCORE_NONE
+            ? if_improving
+            : clamp_int(earlier_eval, if_improving, if_improving + REVERSE_FUTILITY_MARGIN);
+    return tree_guess_eval(self, here->ply, here->alpha - FUTILITY_MARGIN * (here->depth - 1),
+                           pruned_from);
+}
+
 static void evaluate(worker *self, node *here) {
     frame *own = worker_frame(self, here->ply);
     here->raw_eval = here->static_eval = here->estimate = SCORE_NONE;
     here->improving = false;
     if (!here->pos->checkers) {
-        here->raw_eval = here->stored.eval != SCORE_NONE
-                             ? here->stored.eval
-                             : eval_position(self->rank->shared.eval, here->pos);
-        here->static_eval = tree_correct_eval(self, here->pos, here->ply, here->raw_eval);
+        int earlier = own[-2].static_eval != SCORE_NONE ? own[-2].static_eval : own[-4].static_eval;
+        here->raw_eval = here->stored.eval;
+        if (here->raw_eval == SCORE_NONE &&
+            (here->static_eval = guess_eval(self, here, earlier)) == SCORE_NONE)
+            here->raw_eval = eval_position(self->rank->shared.eval, here->pos);
+        if (here->raw_eval != SCORE_NONE)
+            here->static_eval = tree_correct_eval(self, here->pos, here->ply, here->raw_eval);
         bool stored_says_more = hash_entry_decides(&here->stored, here->static_eval) &&
                                 !score_is_mate(here->stored.score);
         here->estimate = stored_says_more ? here->stored.score : here->static_eval;
-        int earlier = own[-2].static_eval != SCORE_NONE ? own[-2].static_eval : own[-4].static_eval;
         here->improving = earlier == SCORE_NONE || here->static_eval > earlier;
     }
     own->static_eval = (int16_t)here->static_eval;
@@ -46,7 +61,7 @@ static void judge_last_move(worker *self, const node *here, int bonus, bool with
 /* The change in the evaluation is a first opinion of the last move, before any search. */
 static void learn_from_eval(worker *self, node *here) {
     const frame *last = worker_frame(self, here->ply - 1);
-    if (here->static_eval == SCORE_NONE || last->static_eval == SCORE_NONE)
+    if (here->raw_eval == SCORE_NONE || last->static_eval == SCORE_NONE)
         return;
     int gain = -here->static_eval - last->static_eval;
     judge_last_move(
@@ -77,7 +92,7 @@ static void learn_from_refutation(worker *self, const node *here) {
 
 /* A bound teaches only if the evaluation lies on the wrong side of it. */
 static void learn_correction(worker *self, const node *here, score_bound bound) {
-    if (here->pos->checkers || score_is_mate(here->best_score) ||
+    if (here->raw_eval == SCORE_NONE || score_is_mate(here->best_score) ||
         (here->best_move && position_is_noisy(here->pos, here->best_move)) ||
         !(bound & (here->best_score > here->static_eval ? BOUND_LOWER : BOUND_UPPER)))
         return;
@@ -125,7 +140,7 @@ static int try_shortcuts(worker *self, node *here) {
     bool may_prune = here->kind != NODE_PV && !here->pos->checkers;
     int score = may_prune ? tree_prune_by_eval(self, here) : SCORE_NONE;
     if (score != SCORE_NONE) {
-        if (here->stored.eval == SCORE_NONE)
+        if (here->stored.eval != here->raw_eval)
             store(self, here, SCORE_NONE, -1, BOUND_NONE);
         return score;
     }
@@ -173,6 +188,8 @@ int tree_search(worker *self, const position *pos, int ply, int depth, int alpha
     tree_probe(self, pos, ply, &here.stored);
     if (!excluded && hash_settles(&here))
         return here.stored.score;
+    if (here.stored.move)
+        worker_prefetch(&self->rank->shared.table, pos, here.stored.move);
     here.was_pv = kind == NODE_PV || here.stored.was_pv;
     if (ply == 0 && techniques(self)->previous_best_first)
         here.stored.move = self->rank->root.first_move;

@@ -27,8 +27,8 @@ typedef struct {
     chess_move excluded; /* left out, to see whether it is singular */
 
     hash_entry stored; /* its move is legal, or MOVE_NONE */
-    int raw_eval;      /* SCORE_NONE in check, as are the next two */
-    int static_eval;   /* corrected */
+    int raw_eval;      /* SCORE_NONE in check, as are the next two, or if it was only guessed */
+    int static_eval;   /* corrected, or guessed */
     int estimate;      /* the same, or the stored score where that says more */
     bool improving;    /* on the mover's last turn */
     bool was_pv;

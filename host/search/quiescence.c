@@ -23,7 +23,9 @@ ALWAYS_INLINE bool prunes(worker *self, quiet_node *here, chess_move move, int n
         if (use->late_move_pruning && number >= QUIESCENCE_MAX_MOVES)
             return true;
         int hope = here->static_eval + QUIESCENCE_FUTILITY_MARGIN;
-        if (use->futility && hope <= here->alpha && !exchange_gains(pos, move, 1)) {
+        if (use->futility && hope <= here->alpha) {
+            if (exchange_gains(pos, move, 1))
+                return false;
             here->best_score = max_int(here->best_score, hope);
             return true;
         }
@@ -33,6 +35,8 @@ ALWAYS_INLINE bool prunes(worker *self, quiet_node *here, chess_move move, int n
 
 ALWAYS_INLINE void search_moves(worker *self, quiet_node *here, chess_move first) {
     const position *pos = here->pos;
+    worker_frame(self, here->ply)->static_eval = (int16_t)here->static_eval;
+    here->alpha = max_int(here->alpha, here->best_score);
     history_view view;
     if (pos->checkers)
         tree_open_view(self, pos, here->ply, &view);
@@ -45,6 +49,7 @@ ALWAYS_INLINE void search_moves(worker *self, quiet_node *here, chess_move first
 
     int searched = 0;
     for (chess_move move; here->alpha < here->beta && (move = move_picker_next(&picker));) {
+        worker_prefetch(&self->rank->shared.table, pos, move);
         if (prunes(self, here, move, searched))
             continue;
         searched++;
@@ -64,6 +69,37 @@ ALWAYS_INLINE void search_moves(worker *self, quiet_node *here, chess_move first
     }
 }
 
+static int search_with_table(worker *self, quiet_node *here) {
+    searcher *rank = self->rank;
+    const position *pos = here->pos;
+    hash_entry stored;
+    tree_probe(self, pos, here->ply, &stored);
+    if (here->beta == here->alpha + 1 && hash_entry_decides(&stored, here->beta) &&
+        pos->rule50 < HASH_CUTOFF_MAX_RULE50)
+        return stored.score;
+
+    int raw_eval = stored.eval;
+    if (!pos->checkers) {
+        if (raw_eval == SCORE_NONE)
+            raw_eval = eval_position(rank->shared.eval, pos);
+        here->static_eval = tree_correct_eval(self, pos, here->ply, raw_eval);
+        bool stored_says_more =
+            hash_entry_decides(&stored, here->static_eval) && !score_is_mate(stored.score);
+        here->best_score = stored_says_more ? stored.score : here->static_eval;
+    }
+    if (here->best_score < here->beta)
+        search_moves(self, here, stored.move);
+    else if (stored.eval != SCORE_NONE)
+        return here->best_score;
+    if (self->unwinding)
+        return SCORE_DRAW;
+
+    score_bound bound = here->best_score >= here->beta ? BOUND_LOWER : BOUND_UPPER;
+    hash_entry entry = {here->best_move, here->best_score, raw_eval, 0, bound, stored.was_pv};
+    hash_table_store(&rank->shared.table, pos->key, here->ply, &entry);
+    return here->best_score;
+}
+
 int tree_quiesce(worker *self, const position *pos, int ply, int alpha, int beta) {
     searcher *rank = self->rank;
     if (self->unwinding || tree_is_drawn(self, pos, ply))
@@ -72,36 +108,14 @@ int tree_quiesce(worker *self, const position *pos, int ply, int alpha, int beta
         return pos->checkers ? SCORE_DRAW : eval_position(rank->shared.eval, pos);
     rank->counters.selective_depth = max_int(rank->counters.selective_depth, ply);
 
-    hash_entry stored;
-    tree_probe(self, pos, ply, &stored);
-    if (beta == alpha + 1 && hash_entry_decides(&stored, beta) &&
-        pos->rule50 < HASH_CUTOFF_MAX_RULE50)
-        return stored.score;
-
     quiet_node here = {pos, ply, alpha, beta, SCORE_NONE, ply - SCORE_MATE, MOVE_NONE};
-    int raw_eval = SCORE_NONE;
-    if (!pos->checkers) {
-        raw_eval = stored.eval != SCORE_NONE ? stored.eval : eval_position(rank->shared.eval, pos);
-        here.static_eval = tree_correct_eval(self, pos, ply, raw_eval);
-        bool stored_says_more =
-            hash_entry_decides(&stored, here.static_eval) && !score_is_mate(stored.score);
-        here.best_score = stored_says_more ? stored.score : here.static_eval;
-        here.alpha = max_int(alpha, here.best_score);
-    }
-    worker_frame(self, ply)->static_eval = (int16_t)here.static_eval;
-    if (here.alpha < beta)
-        search_moves(self, &here, stored.move);
-    else if (stored.eval != SCORE_NONE)
-        return here.best_score;
-    if (self->unwinding)
-        return SCORE_DRAW;
-
-    hash_entry entry = {here.best_move,
-                        here.best_score,
-                        raw_eval,
-                        0,
-                        here.best_score >= beta ? BOUND_LOWER : BOUND_UPPER,
-                        stored.was_pv};
-    hash_table_store(&rank->shared.table, pos->key, ply, &entry);
+    int guess = pos->checkers ? SCORE_NONE : tree_guess_eval(self, ply, alpha, beta);
+    if (guess == SCORE_NONE)
+        return search_with_table(self, &here);
+    /* A node this clear is searched sooner than its hash bucket is fetched. */
+    if (guess >= beta)
+        return (guess + beta) / 2;
+    here.static_eval = here.best_score = guess;
+    search_moves(self, &here, MOVE_NONE);
     return here.best_score;
 }

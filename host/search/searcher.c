@@ -6,6 +6,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/huge_pages.h"
 #include "search/peers.h"
 #include "search/split.h"
 
@@ -23,9 +24,9 @@ enum {
 };
 
 searcher *searcher_create(void) {
-    searcher *rank = calloc(1, sizeof *rank);
+    searcher *rank = huge_pages_alloc(sizeof *rank);
     if (!rank || !worker_find_free(rank)) {
-        free(rank);
+        searcher_destroy(rank);
         return NULL;
     }
     for (int depth = 1; depth < REDUCTION_TABLE_SIZE; depth++) {
@@ -44,7 +45,7 @@ searcher *searcher_create(void) {
 void searcher_destroy(searcher *rank) {
     for (int i = 0; rank && i < rank->worker_count; i++)
         worker_destroy(rank->workers[i]);
-    free(rank);
+    huge_pages_free(rank, sizeof *rank);
 }
 
 void searcher_forget(searcher *rank) {

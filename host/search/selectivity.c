@@ -33,9 +33,12 @@ static bool may_pass(worker *self, const node *here) {
 static int search_after_pass(worker *self, const node *here, int depth) {
     frame *own = worker_frame(self, here->ply);
     position next;
+    prefetch(hash_table_bucket(&self->rank->shared.table, here->pos->key ^ zobrist.black_to_move));
     position_pass(here->pos, &next);
     own->move = MOVE_NONE;
     own->arrival = NO_ARRIVAL;
+    own->gain = 0;
+    own->is_noisy = false;
     own->reduction = 0;
     own[1].reversible_plies = 0;
     own[1].double_extensions = own->double_extensions;
@@ -82,6 +85,7 @@ static int try_probcut(worker *self, const node *here) {
         if (!exchange_gains(pos, move, target - here->static_eval))
             continue;
         position next;
+        worker_prefetch(&self->rank->shared.table, pos, move);
         worker_play(self, pos, here->ply, move, &next);
         int score = tree_scout(self, &next, here->ply, 0, target - 1, NODE_ALL);
         if (score >= target)

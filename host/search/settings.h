@@ -16,6 +16,7 @@
     X(aspiration, "AspirationWindows", true)                                                       \
     X(null_move, "NullMove", true)                                                                 \
     X(reverse_futility, "ReverseFutility", true)                                                   \
+    X(lazy_evaluation, "LazyEvaluation", true)                                                     \
     X(razoring, "Razoring", true)                                                                  \
     X(probcut, "ProbCut", true)                                                                    \
     X(futility, "Futility", true)                                                                  \

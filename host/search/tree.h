@@ -57,6 +57,20 @@ static inline int tree_correct_eval(worker *self, const position *pos, int ply, 
     return clamp_int(faded + correction, -SCORE_EVAL_MAX, SCORE_EVAL_MAX);
 }
 
+/* Lazy evaluation: a guess from the parent's evaluation and the material taken. It is given only if
+ * it lies safely below `low` or above `high`, or if nothing has moved; otherwise SCORE_NONE. */
+static inline int tree_guess_eval(worker *self, int ply, int low, int high) {
+    const frame *last = worker_frame(self, ply - 1);
+    if (last->static_eval == SCORE_NONE || !techniques(self)->lazy_evaluation)
+        return SCORE_NONE;
+    int guess = GUESS_TEMPO - last->static_eval - last->gain;
+    int margin = last->is_noisy ? GUESS_MARGIN_AFTER_NOISY : GUESS_MARGIN_AFTER_QUIET;
+    /* A man is often worth more than its exchange value, but seldom less. */
+    bool is_safe = (guess + margin <= low) | (guess - margin - last->gain / 2 >= high);
+    return is_safe || last->move == MOVE_NONE ? clamp_int(guess, -SCORE_EVAL_MAX, SCORE_EVAL_MAX)
+                                              : SCORE_NONE;
+}
+
 static inline void tree_open_view(worker *self, const position *pos, int ply, history_view *view) {
     frame *here = worker_frame(self, ply);
     const int earlier[CONTINUATIONS] = {here[-1].arrival, here[-2].arrival, here[-4].arrival};

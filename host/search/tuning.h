@@ -10,6 +10,12 @@ enum {
     /* The evaluation fades to half as the fifty-move limit nears. */
     RULE50_FADE_PLIES = 200,
 
+    /* How far a guessed evaluation must lie from a threshold to be trusted. */
+    GUESS_TEMPO = 25,
+    GUESS_MARGIN_AFTER_QUIET = 40,
+    GUESS_MARGIN_AFTER_NOISY = 110,
+    GUESS_MAX_DEPTH = 4,
+
     REVERSE_FUTILITY_MAX_DEPTH = 8,
     REVERSE_FUTILITY_MARGIN = 70,
     RAZORING_MAX_DEPTH = 3,

@@ -6,6 +6,7 @@
 #include "base/util.h"
 #include "chess/zobrist.h"
 #include "search/coroutine.h"
+#include "search/exchange.h"
 #include "search/node.h"
 #include "search/searcher.h"
 #include "search/time_budget.h"
@@ -26,6 +27,7 @@ typedef struct {
     int16_t arrival; /* of the move being searched */
     chess_move move;
     chess_move killer;
+    int16_t gain; /* in material */
     bool is_noisy;
     uint8_t reduction;        /* of that move, in plies */
     uint8_t reversible_plies; /* since a capture, pawn move or pass */
@@ -180,21 +182,25 @@ static inline void worker_suspend(worker *self, worker_state state) {
     coroutine_yield(self->routine);
 }
 
-/* Steps from `pos`, at `ply`, to `next`, and counts the node. The worker may be suspended here. */
-static inline void worker_play(worker *self, const position *pos, int ply, chess_move move,
-                               position *next) {
-    searcher *rank = self->rank;
+/* Starts to fetch the hash bucket of the position after `move`. */
+static inline void worker_prefetch(const hash_table *table, const position *pos, chess_move move) {
     int piece = pos->board[move_from(move)];
     int victim = pos->board[move_to(move)];
     /* Right for all but special moves, and early enough to hide most of the memory's delay. */
     uint64_t likely_key = pos->key ^ zobrist.black_to_move ^ zobrist.piece[piece][move_from(move)] ^
                           zobrist.piece[piece][move_to(move)] ^
-                          (victim == NO_PIECE ? 0 : zobrist.piece[victim][move_to(move)]);
-    __builtin_prefetch(hash_table_bucket(&rank->shared.table, likely_key));
+                          zobrist.piece[victim][move_to(move)];
+    prefetch(hash_table_bucket(table, likely_key));
+}
 
+/* Steps from `pos`, at `ply`, to `next`, and counts the node. The worker may be suspended here. */
+static inline void worker_play(worker *self, const position *pos, int ply, chess_move move,
+                               position *next) {
+    searcher *rank = self->rank;
     frame *here = worker_frame(self, ply);
     here->move = move;
     here->arrival = (int16_t)history_arrival(pos, move);
+    here->gain = (int16_t)exchange_first_gain(pos, move);
     here->is_noisy = position_is_noisy(pos, move);
     here->reduction = 0;
     position_play(pos, move, next);

@@ -65,7 +65,7 @@ static int extension_of(worker *self, const node *here, chess_move move) {
         return 0;
     bool recaptures = last->move && last->is_noisy && move_to(move) == move_to(last->move);
     return (use->recapture_extension && here->kind == NODE_PV && recaptures) ||
-           (use->threat_extension && here->mate_threatened);
+           (use->threat_extension && here->is_threatened && here->move_count == 1);
 }
 
 ALWAYS_INLINE bool next_brother(worker *self, node *here, brother *next) {

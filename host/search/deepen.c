@@ -10,6 +10,10 @@ enum {
     /* Reductions can hide a mate well past its length. */
     MATE_DEPTH_PER_MOVE = 4,
     MATE_DEPTH_SLACK = 10,
+    /* A proof waits until the search has spent many times what the proof is expected to. */
+    PROOF_MOVES_MAX = 3,
+    PROOF_GROWTH = 40,
+    PROOF_PATIENCE = 16,
     FORCED_MOVE_DEPTH = 4,
     WINDOW_MAX = 1000,
 };
@@ -29,6 +33,8 @@ typedef struct {
     search_progress progress;
     int scores[DEPTH_MAX + 1];
     uint64_t best_move_nodes;
+    int mate_ruled_out;   /* in this many moves */
+    uint64_t proof_nodes; /* that the last proof took */
 } deepening;
 
 /* Inside the tree, one return to a position is scored as a draw. A position from before the root
@@ -180,11 +186,43 @@ static void note_progress(const searcher *rank, deepening *state, int depth, che
     progress->best_move_share = (double)state->best_move_nodes / (double)rank_total_nodes(rank);
 }
 
+static bool proof_is_due(const searcher *rank, const deepening *state, int depth) {
+    const search_limits *limits = rank->root.limits;
+    int moves = state->mate_ruled_out + 1;
+    int plies = 2 * moves - 1;
+    if (!rank->shared.settings.use.mate_proofs || state->line_count > 1 || depth < plies ||
+        moves > max_int(PROOF_MOVES_MAX, limits->mate_moves) ||
+        state->lines[0].score >= SCORE_MATE - plies)
+        return false;
+    bool nothing_to_wait_for =
+        depth == limits->depth || limits->mate_moves || state->lines[0].score >= SCORE_MATE_MIN;
+    int patience = limits->mate_moves ? 1 : PROOF_PATIENCE;
+    return (nothing_to_wait_for && moves <= PROOF_MOVES_MAX) ||
+           rank_total_nodes(rank) >= state->proof_nodes * PROOF_GROWTH * patience;
+}
+
+/* True if the shortest mate is now the best line, and so there is no more to search for. */
+static bool prove_mates(worker *self, deepening *state, int depth) {
+    while (proof_is_due(self->rank, state, depth) && !self->unwinding) {
+        int moves = state->mate_ruled_out + 1;
+        uint64_t nodes_before = rank_total_nodes(self->rank);
+        variation pv;
+        if (tree_prove_mate(self, state->moves, state->move_count, moves, &pv)) {
+            state->lines[0] = (line){depth, SCORE_MATE - (2 * moves - 1), BOUND_EXACT, pv};
+            return true;
+        }
+        state->mate_ruled_out = moves;
+        state->proof_nodes = rank_total_nodes(self->rank) - nodes_before + state->move_count;
+    }
+    return false;
+}
+
 static bool has_enough(searcher *rank, const deepening *state, int depth) {
     root_state *root = &rank->root;
     int score = state->lines[0].score;
     int mate_moves = root->limits->mate_moves;
     if (mate_moves && ((score >= SCORE_MATE_MIN && score_mate_moves(score) <= mate_moves) ||
+                       state->mate_ruled_out >= mate_moves ||
                        depth >= mate_moves * MATE_DEPTH_PER_MOVE + MATE_DEPTH_SLACK))
         return true;
     if (!root->limits->has_clock)
@@ -203,7 +241,8 @@ void tree_deepen(worker *self) {
     root_state *root = &rank->root;
     deepening state;
     state.progress = (search_progress){0};
-    state.best_move_nodes = 0;
+    state.best_move_nodes = state.proof_nodes = 0;
+    state.mate_ruled_out = 0;
     set_up_path(self, root->game);
     list_root_moves(root, &state);
     state.line_count = min_int(rank->shared.settings.multi_pv, state.move_count);
@@ -216,10 +255,11 @@ void tree_deepen(worker *self) {
     for (int depth = 1; depth <= last_depth && state.move_count > 0 && !self->unwinding; depth++) {
         chess_move last_best = state.lines[0].pv.moves[0];
         int finished = search_lines(self, &state, depth);
+        bool is_proved = prove_mates(self, &state, depth);
         worker_suspend(self, WORKER_READY); /* for a fresh time */
         for (int i = 0; i < finished; i++)
             report(rank, &state.lines[i], i);
-        if (finished < state.line_count)
+        if (finished < state.line_count || is_proved)
             break;
         note_progress(rank, &state, depth, last_best);
         if (has_enough(rank, &state, depth))

@@ -32,7 +32,7 @@ typedef struct {
     int estimate;      /* the same, or the stored score where that says more */
     bool improving;    /* on the mover's last turn */
     bool was_pv;
-    bool mate_threatened;
+    bool is_threatened;
     int hash_move_extension;
 
     int best_score;
@@ -57,7 +57,7 @@ static inline void node_begin(node *here, const position *pos, int ply, int dept
     here->ply = ply;
     here->depth = min_int(depth, PLY_MAX - 1);
     here->kind = kind;
-    here->mate_threatened = here->is_listed = false;
+    here->is_threatened = here->is_listed = false;
     here->hash_move_extension = here->move_count = here->tried_count = here->loans = 0;
     here->best_score = -SCORE_INFINITE;
     here->best_move = MOVE_NONE;

@@ -178,6 +178,10 @@ static bool wind_down(searcher *rank) {
            (!rank->root.result || rank->peers.farewells == rank->root.result->ranks - 1);
 }
 
+static bool has_work(const searcher *rank) {
+    return rank->jobs_in_flight > 0 || count_workers(rank, WORKER_READY) > 0;
+}
+
 static void schedule(searcher *rank) {
     const time_source *clock = rank->shared.clock;
     int64_t last_busy_ns = rank->now_ns;
@@ -188,12 +192,11 @@ static void schedule(searcher *rank) {
             enforce_limits(rank);
         if (rank->shared.cores)
             feed_cores(rank);
-        busy |= rank->jobs_in_flight > 0;
+        busy |= has_work(rank);
         if (rank->shared.peers) {
             busy |= peers_serve(rank, busy);
-            bool is_idle = rank->jobs_in_flight == 0 && count_workers(rank, WORKER_READY) == 0;
             if (!rank->peers.search_over)
-                peers_want_work(rank, is_idle);
+                peers_want_work(rank, !has_work(rank));
         }
         if (busy)
             last_busy_ns = rank->now_ns;

@@ -52,7 +52,7 @@ static int try_null_move(worker *self, node *here) {
                 min_int((here->estimate - here->beta) / NULL_MOVE_SURPLUS_PER_PLY,
                         NULL_MOVE_MAX_SURPLUS_PLIES);
     int score = search_after_pass(self, here, depth);
-    here->mate_threatened = score <= -SCORE_MATE_MIN;
+    here->is_threatened = score <= here->beta - THREAT_MARGIN;
     if (score < here->beta)
         return SCORE_NONE;
     score = score_is_mate(score) ? here->beta : score;

@@ -28,6 +28,7 @@
     X(check_extension, "CheckExtension", false)                                                    \
     X(recapture_extension, "RecaptureExtension", false)                                            \
     X(threat_extension, "ThreatExtension", false)                                                  \
+    X(mate_proofs, "MateProofs", true)                                                             \
     X(core_selectivity, "CoreSelectivity", true)                                                   \
     X(host_pv, "HostPV", true)
 

@@ -23,6 +23,11 @@ int tree_test_singular(worker *self, node *here);
 /* job.c: the same by the cores, which also give here->best_move. */
 int tree_ship(worker *self, node *here);
 
+/* mate_proof.c: whether one of these root moves forces mate in `mate_moves`, given that none does
+ * in fewer. If so it writes the line. */
+bool tree_prove_mate(worker *self, const chess_move *moves, int count, int mate_moves,
+                     variation *pv);
+
 /* brothers.c: the move loop. The scheduler, too, calls the last two, for a suspended worker. */
 void tree_search_moves(worker *self, node *here);
 bool tree_next_brother(worker *self, node *here, brother *next);

@@ -27,6 +27,7 @@ enum {
     NULL_MOVE_SURPLUS_PER_PLY = 150,
     NULL_MOVE_MAX_SURPLUS_PLIES = 3,
     NULL_MOVE_VERIFY_DEPTH = 12,
+    THREAT_MARGIN = 200, /* what a pass must lose to show a threat */
 
     PROBCUT_MIN_DEPTH = 5,
     PROBCUT_MARGIN = 170,

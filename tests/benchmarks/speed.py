@@ -15,6 +15,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 PERFT_CASES = [
     ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", 6),
@@ -25,10 +26,10 @@ SEARCH_BAR = 1.5
 SIMULATED_NODES_PER_SECOND_BAR = 100_000
 
 
-def zaffre_json(program: str, *arguments: str) -> dict:
+def zaffre_json(program: str, *arguments: str) -> dict[str, Any]:
     command = [program, *arguments, "--json"]
     output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-    return json.loads(output.splitlines()[-1])
+    return dict(json.loads(output.splitlines()[-1]))
 
 
 def zaffre_perft_speed(program: str) -> float:
@@ -36,7 +37,12 @@ def zaffre_perft_speed(program: str) -> float:
         zaffre_json(program, "perft", "--fen", fen, "--depth", str(depth))
         for fen, depth in PERFT_CASES
     ]
-    return sum(run["nodes"] for run in runs) / sum(run["seconds"] for run in runs)
+    return float(sum(run["nodes"] for run in runs) / sum(run["seconds"] for run in runs))
+
+
+def simulated_core_speed(program: str) -> float:
+    run = zaffre_json(program, "bench", "--accel", "sim")
+    return float(run["chip_nodes"] / run["seconds"])
 
 
 def stockfish_perft_speed(program: str) -> float:
@@ -98,8 +104,7 @@ def main() -> int:
             lambda: zaffre_json(zaffre, "bench")["nps"],
             lambda: stockfish_search_speed(stockfish, "default"),
             lambda: stockfish_search_speed(stockfish, positions.name),
-            lambda: (run := zaffre_json(zaffre, "bench", "--accel", "sim"))["chip_nodes"]
-            / run["seconds"],
+            lambda: simulated_core_speed(zaffre),
         )
     print(f"{'nodes/s':42} {'Zaffre':>13} {'against':>13} {'ratio':>6} {'bar':>4}")
     met = [

@@ -31,6 +31,7 @@ add_custom_command(
   COMMAND Python3::Interpreter "${here}/mutate.py" "${RTL_DIR}" "${mutants}"
   DEPENDS ${RTL_DEPENDS} "${here}/mutate.py"
   VERBATIM)
+add_custom_target(mutant-sources DEPENDS "${mutants}/mutant_names.h")
 zaffre_add_verilated_core(core_mutants HARNESS sim_plain_harness OPTIMIZE -O1
                           ARGUMENTS -Wno-fatal -Wno-lint ${mutant_sources}
                           DEPENDS ${mutant_sources})

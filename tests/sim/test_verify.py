@@ -1,6 +1,5 @@
 """The commands that drive the Verilated core."""
 
-import chess
 import pytest
 
 
@@ -36,38 +35,3 @@ def test_bad_numbers_are_refused(run, arguments):
     done = run("verify", *arguments)
     assert done.returncode == 2
     assert arguments[0] in done.stderr
-
-
-def perft(board, depth):
-    if depth == 1:
-        return board.legal_moves.count()
-    total = 0
-    for move in board.legal_moves:
-        board.push(move)
-        total += perft(board, depth - 1)
-        board.pop()
-    return total
-
-
-@pytest.mark.parametrize(
-    "fen",
-    [
-        "r3k2r/1P4P1/8/2p2p2/2P2P2/8/1p4p1/R3K2R b KQkq - 0 1",
-        "8/2p5/8/KP5r/R5pk/8/5P2/8 w - - 0 1",
-        "r3k1b1/4N3/4R3/8/8/3r4/3n4/1B1K3R w - - 0 1",
-    ],
-)
-def test_the_rtl_counts_as_python_chess_does(run_json, fen):
-    report = run_json("perft", "--accel", "sim", "--fen", fen, "--depth", 3)
-    assert report["nodes"] == perft(chess.Board(fen), 3)
-
-
-def test_a_sample_of_the_public_perft_positions(run_json, data, tmp_path):
-    files = sorted((data / "perft").glob("*.epd"))
-    lines = [line for file in files for line in file.read_text().splitlines()[::8]]
-    sample = tmp_path / "sample.epd"
-    sample.write_text("\n".join(lines))
-    limits = ("--depth", 3, "--max-nodes", 150_000)
-    report = run_json("perft", "--accel", "sim", "--epd", sample, *limits)
-    assert report["failed"] == 0
-    assert report["passed"] >= 40

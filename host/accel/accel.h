@@ -28,16 +28,16 @@ enum {
 /* A null-window search: is the score of `pos` at least `beta`? Mates count plies from `pos`.
  * docs/core.md defines the tree. A field out of its range gives ACCEL_FAILED. */
 typedef struct {
-    uint16_t tag; /* the caller's name for the job; unique among those in flight */
+    uint16_t tag;          /* the caller's name for the job; unique among those in flight */
+    chess_move first_move; /* tried first if the tree has it, or MOVE_NONE */
     accel_job_mode mode;
     unsigned features;
     position pos;
-    int depth;             /* 0 is quiescence alone; perft takes 1 to ACCEL_PERFT_DEPTH_MAX */
-    int beta;              /* clamped to the range of scores, as is the bias to SCORE_EVAL_MAX */
-    int bias;              /* added to the evaluation as the mover at `pos` sees it */
-    chess_move first_move; /* tried first if the tree has it, or MOVE_NONE */
-    uint32_t node_budget;  /* 0 is the most, 2^32 - 1 */
-    int ply_limit;         /* nodes this deep are evaluated, not searched; 0 is ACCEL_PLY_MAX */
+    int depth;            /* 0 is quiescence alone; perft takes 1 to ACCEL_PERFT_DEPTH_MAX */
+    int beta;             /* clamped to the range of scores, as is the bias to SCORE_EVAL_MAX */
+    int bias;             /* added to the evaluation as the mover at `pos` sees it */
+    uint32_t node_budget; /* 0 is the most, 2^32 - 1 */
+    int ply_limit;        /* nodes this deep are evaluated, not searched; 0 is ACCEL_PLY_MAX */
     int history_length;
     /* Keys of the positions just before `pos`, oldest first. Reaching one again is a draw.
      * Only the last pos.rule50 of them count. */

@@ -9,7 +9,7 @@
 
 typedef struct {
     uint64_t piece[PIECES + 1][SQUARES]; /* not drawn for NO_PIECE, whose keys are 0 */
-    uint64_t castling_right[4]; /* by the bit number of CASTLE_* */
+    uint64_t castling_right[4];          /* by the bit number of CASTLE_* */
     uint64_t en_passant_file[8];
     uint64_t black_to_move;
     uint64_t castling[16]; /* not drawn: the rights above, combined for each set */

@@ -57,7 +57,7 @@ static void send_message(transport *link, int to, const void *message, size_t le
     cluster *ranks = (cluster *)link;
     mailbox *slot = &ranks->outbox[ranks->next_slot++ % OUTBOX_SLOTS];
     /* Messages are below MPI's eager limit, so this does not depend on what the receiver does. */
-    MPI_Wait(&slot->request, MPI_STATUS_IGNORE); // NOLINT(clang-analyzer-optin.mpi.MPI-Checker)
+    MPI_Wait(&slot->request, MPI_STATUS_IGNORE);
     memcpy(slot->bytes, message, length);
     MPI_Isend(slot->bytes, (int)length, MPI_BYTE, to, TAG_SEARCH, MPI_COMM_WORLD, &slot->request);
     ranks->sent[to]++;
@@ -112,12 +112,11 @@ static void drain(cluster *ranks) {
     MPI_Reduce_scatter_block(ranks->sent, &expected, 1, MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
     for (int from; ranks->received < expected;)
         receive_message(&ranks->link, &from, message);
-    // NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): the requests were made elsewhere
     for (int i = 0; i < OUTBOX_SLOTS; i++)
         MPI_Wait(&ranks->outbox[i].request, MPI_STATUS_IGNORE);
     MPI_Cancel(&ranks->inbox.request);
     MPI_Wait(&ranks->inbox.request, MPI_STATUS_IGNORE);
-    // NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
+
     MPI_Request_free(&ranks->inbox.request);
 }
 

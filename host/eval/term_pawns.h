@@ -59,7 +59,8 @@ ALWAYS_INLINE score_pair score_pawn(scorer side, const position *pos, const int 
         return score + score_passer(side, kings, square, support != 0, phalanx != 0);
     }
     /* It can force its way past its stoppers, or a neighbour can lure a lone blocker away. */
-    bool outnumbers = (stoppers == (levers | sentries)) & (bb_count(support) >= bb_count(levers)) &
+    bool outnumbers = (stoppers == (levers | sentries)) &&
+                      (bb_count(support) >= bb_count(levers)) &&
                       (bb_count(phalanx) >= bb_count(sentries));
     bool breaks_through = (stoppers == bb_square(stop)) & (rank >= 4) & (support != 0);
     bool candidate = (outnumbers | breaks_through) & !doubled;

@@ -109,8 +109,8 @@ void weights_set_plain(eval_weights *weights) {
     host->scale_no_win[0] = in_any_phase(-4 * SCALE_ONE); /* outweighs any other scale */
     /* It cancels between the kings, but a danger of zero would have no gradient. */
     for (int force = 0; force < COUNT_OF(host->danger_base); force++) {
-host->danger_base[force] = pair_make(150, 0);
-}
+        host->danger_base[force] = pair_make(150, 0);
+    }
 }
 
 size_t eval_weights_size(void) {

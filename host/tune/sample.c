@@ -33,6 +33,7 @@ sample sample_extract(sample_extractor *extractor, const position *pos, feature 
     uint16_t length = 0;
     for (int sum = 0; sum < SUM_CHIP; sum++) {
         for (int index = 0; index < pair_counts[sum]; index++) {
+            // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): counted as written
             int16_t *total = &extractor->totals[sum][pairs[sum][index]];
             features[length] = (feature){pairs[sum][index], *total};
             length += *total != 0;

@@ -63,4 +63,6 @@ zaffre_add_verilated_core(core_netlist HARNESS sim_plain_harness OPTIMIZE -O0
                                     "${synthesis}/gates.v"
                           DEPENDS "${synthesis}/gates.v" "${here}/hard_blocks.sv")
 add_core_test(netlist)
+# The linter reads the harness as built for the real core, and has no headers for these two.
+set_target_properties(core_mutants core_netlist PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 set_tests_properties(rtl/build_netlist PROPERTIES FIXTURES_REQUIRED synthesize-core)

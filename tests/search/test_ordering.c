@@ -62,7 +62,7 @@ static int pick_all(const position *pos, chess_move hash_move, chess_move killer
 static void the_picker_puts_winning_captures_first_and_losing_ones_last(void **state) {
     (void)state;
     position pos = test_position("6k1/8/4p3/1r1p3n/P5P1/8/8/3Q2K1 w - -");
-    chess_move picked[MOVES_MAX];
+    chess_move picked[MOVES_MAX] = {0};
     int count = pick_all(&pos, test_move(&pos, "Kh1"), test_move(&pos, "Kh2"), picked);
     static const char *const first[] = {"Kh1", "axb5", "gxh5", "Kh2"};
     for (int i = 0; i < COUNT_OF(first); i++)

@@ -33,6 +33,7 @@ def test_started_by_mpirun_it_is_a_rank(zaffre):
     mpirun = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "-n", "3"]
     done = subprocess.run(
         [*mpirun, zaffre, "search", "--depth", "10", "--json"],
+        env=os.environ | {"ASAN_OPTIONS": "detect_leaks=0"},  # Open MPI leaks at exit
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,

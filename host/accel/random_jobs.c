@@ -20,6 +20,8 @@ static const char *const openings[] = {
     "8/2p5/8/KP5r/R5pk/8/5P2/8 w - - 0 1",
     "k7/2p2p2/8/3P2P1/1p2p3/8/2P2P2/7K w - - 0 1",
     "r3k1b1/4N3/4R3/8/8/3r4/3n4/1B1K3R w - - 0 1",
+    "4k3/2p2N1p/6B1/8/8/6b1/2P2n1P/5K2 w - - 0 1",
+    "7k/8/8/3p4/2p5/8/3P4/K7 w - - 0 1",
     "n1n4k/PPP5/8/8/8/8/5ppp/K4N1N w - - 0 1",
     "7k/8/5K2/8/8/8/8/1Q4r1 w - - 0 1",
     "kqqqqqqq/qq6/8/8/8/8/6QQ/QQQQQQQK w - - 0 1",
@@ -53,9 +55,26 @@ static void start_game(random_jobs *source) {
     source->last_moves[WHITE] = source->last_moves[BLACK] = MOVE_NONE;
 }
 
+/* A move that gives double check or allows en passant, or MOVE_NONE. */
+static chess_move find_rare_move(const position *pos) {
+    chess_move moves[MOVES_MAX];
+    for (int count = movegen_all(pos, moves); count-- > 0;) {
+        position next;
+        position_play(pos, moves[count], &next);
+        if (bb_has_several(next.checkers) || next.en_passant != NO_SQUARE)
+            return moves[count];
+    }
+    return MOVE_NONE;
+}
+
 /* Players often take their last move back, so that histories hold near repetitions. */
 static void play(random_jobs *source, int plies) {
     for (int i = 0; i < plies; i++) {
+        chess_move rare = find_rare_move(&source->game.pos);
+        if (rare && plies - i < 8 && one_in(&source->random, 2)) {
+            game_play(&source->game, rare);
+            return;
+        }
         chess_move *last = &source->last_moves[source->game.pos.side];
         chess_move back = move_make(move_to(*last), move_from(*last), MOVE_NORMAL);
         if (one_in(&source->random, 5) && movegen_is_legal(&source->game.pos, back)) {
@@ -146,6 +165,9 @@ void random_jobs_next(random_jobs *source, accel_job *job) {
     job->features = (unsigned)rng_below(random, ACCEL_FEATURES_ALL + 1);
     int usual_depth = bb_count(position_occupied(&job->pos)) <= 10 ? 6 : 3;
     job->depth = rng_between(random, 0, one_in(random, 20) ? ACCEL_DEPTH_MAX : usual_depth);
+    /* Deep enough to come back to this position without the right, which is no repetition. */
+    if (job->pos.en_passant != NO_SQUARE && one_in(random, 2))
+        job->depth = max_int(job->depth, 4);
     job->ply_limit = one_in(random, 8) ? rng_between(random, 1, 6) : 0;
     job->bias = around_zero(random, one_in(random, 20) ? SCORE_MATE : 100);
     job->beta = choose_beta(random, chip_eval(&source->weights, &job->pos) + job->bias);

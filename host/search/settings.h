@@ -25,9 +25,9 @@
     X(late_move_reductions, "LateMoveReductions", true)                                            \
     X(iterative_reduction, "InternalIterativeReduction", true)                                     \
     X(singular_extension, "SingularExtension", true)                                               \
-    X(check_extension, "CheckExtension", false)                                                    \
-    X(recapture_extension, "RecaptureExtension", false)                                            \
-    X(threat_extension, "ThreatExtension", false)                                                  \
+    X(check_extension, "CheckExtension", true)                                                     \
+    X(recapture_extension, "RecaptureExtension", true)                                             \
+    X(threat_extension, "ThreatExtension", true)                                                   \
     X(mate_proofs, "MateProofs", true)                                                             \
     X(core_selectivity, "CoreSelectivity", true)                                                   \
     X(host_pv, "HostPV", true)

@@ -170,6 +170,13 @@ void tree_record(worker *self, node *here, chess_move move, int score, const che
     }
 }
 
+static bool is_worth_splitting(const worker *self, const node *here) {
+    const searcher *rank = self->rank;
+    return here->depth >= rank->split_depth &&
+           (rank->shared.cores ||
+            here->depth >= min_int(self->root_depth / 2 + 1, REMOTE_SPLIT_AMPLE_DEPTH));
+}
+
 void tree_search_moves(worker *self, node *here) {
     bool is_split = here->is_listed; /* a task: the eldest brother was searched by its lender */
     if (is_split)
@@ -182,7 +189,7 @@ void tree_search_moves(worker *self, node *here) {
         tree_record(self, here, next.move, score, reply->moves, reply->length);
         if (here->ply == 0 && next.number == 1)
             self->rank->root.nodes_after_first_move = rank_total_nodes(self->rank);
-        if (!is_split && here->depth >= self->rank->split_depth && !node_is_refuted(here)) {
+        if (!is_split && is_worth_splitting(self, here) && !node_is_refuted(here)) {
             split_open(self, here);
             is_split = true;
         }

@@ -1,5 +1,10 @@
+/* The first switch is by setcontext, and the rest by siglongjmp, which makes no system call.
+ * Its fortified form would refuse to jump to another stack. */
+#undef _FORTIFY_SOURCE
 #include "search/coroutine.h"
 
+#include <setjmp.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -20,7 +25,9 @@
 enum { STACK_BYTES = 4 << 20, GUARD_BYTES = 64 << 10 };
 
 struct coroutine {
-    ucontext_t own, caller;
+    ucontext_t start;
+    bool has_started;
+    sigjmp_buf own, caller;
     void (*body)(void *argument);
     void *argument;
     void *stack;
@@ -39,12 +46,12 @@ static void enter(unsigned high, unsigned low) {
 
 static void prepare_context(coroutine *routine) {
     uint64_t address = (uintptr_t)routine;
-    getcontext(&routine->own);
-    routine->own.uc_stack = (stack_t){.ss_sp = routine->stack, .ss_size = STACK_BYTES};
-    makecontext(&routine->own, (void (*)(void))enter, 2, (unsigned)(address >> 32),
+    getcontext(&routine->start);
+    routine->start.uc_stack = (stack_t){.ss_sp = routine->stack, .ss_size = STACK_BYTES};
+    makecontext(&routine->start, (void (*)(void))enter, 2, (unsigned)(address >> 32),
                 (unsigned)address);
     /* Otherwise AddressSanitizer wipes what it knows of this stack at every switch. */
-    routine->own.uc_stack = (stack_t){0};
+    routine->start.uc_stack = (stack_t){0};
 }
 
 coroutine *coroutine_create(void (*body)(void *argument), void *argument) {
@@ -76,13 +83,19 @@ void coroutine_destroy(coroutine *routine) {
 void coroutine_resume(coroutine *routine) {
     void *saved = NULL;
     ANNOUNCE_SWITCH(&saved, routine->stack, STACK_BYTES);
-    swapcontext(&routine->caller, &routine->own);
+    if (!sigsetjmp(routine->caller, 0)) {
+        if (routine->has_started)
+            siglongjmp(routine->own, 1);
+        routine->has_started = true;
+        setcontext(&routine->start);
+    }
     CONFIRM_SWITCH(saved, NULL, NULL);
 }
 
 void coroutine_yield(coroutine *routine) {
     void *saved = NULL;
     ANNOUNCE_SWITCH(&saved, routine->caller_stack, routine->caller_stack_bytes);
-    swapcontext(&routine->own, &routine->caller);
+    if (!sigsetjmp(routine->own, 0))
+        siglongjmp(routine->caller, 1);
     CONFIRM_SWITCH(saved, &routine->caller_stack, &routine->caller_stack_bytes);
 }

@@ -91,5 +91,7 @@ enum {
 
     /* A smaller subtree is searched sooner than a message about it is answered. */
     REMOTE_SPLIT_MIN_DEPTH = 4,
+    /* A deep search has large subtrees to give, and sharing its small ones only adds nodes. */
+    REMOTE_SPLIT_AMPLE_DEPTH = 8,
     JOB_NODE_BUDGET = 50000,
 };

@@ -177,7 +177,7 @@ static bool is_worth_splitting(const worker *self, const node *here) {
             here->depth >= min_int(self->root_depth / 2 + 1, REMOTE_SPLIT_AMPLE_DEPTH));
 }
 
-void tree_search_moves(worker *self, node *here) {
+CPU_CLONES void tree_search_moves(worker *self, node *here) {
     bool is_split = here->is_listed; /* a task: the eldest brother was searched by its lender */
     if (is_split)
         split_open(self, here);

@@ -162,8 +162,8 @@ static int try_shortcuts(worker *self, node *here) {
     return tree_test_singular(self, here);
 }
 
-int tree_search(worker *self, const position *pos, int ply, int depth, int alpha, int beta,
-                node_kind kind, chess_move excluded) {
+CPU_CLONES int tree_search(worker *self, const position *pos, int ply, int depth, int alpha,
+                           int beta, node_kind kind, chess_move excluded) {
     if (kind == NODE_PV)
         self->pv[ply].length = 0;
     if (depth <= 0 || ply >= PLY_MAX - 1)

@@ -100,7 +100,7 @@ static int search_with_table(worker *self, quiet_node *here) {
     return here->best_score;
 }
 
-int tree_quiesce(worker *self, const position *pos, int ply, int alpha, int beta) {
+CPU_CLONES int tree_quiesce(worker *self, const position *pos, int ply, int alpha, int beta) {
     searcher *rank = self->rank;
     if (self->unwinding || tree_is_drawn(self, pos, ply))
         return SCORE_DRAW;

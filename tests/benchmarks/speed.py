@@ -87,7 +87,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--zaffre", default=str(Path(__file__).parents[2] / "build/zaffre"))
     parser.add_argument("--stockfish", default=shutil.which("stockfish") or "/usr/games/stockfish")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=11)
     options = parser.parse_args()
     zaffre, stockfish = options.zaffre, options.stockfish
     for program in (zaffre, stockfish):

@@ -12,8 +12,8 @@ enum {
     MATE_DEPTH_SLACK = 10,
     /* A proof waits until the search has spent many times what the proof is expected to. */
     PROOF_MOVES_MAX = 3,
-    PROOF_GROWTH = 40,
-    PROOF_PATIENCE = 16,
+    PROOF_GROWTH = 16,
+    PROOF_PATIENCE = 40,
     FORCED_MOVE_DEPTH = 4,
     WINDOW_MAX = 1000,
 };
@@ -196,7 +196,8 @@ static bool proof_is_due(const searcher *rank, const deepening *state, int depth
         return false;
     bool nothing_to_wait_for =
         depth == limits->depth || limits->mate_moves || state->lines[0].score >= SCORE_MATE_MIN;
-    int patience = limits->mate_moves ? 1 : PROOF_PATIENCE;
+    /* A fixed time is how problems are set, and there the answer matters more than a ply. */
+    int patience = limits->mate_moves || limits->movetime_ms ? 1 : PROOF_PATIENCE;
     return (nothing_to_wait_for && moves <= PROOF_MOVES_MAX) ||
            rank_total_nodes(rank) >= state->proof_nodes * PROOF_GROWTH * patience;
 }

@@ -165,6 +165,14 @@ static void limits_hold_on_a_simulated_clock(void **state) {
     assert_int_equal(search_nodes(&result.best.counters), 12345);
 }
 
+static void a_short_fixed_time_finds_a_quiet_sacrifice_that_mates(void **state) {
+    (void)state;
+    position problem = test_position("kbK5/pp6/1P6/8/8/8/8/R7 w - -");
+    resources.settings = search_default_settings();
+    assert_int_equal(search(&problem, (search_limits){.movetime_ms = 12}), SCORE_MATE - 3);
+    assert_int_equal(search_best_move(&result), test_move(&problem, "Ra6"));
+}
+
 static void every_line_is_legal_with_every_technique_on(void **state) {
     (void)state;
     resources.settings = search_default_settings();
@@ -188,6 +196,7 @@ int main(void) {
         cmocka_unit_test(the_plain_search_finds_the_textbook_score),
         cmocka_unit_test(so_it_does_with_many_jobs_in_flight),
         cmocka_unit_test(limits_hold_on_a_simulated_clock),
+        cmocka_unit_test(a_short_fixed_time_finds_a_quiet_sacrifice_that_mates),
         cmocka_unit_test(every_line_is_legal_with_every_technique_on),
     };
     return cmocka_run_group_tests(tests, open_all, close_all);

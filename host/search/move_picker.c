@@ -70,7 +70,7 @@ ALWAYS_INLINE chess_move take_best(move_picker *picker) {
         unsigned distance = ceiling - (unsigned)picker->keys[i];
         nearest = distance < nearest ? distance : nearest;
     }
-    chess_move move = move_picker_peek(picker);
+    chess_move move = picker->moves[picker->best_key & (MOVES_MAX - 1)];
     picker->best_key = (int)(ceiling - nearest);
     return move;
 }

@@ -52,11 +52,5 @@ static inline void move_picker_start(move_picker *picker, const position *pos,
     picker->bad_next = picker->bad_end = 0;
 }
 
-/* The move likely to come next, so that its position can be fetched early. May be MOVE_NONE. */
-static inline chess_move move_picker_peek(const move_picker *picker) {
-    return picker->best_key == PICK_NO_KEY ? MOVE_NONE
-                                           : picker->moves[picker->best_key & (MOVES_MAX - 1)];
-}
-
 /* MOVE_NONE after the last, as often as it is asked. */
 chess_move move_picker_next(move_picker *picker);

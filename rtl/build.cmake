@@ -4,7 +4,8 @@ set(RTL_INCLUDE "${PROJECT_SOURCE_DIR}/host")
 file(STRINGS "${RTL_DIR}/sources.txt" RTL_NAMES)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${RTL_DIR}/sources.txt")
 list(TRANSFORM RTL_NAMES PREPEND "${RTL_DIR}/" OUTPUT_VARIABLE RTL_SOURCES)
-set(RTL_DEPENDS ${RTL_SOURCES} "${RTL_INCLUDE}/accel/wire.inc")
+set(RTL_DEPENDS ${RTL_SOURCES} "${RTL_INCLUDE}/accel/wire.inc"
+                "${RTL_INCLUDE}/accel/core_rules.inc")
 set(RTL_FLOW "${CMAKE_CURRENT_LIST_DIR}/flow.cmake")
 
 add_custom_target(lint-rtl

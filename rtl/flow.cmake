@@ -22,10 +22,12 @@ file(STRINGS "${root}/rtl/core/sources.txt" names)
 list(TRANSFORM names PREPEND "${root}/rtl/core/" OUTPUT_VARIABLE sources)
 file(REMOVE_RECURSE "${DIRECTORY}")
 file(COPY ${sources} DESTINATION "${DIRECTORY}")
-file(COPY "${root}/host/accel/wire.inc" DESTINATION "${DIRECTORY}/accel")
+file(COPY "${root}/host/accel/wire.inc" "${root}/host/accel/core_rules.inc"
+     DESTINATION "${DIRECTORY}/accel")
 list(JOIN names " " names)
 
-# Synthesis would tie off an undriven wire, so the first checks come before it.
+# Synthesis would tie off an undriven wire, so the first checks come before it. Its own last
+# steps are left out, as naming the cells takes minutes.
 file(WRITE "${DIRECTORY}/synth.ys" "
 read_verilog -sv -I. ${names}
 hierarchy -check -top core
@@ -33,8 +35,9 @@ proc
 flatten
 check -assert
 select -assert-none t:$dlatch t:$adlatch t:$dlatchsr t:$sr
-synth_ecp5 -top core -abc9 -nowidelut
+synth_ecp5 -top core -abc9 -nowidelut -run :check
 check -assert
+blackbox =A:whitebox
 write_json core.json
 tee -o cells.txt stat
 ")
@@ -50,7 +53,7 @@ if(DEFINED SEED)
   # The default placer packs the ray array so tightly that routing crawls.
   execute_process(
     COMMAND "${NEXTPNR}" --85k --package CABGA381 --speed 6 --json core.json --seed ${SEED}
-            --freq 60 --timing-allow-fail --placer static
+            --freq 70 --timing-allow-fail --placer static
             --report report.json --log route.log --quiet
     WORKING_DIRECTORY "${DIRECTORY}" TIMEOUT 3600 COMMAND_ERROR_IS_FATAL ANY)
   print_lines(route.log "(TRELLIS_COMB|TRELLIS_FF|DP16KD|MULT18X18D): ")

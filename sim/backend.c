@@ -9,15 +9,19 @@
 #include "accel/wire.h"
 #include "harness.h"
 
-enum { WEIGHT_FRAME_CYCLES_MAX = 100 * WIRE_FRAME_WORDS_MAX };
+enum {
+    /* Many times what a stalled link, and a core that is forgetting, need for one frame. */
+    FRAME_CYCLES_MAX = 100 * WIRE_FRAME_WORDS_MAX,
+    OUTBOX_WORDS = 2 * ACCEL_SLOTS * (WIRE_JOB_WORDS_MAX + 1), /* jobs, and cancels old and new */
+    INBOX_WORDS = (ACCEL_SLOTS + 1) * WIRE_RESULT_WORDS,
+};
 
 typedef struct {
     const sim_harness *harness;
     void *rtl;
-    const accel_job *job;
-    sim_link link;
-    uint32_t outbox[WIRE_FRAME_WORDS_MAX + 1]; /* a job, and its cancel */
-    uint32_t inbox[WIRE_RESULT_WORDS];
+    const accel_job *jobs[ACCEL_SLOTS];
+    int outbox_count, inbox_count;
+    uint32_t outbox[OUTBOX_WORDS], inbox[INBOX_WORDS];
 } sim_core;
 
 /* Verilator's writer does not say why it cannot open a file. */
@@ -51,43 +55,71 @@ static void sim_close(void *state) {
     free(core);
 }
 
+/* Sends what is in the outbox, to a core that owes no result. */
+static void flush(sim_core *core) {
+    sim_link link = {.send = core->outbox, .send_count = core->outbox_count};
+    core->harness->exchange(core->rtl, &link, FRAME_CYCLES_MAX);
+    core->outbox_count = 0;
+}
+
 static void sim_load_weights(void *state, const chip_weights *weights) {
     sim_core *core = state;
+    flush(core);
     for (int frame = 0; frame < WIRE_WEIGHT_FRAMES; frame++) {
-        sim_link link = {.send = core->outbox,
-                         .send_count = wire_encode_weights(weights, frame, core->outbox)};
-        core->harness->exchange(core->rtl, &link, WEIGHT_FRAME_CYCLES_MAX);
+        core->outbox_count = wire_encode_weights(weights, frame, core->outbox);
+        flush(core);
     }
 }
 
-static void sim_start(void *state, const accel_job *job) {
+/* The core takes no word while it forgets. Stale cancels follow, so that the wait is here. */
+static void sim_forget(void *state) {
     sim_core *core = state;
-    core->job = job;
-    core->link = (sim_link){.send = core->outbox,
-                            .send_count = wire_encode_job(job, core->outbox),
-                            .receive = core->inbox,
-                            .receive_count = WIRE_RESULT_WORDS};
+    core->outbox_count += wire_encode_forget(core->outbox + core->outbox_count);
+    for (int i = 0; i < 2; i++)
+        core->outbox_count += wire_encode_cancel(0, core->outbox + core->outbox_count);
+    flush(core);
 }
 
-static void sim_cancel(void *state) {
+static void sim_start(void *state, int slot, const accel_job *job) {
     sim_core *core = state;
-    uint32_t *end = core->outbox + (core->link.send - core->outbox) + core->link.send_count;
-    core->link.send_count += wire_encode_cancel(core->job->tag, end);
+    core->jobs[slot] = job;
+    core->outbox_count += wire_encode_job(job, slot, core->outbox + core->outbox_count);
 }
 
-static bool sim_run(void *state, int cycles, accel_result *result) {
+static void sim_cancel(void *state, int slot) {
     sim_core *core = state;
-    if (!core->harness->exchange(core->rtl, &core->link, cycles))
-        return false;
-    *result = wire_decode_result(core->job, core->inbox);
-    return true;
+    core->outbox_count += wire_encode_cancel(slot, core->outbox + core->outbox_count);
+}
+
+static unsigned sim_run(void *state, int cycles, accel_result results[ACCEL_SLOTS]) {
+    sim_core *core = state;
+    sim_link link = {core->outbox, core->outbox_count, core->inbox + core->inbox_count,
+                     INBOX_WORDS - core->inbox_count};
+    core->harness->exchange(core->rtl, &link, cycles);
+    core->outbox_count = link.send_count;
+    memmove(core->outbox, link.send, (size_t)link.send_count * sizeof *link.send);
+
+    unsigned ended = 0;
+    const uint32_t *frame = core->inbox;
+    for (; link.receive - frame >= WIRE_RESULT_WORDS; frame += WIRE_RESULT_WORDS) {
+        int slot = wire_result_slot(frame);
+        if (core->jobs[slot]) {
+            results[slot] = wire_decode_result(core->jobs[slot], frame);
+            core->jobs[slot] = NULL;
+            ended |= 1U << slot;
+        }
+    }
+    core->inbox_count = (int)(link.receive - frame);
+    memmove(core->inbox, frame, (size_t)core->inbox_count * sizeof *frame);
+    return ended;
 }
 
 const accel_backend accel_sim_backend = {
-    .cycles_per_poll = 1500,
+    .cycles_per_poll = 128,
     .open = sim_open,
     .close = sim_close,
     .load_weights = sim_load_weights,
+    .forget = sim_forget,
     .start = sim_start,
     .cancel = sim_cancel,
     .run = sim_run,

@@ -46,6 +46,7 @@ class Harness {
 
     bool exchange(sim_link &link, int cycles) {
         const int &left = link.receive_count ? link.receive_count : link.send_count;
+        awaiting = link.receive_count > 0;
         for (; left && cycles > 0; cycles--) {
             // A word once offered stays on offer.
             offering = link.send_count && (offering || !stall());
@@ -81,8 +82,10 @@ class Harness {
         model.clk_i = level;
         model.eval();
 #if VM_TRACE
-        trace.dump(context.time());
-        context.timeInc(1);
+        if (awaiting) {
+            trace.dump(context.time());
+            context.timeInc(1);
+        }
 #endif
     }
 
@@ -94,6 +97,7 @@ class Harness {
     std::minstd_rand stalls;
     bool stalling;
     bool offering = false;
+    bool awaiting = false; // a result; loading the weights would only swell a trace
 };
 
 void *create(const sim_options *options) {

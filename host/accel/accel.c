@@ -1,4 +1,4 @@
-/* The queue in front of the cores. */
+/* Checks jobs, and keeps them while a device has them. */
 #include "accel/accel.h"
 
 #include <assert.h>
@@ -8,23 +8,20 @@
 
 #include "accel/backend.h"
 
-enum { QUEUE_LENGTH = 64, CAPACITY_MAX = QUEUE_LENGTH + ACCEL_CORES_MAX };
+enum { CAPACITY_MAX = DEVICE_QUEUE_LENGTH + ACCEL_CORES_MAX * ACCEL_SLOTS };
+
+typedef enum { HELD_RUNNING, HELD_CANCELLED, HELD_REFUSED } held_state;
 
 typedef struct {
-    void *state;
-    accel_job *job; /* NULL when idle */
-    bool cancelled;
-} core_slot;
+    uint16_t tag;
+    held_state state;
+    accel_job *job;
+} held_job;
 
 struct accel {
-    const accel_backend *backend;
-    int core_count;
-    core_slot cores[ACCEL_CORES_MAX];
-    int spare_count, waiting_count, ended_count;
-    accel_job *spare[CAPACITY_MAX];
-    accel_job *waiting[CAPACITY_MAX]; /* oldest first */
-    accel_result ended[CAPACITY_MAX]; /* not yet polled */
-    int in_flight;
+    accel_device *device;
+    int capacity, in_flight, refused_count;
+    held_job held[CAPACITY_MAX]; /* those in flight come first */
     accel_job jobs[];
 };
 
@@ -45,125 +42,129 @@ status accel_kind_parse(const char *name, accel_kind *kind, error_message *error
                      "unknown accelerator '%.40s': choose none, model or sim", name);
 }
 
+static const char *const link_names[BOARD_LINKS] = {"none", "uart", "fifo"};
+
+const char *board_link_name(board_link link) {
+    return link_names[link];
+}
+
+status board_link_parse(const char *name, board_link *link, error_message *error) {
+    for (int i = 0; i < BOARD_LINKS; i++) {
+        if (strcasecmp(name, link_names[i]) == 0) {
+            *link = (board_link)i;
+            return STATUS_OK;
+        }
+    }
+    return error_set(error, STATUS_BAD_INPUT, "unknown link '%.40s': choose none, uart or fifo",
+                     name);
+}
+
 status accel_open(const accel_config *config, const chip_weights *weights, accel **device,
                   error_message *error) {
     assert(config->kind == ACCEL_MODEL || config->kind == ACCEL_SIM);
     *device = NULL;
-    const accel_backend *backend =
-        config->kind == ACCEL_MODEL ? &accel_model_backend : &accel_sim_backend;
-    if (!backend)
-        return error_set(error, STATUS_BAD_INPUT,
-                         "this build has no simulated core: install Verilator and build again");
     if (config->cores < 1 || config->cores > ACCEL_CORES_MAX)
         return error_set(error, STATUS_BAD_INPUT, "an accelerator has 1 to %d cores, not %d",
                          ACCEL_CORES_MAX, config->cores);
 
-    int capacity = QUEUE_LENGTH + config->cores;
+    int capacity = DEVICE_QUEUE_LENGTH + config->cores * ACCEL_SLOTS;
     accel *opened = calloc(1, sizeof *opened + (size_t)capacity * sizeof opened->jobs[0]);
     if (!opened)
         return error_set(error, STATUS_FAILED, "out of memory for the accelerator");
-    opened->backend = backend;
-    for (int i = 0; i < capacity; i++)
-        opened->spare[opened->spare_count++] = &opened->jobs[i];
-
-    accel_config core_config = *config;
-    for (; opened->core_count < config->cores; opened->core_count++) {
-        status result =
-            backend->open(&core_config, &opened->cores[opened->core_count].state, error);
-        if (result != STATUS_OK) {
-            accel_close(opened);
-            return result;
-        }
-        core_config.trace_path = NULL;
+    status result = config->board.link == BOARD_LINK_NONE
+                        ? core_pool_open(config, &opened->device, error)
+                        : virtual_board_open(config, &opened->device, error);
+    if (result != STATUS_OK) {
+        free(opened);
+        return result;
     }
+    opened->capacity = capacity;
+    for (int i = 0; i < capacity; i++)
+        opened->held[i].job = &opened->jobs[i];
     accel_load_weights(opened, weights);
     *device = opened;
     return STATUS_OK;
 }
 
 void accel_close(accel *device) {
-    for (int i = 0; device && i < device->core_count; i++)
-        device->backend->close(device->cores[i].state);
+    if (device)
+        device->device->close(device->device);
     free(device);
 }
 
 void accel_load_weights(accel *device, const chip_weights *weights) {
     assert(device->in_flight == 0);
-    for (int i = 0; i < device->core_count; i++)
-        device->backend->load_weights(device->cores[i].state, weights);
+    device->device->load_weights(device->device, weights);
+    accel_forget(device);
+}
+
+void accel_forget(accel *device) {
+    assert(device->in_flight == 0);
+    device->device->forget(device->device);
 }
 
 int accel_capacity(const accel *device) {
-    return QUEUE_LENGTH + device->core_count;
+    return device->capacity;
 }
 
-static void end_job(accel *device, accel_job *job, accel_result result) {
-    device->ended[device->ended_count++] = result;
-    device->spare[device->spare_count++] = job;
+const time_source *accel_clock(const accel *device) {
+    return device->device->clock;
 }
 
-static accel_job *take_waiting(accel *device, int index) {
-    accel_job *job = device->waiting[index];
-    device->waiting_count--;
-    for (int i = index; i < device->waiting_count; i++)
-        device->waiting[i] = device->waiting[i + 1];
-    return job;
+int64_t accel_job_interval_ns(const accel *device) {
+    return device->device->job_interval_ns;
+}
+
+int accel_slots(const accel *device) {
+    return device->capacity - DEVICE_QUEUE_LENGTH;
 }
 
 bool accel_submit(accel *device, const accel_job *job) {
-    if (device->in_flight == accel_capacity(device))
+    if (device->in_flight == device->capacity)
         return false;
-    device->in_flight++;
-    accel_job *copy = device->spare[--device->spare_count];
-    if (job_normalize(job, copy))
-        device->waiting[device->waiting_count++] = copy;
+    held_job *held = &device->held[device->in_flight++];
+    held->tag = job->tag;
+    held->state = job_normalize(job, held->job) ? HELD_RUNNING : HELD_REFUSED;
+    if (held->state == HELD_RUNNING)
+        device->device->submit(device->device, held->job);
     else
-        end_job(device, copy, (accel_result){.tag = job->tag, .outcome = ACCEL_FAILED});
+        device->refused_count++;
     return true;
 }
 
-static void run_cores(accel *device) {
-    int cycles = device->backend->cycles_per_poll / device->core_count;
-    for (int i = 0; i < device->core_count; i++) {
-        core_slot *core = &device->cores[i];
-        if (!core->job && device->waiting_count) {
-            core->job = take_waiting(device, 0);
-            core->cancelled = false;
-            device->backend->start(core->state, core->job);
-        }
-        accel_result result;
-        if (core->job && device->backend->run(core->state, cycles, &result)) {
-            end_job(device, core->job, result);
-            core->job = NULL;
-        }
-    }
+static held_job *find_held(accel *device, uint16_t tag) {
+    for (int i = 0; i < device->in_flight; i++)
+        if (device->held[i].tag == tag)
+            return &device->held[i];
+    return NULL;
+}
+
+static void release(accel *device, held_job *held) {
+    held_job freed = *held;
+    *held = device->held[--device->in_flight];
+    device->held[device->in_flight] = freed;
 }
 
 int accel_poll(accel *device, accel_result *results, int max_results) {
-    if (!device->ended_count)
-        run_cores(device);
-    int count = device->ended_count < max_results ? device->ended_count : max_results;
-    device->ended_count -= count;
-    device->in_flight -= count;
-    memcpy(results, device->ended, (size_t)count * sizeof *results);
-    memmove(device->ended, device->ended + count, (size_t)device->ended_count * sizeof *results);
+    for (int i = 0; device->refused_count > 0 && max_results > 0; i++) {
+        if (device->held[i].state == HELD_REFUSED) {
+            results[0] = (accel_result){.tag = device->held[i].tag, .outcome = ACCEL_FAILED};
+            release(device, &device->held[i]);
+            device->refused_count--;
+            return 1;
+        }
+    }
+    int count = device->device->poll(device->device, results, max_results);
+    for (int i = 0; i < count; i++)
+        release(device, find_held(device, results[i].tag));
     return count;
 }
 
 void accel_cancel(accel *device, uint16_t tag) {
-    for (int i = 0; i < device->waiting_count; i++) {
-        if (device->waiting[i]->tag == tag) {
-            end_job(device, take_waiting(device, i),
-                    (accel_result){.tag = tag, .outcome = ACCEL_CANCELLED});
-            return;
-        }
-    }
-    for (int i = 0; i < device->core_count; i++) {
-        core_slot *core = &device->cores[i];
-        if (core->job && core->job->tag == tag && !core->cancelled) {
-            core->cancelled = true;
-            device->backend->cancel(core->state);
-        }
+    held_job *held = find_held(device, tag);
+    if (held && held->state == HELD_RUNNING) {
+        held->state = HELD_CANCELLED;
+        device->device->cancel(device->device, held->job);
     }
 }
 

@@ -1,6 +1,7 @@
 /* The one interface to search cores, whatever stands behind it. Asynchronous: submit jobs, poll
  * for results, cancel. One owner; not thread-safe; only accel_run blocks. */
 #pragma once
+#include "base/clock.h"
 #include "base/error.h"
 #include "chess/position.h"
 #include "eval/chip_eval.h"
@@ -11,7 +12,8 @@ enum {
     ACCEL_DEPTH_MAX = 15,
     ACCEL_PERFT_DEPTH_MAX = 4, /* so that a count fits in 32 bits */
     ACCEL_HISTORY_MAX = 100,
-    ACCEL_PLY_MAX = 63, /* the size of a core's stack */
+    ACCEL_PLY_MAX = 31, /* the size of a slot's stack */
+    ACCEL_SLOTS = 16,   /* the searches that take turns in one core */
     ACCEL_CORES_MAX = 64,
 };
 
@@ -21,15 +23,26 @@ typedef enum { ACCEL_JOB_SEARCH, ACCEL_JOB_PERFT } accel_job_mode;
 enum {
     ACCEL_CHECK_EXTENSION = 1,  /* a node in check, the root too, spends no depth */
     ACCEL_QUIESCENCE_LIMIT = 2, /* after four plies of quiescence, only recaptures and evasions */
-    ACCEL_FEATURES_ALL = ACCEL_CHECK_EXTENSION | ACCEL_QUIESCENCE_LIMIT,
-    ACCEL_FEATURES_PLAY = ACCEL_FEATURES_ALL,
+    ACCEL_KILLERS = 4,
+    ACCEL_HISTORY = 8,
+    /* With any of the rest, the score is no longer that of minimax. */
+    ACCEL_EXCHANGES = 16, /* moves that lose material come last, and near the leaves not at all */
+    ACCEL_HASH = 32,
+    ACCEL_NULL_MOVE = 64,
+    ACCEL_FUTILITY = 128,
+    ACCEL_REVERSE_FUTILITY = 256,
+    ACCEL_LATE_MOVE_REDUCTIONS = 512,
+    ACCEL_LATE_MOVE_PRUNING = 1024,
+    ACCEL_FEATURES_EXACT = ACCEL_EXCHANGES - 1,
+    ACCEL_FEATURES_ALL = 2 * ACCEL_LATE_MOVE_PRUNING - 1,
+    ACCEL_FEATURES_PLAY = ACCEL_FEATURES_ALL & ~ACCEL_CHECK_EXTENSION,
 };
 
 /* A null-window search: is the score of `pos` at least `beta`? Mates count plies from `pos`.
  * docs/core.md defines the tree. A field out of its range gives ACCEL_FAILED. */
 typedef struct {
     uint16_t tag;          /* the caller's name for the job; unique among those in flight */
-    chess_move first_move; /* tried first if the tree has it, or MOVE_NONE */
+    chess_move first_move; /* its piece's type and target come first if it is legal; or MOVE_NONE */
     accel_job_mode mode;
     unsigned features;
     position pos;
@@ -40,7 +53,7 @@ typedef struct {
     int ply_limit;        /* nodes this deep are evaluated, not searched; 0 is ACCEL_PLY_MAX */
     int history_length;
     /* Keys of the positions just before `pos`, oldest first. Reaching one again is a draw.
-     * Only the last pos.rule50 of them count. */
+     * Only the last pos.rule50 of them count, and none more than 18 plies before a node. */
     uint64_t history[ACCEL_HISTORY_MAX];
 } accel_job;
 
@@ -59,10 +72,21 @@ typedef struct {
     chess_move move; /* the move that reached beta, or MOVE_NONE */
     uint64_t nodes;  /* the root included */
     uint64_t leaves; /* a perft job's count */
-    uint64_t cycles;
+    uint64_t
+        cycles; /* that the job held its slot, divided by ACCEL_SLOTS: the turns that it took */
+    int slot;   /* that ran it, counted through all cores; only if it has any nodes */
 } accel_result;
 
 typedef struct accel accel;
+
+typedef enum { BOARD_LINK_NONE, BOARD_LINK_UART, BOARD_LINK_FIFO, BOARD_LINKS } board_link;
+
+/* With a link, ACCEL_MODEL stands for a board that runs beside the host: see accel_clock. */
+typedef struct {
+    board_link link;
+    int clock_mhz;
+    const time_source *host_clock; /* NULL for the machine's */
+} virtual_board_config;
 
 typedef struct {
     accel_kind kind;        /* not ACCEL_NONE */
@@ -70,18 +94,33 @@ typedef struct {
     const char *trace_path; /* for ACCEL_SIM: write the first core's FST waveform here; or NULL */
     /* For testing ACCEL_SIM, when not 0: power up in a random state; stall the link at random. */
     uint32_t state_seed, stall_seed;
+    virtual_board_config board;
 } accel_config;
 
 /* "none", "model" or "sim", and back, in either letter case. */
 const char *accel_kind_name(accel_kind kind);
 status accel_kind_parse(const char *name, accel_kind *kind, error_message *error);
 
+/* "none", "uart" or "fifo", likewise. */
+const char *board_link_name(board_link link);
+status board_link_parse(const char *name, board_link *link, error_message *error);
+
 status accel_open(const accel_config *config, const chip_weights *weights, accel **device,
                   error_message *error);
 void accel_close(accel *device); /* takes NULL; drops jobs in flight */
 
-/* No job may be in flight. */
+/* Both clear the killers, histories and hash tables of the slots. No job may be in flight. */
 void accel_load_weights(accel *device, const chip_weights *weights);
+void accel_forget(accel *device);
+
+/* A virtual board's clock, which leaves out the time spent on simulating; otherwise NULL. */
+const time_source *accel_clock(const accel *device);
+
+/* About how long the link takes to carry a job; 0 if there is no link. */
+int64_t accel_job_interval_ns(const accel *device);
+
+/* How many jobs can run at once. */
+int accel_slots(const accel *device);
 
 /* How many jobs may be in flight at once, running or queued. */
 int accel_capacity(const accel *device);
@@ -90,8 +129,8 @@ int accel_capacity(const accel *device);
  * exactly one result, even if cancelled. */
 bool accel_submit(accel *device, const accel_job *job);
 
-/* Lets the cores run for a bounded time, about a millisecond, or until there is a result. Returns
- * how many results it wrote, perhaps none. */
+/* Lets the cores run for a bounded time, about a millisecond, or brings a virtual board up to the
+ * present. Returns how many results it wrote, perhaps none. */
 int accel_poll(accel *device, accel_result *results, int max_results);
 
 /* Ends a job soon, whether queued or running. Its result may still be ACCEL_DONE. An unknown tag

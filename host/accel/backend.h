@@ -1,17 +1,40 @@
-/* What stands behind accel.h: a kind of core that runs one job at a time. */
+/* What stands behind accel.h. A device takes jobs and finds slots for them; a back end is a kind of
+ * core that a pool can hold. */
 #pragma once
 #include "accel/accel.h"
+
+enum { DEVICE_QUEUE_LENGTH = 64 };
+
+/* An implementation puts this first in its own struct. accel.c checks and keeps the jobs, which
+ * have been through job_normalize, and frees a job's place when its result has been polled. */
+typedef struct accel_device accel_device;
+struct accel_device {
+    void (*close)(accel_device *self);
+    void (*load_weights)(accel_device *self, const chip_weights *weights);
+    void (*forget)(accel_device *self);
+    void (*submit)(accel_device *self, const accel_job *job);
+    void (*cancel)(accel_device *self, const accel_job *job); /* at most once for a job */
+    int (*poll)(accel_device *self, accel_result *results, int max_results);
+    const time_source *clock; /* NULL unless time is simulated */
+    int64_t job_interval_ns;
+};
+
+status core_pool_open(const accel_config *config, accel_device **opened, error_message *error);
+status virtual_board_open(const accel_config *config, accel_device **opened, error_message *error);
 
 typedef struct {
     int cycles_per_poll; /* about half a millisecond's worth */
     status (*open)(const accel_config *config, void **core, error_message *error);
     void (*close)(void *core);
+    /* These two come with every slot idle. */
     void (*load_weights)(void *core, const chip_weights *weights);
-    /* The core is idle. The job has been through job_normalize, and outlives its run. */
-    void (*start)(void *core, const accel_job *job);
-    void (*cancel)(void *core); /* at most once for a job */
-    /* Runs for about `cycles`. True, with the result, when the job ends. */
-    bool (*run)(void *core, int cycles, accel_result *result);
+    void (*forget)(void *core);
+    /* The slot is idle. The job has been through job_normalize, and outlives its run. */
+    void (*start)(void *core, int slot, const accel_job *job);
+    void (*cancel)(void *core, int slot); /* at most once for a job */
+    /* Runs for `cycles`, a multiple of ACCEL_SLOTS. Returns a bit for each slot whose job has
+     * ended, with its result in that slot's place. */
+    unsigned (*run)(void *core, int cycles, accel_result results[ACCEL_SLOTS]);
 } accel_backend;
 
 extern const accel_backend accel_model_backend;

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "accel/backend.h"
+#include "accel/core_rules.h"
 #include "base/util.h"
-
-enum { FIFTY_MOVES_PLIES = 100 };
+#include "chess/movegen.h"
 
 static bool within(int value, int low, int high) {
     return value >= low && value <= high;
@@ -27,11 +27,18 @@ bool job_normalize(const accel_job *job, accel_job *normal) {
         memcpy(normal, job, offsetof(accel_job, history));
         normal->beta = clamp_int(job->beta, -SCORE_MATE, SCORE_INFINITE);
         normal->bias = clamp_int(job->bias, -SCORE_EVAL_MAX, SCORE_EVAL_MAX);
-        normal->history_length = min_int(job->history_length, job->pos.rule50);
+        normal->history_length =
+            min_int(min_int(job->history_length, job->pos.rule50), CORE_LOOK_BACK - 1);
+        /* Keys of 0 stand for positions that do not count. */
+        while (normal->history_length > 0 &&
+               job->history[job->history_length - normal->history_length] == 0)
+            normal->history_length--;
         memcpy(normal->history, job->history + job->history_length - normal->history_length,
                (size_t)normal->history_length * sizeof job->history[0]);
     }
-    normal->pos.rule50 = (uint8_t)min_int(job->pos.rule50, FIFTY_MOVES_PLIES);
+    if (job->first_move && !movegen_is_legal(&job->pos, job->first_move))
+        normal->first_move = MOVE_NONE;
+    normal->pos.rule50 = (uint8_t)min_int(job->pos.rule50, CORE_FIFTY_MOVES);
     if (!normal->node_budget)
         normal->node_budget = UINT32_MAX;
     if (!normal->ply_limit)

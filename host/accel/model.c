@@ -1,240 +1,420 @@
-/* The C model of a core: the search of rtl/core/core_control.sv, node for node and cycle for
- * cycle. It shares no move generator with the RTL, but uses the host's rules. Its stack is
- * explicit, so that a run can stop anywhere and go on later. */
-#include <stdlib.h>
+/* A turn is rtl/core/core_fold.sv, then core_make.sv, then core_enter.sv. */
+#include "accel/model.h"
 
-#include "accel/backend.h"
-#include "accel/model_moves.h"
+#include <string.h>
+
 #include "accel/wire.h"
-#include "base/util.h"
+#include "chess/zobrist.h"
+#include "eval/chip_terms.h"
 
-/* What the steps of the RTL cost. */
-enum {
-    CYCLES_JOB = WIRE_JOB_WORDS + 1, /* the fields, starting and ending */
-    CYCLES_ENTER = 4,                /* Threats, Reach, Taper, Decide */
-    CYCLES_PASSANT = 2,
-    CYCLES_VICTIM = 2, /* FindVictim, Radiate */
-    CYCLES_MOVE = 2,   /* FindAggressor, Make */
-    CYCLES_EXTRA = 2,  /* ExtraLift, ExtraDrop */
-    CYCLES_UNMAKE = 1,
-    CYCLES_EXTRA_UNDO = 1,
-};
-
-enum {
-    RECAPTURE_DEPTH = -4,
-    FIFTY_MOVES_PLIES = 100,
-    REPETITION_NEAREST = 4,
-    REPETITION_PLIES_PER_CYCLE = 8,
-};
-
-typedef struct {
-    position pos;
-    int depth; /* quiescence counts on below zero */
-    int best;
-    int past;        /* how many earlier positions could repeat */
-    chess_move move; /* the last one tried, or MOVE_NONE */
-    model_moves moves;
-} model_node;
-
-typedef struct {
-    chip_weights weights;
-    const accel_job *job;
-    accel_result result;
-    bool ended;
-    /* With a first move the root is entered twice: for that move alone, then for the others. */
-    bool first_pass;
-    chess_move cutoff; /* the root's move that reached beta */
-    int ply;
-    uint32_t keys[ACCEL_HISTORY_MAX + ACCEL_PLY_MAX + 1];
-    model_node stack[ACCEL_PLY_MAX + 1];
-} model;
-
-static int beta_here(const model *core) {
-    return core->ply & 1 ? 1 - core->job->beta : core->job->beta;
+static int mover_at(const model_slot *slot, int ply) {
+    return slot->job->pos.side ^ (ply & 1);
 }
 
-static int static_score(const model *core, const position *pos) {
-    int bias = core->ply & 1 ? -core->job->bias : core->job->bias;
-    return clamp_int(chip_eval(&core->weights, pos) + bias, -SCORE_EVAL_MAX, SCORE_EVAL_MAX);
+static int beta_at(const model_slot *slot, int ply) {
+    return ply & 1 ? 1 - slot->job->beta : slot->job->beta;
 }
 
-/* Also records the key, and charges for a long search. */
-static bool is_repetition(model *core, const model_node *node) {
-    int here = core->job->history_length + core->ply;
-    core->keys[here] = (uint32_t)node->pos.key;
-    if (node->past > REPETITION_NEAREST)
-        core->result.cycles +=
-            (uint64_t)((node->past - REPETITION_NEAREST) / REPETITION_PLIES_PER_CYCLE);
-    for (int distance = REPETITION_NEAREST; distance <= node->past; distance += 2) {
-        if (core->keys[here - distance] == core->keys[here])
-            return true;
+static uint32_t check_of(uint32_t key) {
+    return key >> (32 - CORE_HASH_CHECK_BITS);
+}
+
+static model_entry *hash_entry_for(model_slot *slot, uint32_t key) {
+    return &slot->hash[key % MODEL_HASH_ENTRIES];
+}
+
+/* Lifts a piece or drops it, in the frame of the node whose mover has this colour. */
+ALWAYS_INLINE void toggle(const model_tables *tables, model_node *node, int color, int side,
+                          int type, int square, int sign) {
+    const model_sums *piece = &tables->pieces[chip_input(side, type, square)];
+    node->board.by_type[type] ^= bb_square(square);
+    node->board.by_side[side] ^= bb_square(square);
+    node->force[side] += sign * chip_force_of(type);
+    node->piece_key ^=
+        (uint32_t)zobrist.piece[piece_make(color ^ side, type)][square_relative(color, square)];
+    node->sums.mg += sign * piece->mg;
+    node->sums.eg += sign * piece->eg;
+    node->sums.neurons[OWN] += (int16_t)sign * piece->neurons[OWN];
+    node->sums.neurons[ENEMY] += (int16_t)sign * piece->neurons[ENEMY];
+}
+
+static int rights_lost(int square) {
+    return (square == E1 || square == H1) | (square == E1 || square == A1) << 1 |
+           (square == H8) << 2 | (square == A8) << 3;
+}
+
+/* Plays the node's move, or its pass, and turns the board round. */
+ALWAYS_INLINE void make(const model_slot *slot, const model_node *node, model_node *child) {
+    child->board = chip_board_turn(&node->board);
+    child->sums.neurons[OWN] = node->sums.neurons[ENEMY];
+    child->sums.neurons[ENEMY] = node->sums.neurons[OWN];
+    child->sums.mg = -node->sums.mg;
+    child->sums.eg = -node->sums.eg;
+    child->force[OWN] = node->force[ENEMY];
+    child->force[ENEMY] = node->force[OWN];
+    child->piece_key = node->piece_key;
+    child->castling = chip_turn_rights(node->castling);
+    child->passant = 0;
+    child->rule50 = node->rule50;
+    child->past = 0;
+    if (node->passed)
+        return;
+
+    const model_tables *tables = slot->tables;
+    const model_move *move = &node->move;
+    int color = mover_at(slot, slot->ply + 1);
+    int from = move->from ^ 56;
+    int to = move->to ^ 56;
+    if (move->victim != NO_TYPE)
+        toggle(tables, child, color, OWN, move->victim, to, -1);
+    toggle(tables, child, color, ENEMY, move->mover, from, -1);
+    bool promotes = move->kind >= MOVE_PROMOTE_KNIGHT;
+    toggle(tables, child, color, ENEMY,
+           promotes ? move->kind - MOVE_PROMOTE_KNIGHT + KNIGHT : move->mover, to, 1);
+    if (move->kind == MOVE_EN_PASSANT) {
+        toggle(tables, child, color, OWN, PAWN, to + 8, -1);
+    } else if (move->kind == MOVE_CASTLE) {
+        toggle(tables, child, color, ENEMY, ROOK, to == G8 ? H8 : A8, -1);
+        toggle(tables, child, color, ENEMY, ROOK, to == G8 ? F8 : D8, 1);
     }
+    if (node->castling)
+        child->castling =
+            chip_turn_rights(node->castling & ~rights_lost(move->from) & ~rights_lost(move->to));
+    if (move->mover == PAWN && from - to == 16)
+        child->passant =
+            bb_square(to + 8) & bb_pawn_attacks(OWN, chip_pieces(&child->board, OWN, PAWN));
+    bool is_reversible = move->mover != PAWN && move->victim == NO_TYPE;
+    child->rule50 = is_reversible ? node->rule50 + 1 : 0;
+    child->past = is_reversible ? min_int(node->past + 1, CORE_LOOK_BACK) : 0;
+}
+
+ALWAYS_INLINE int evaluate(const model_slot *slot, const model_node *node,
+                           const chip_sight sights[COLORS], int ply) {
+    int addresses[COLORS][CHIP_TABLES];
+    const int scales[COLORS] = {
+        chip_addresses(&node->board, sights, node->force, OWN, addresses[OWN]),
+        chip_addresses(&node->board, sights, node->force, ENEMY, addresses[ENEMY])};
+    int mg = node->sums.mg;
+    int eg = node->sums.eg;
+#pragma GCC unroll 16
+    for (int table = CHIP_TABLE_PAWNS; table < CHIP_TABLES; table++) {
+        const chip_weight *entries = slot->tables->tables[table];
+        mg += entries[addresses[OWN][table]].mg - entries[addresses[ENEMY][table]].mg;
+        eg += entries[addresses[OWN][table]].eg - entries[addresses[ENEMY][table]].eg;
+    }
+    /* chip_activate, on all neurons at once. */
+    model_neurons own = node->sums.neurons[OWN] & (2 * CHIP_NEURON_LIMIT - 1);
+    model_neurons enemy = node->sums.neurons[ENEMY] & (2 * CHIP_NEURON_LIMIT - 1);
+    model_neurons outputs =
+        (own & (own < CHIP_NEURON_LIMIT)) - (enemy & (enemy < CHIP_NEURON_LIMIT));
+    int16_t network = 0; /* cannot overflow: sixteen outputs of 11 bits */
+    for (int i = 0; i < CHIP_NEURONS; i++)
+        network = (int16_t)(network + outputs[i]);
+    int eval = chip_blend(mg, eg, node->force, network, slot->tables->scale, scales);
+    return clamp_int(eval + (ply & 1 ? -slot->job->bias : slot->job->bias), -SCORE_EVAL_MAX,
+                     SCORE_EVAL_MAX);
+}
+
+/* Also sets the node's key, and records it. */
+ALWAYS_INLINE bool is_repetition(model_slot *slot, model_node *node, int ply) {
+    int color = mover_at(slot, ply);
+    node->key =
+        node->piece_key ^ (color ? (uint32_t)zobrist.black_to_move : 0) ^
+        (uint32_t)zobrist.castling[color ? chip_turn_rights(node->castling) : node->castling];
+    if (node->passant)
+        node->key ^= (uint32_t)zobrist.en_passant_file[square_file(bb_first(node->passant))];
+    uint32_t *here = &slot->keys[CORE_LOOK_BACK + ply];
+    *here = node->key;
+    for (int distance = 4; distance <= node->past; distance += 2)
+        if (here[-distance] == node->key)
+            return true;
     return false;
 }
 
-static bitboard allowed_targets(const model *core, const model_node *node, bool quiescent) {
-    if (core->ply == 0)
-        return core->first_pass ? bb_square(move_to(core->job->first_move)) : ~(bitboard)0;
-    if (quiescent && node->depth == RECAPTURE_DEPTH && core->job->features & ACCEL_QUIESCENCE_LIMIT)
-        return bb_square(move_to(node[-1].move));
-    return ~(bitboard)0;
+/* Whether a stored bound settles the node. In any case it may give a hint. */
+ALWAYS_INLINE bool probe(model_slot *slot, model_node *node, int beta) {
+    const model_entry *entry = hash_entry_for(slot, node->key);
+    if (!(slot->job->features & ACCEL_HASH) || node->depth <= 0 || !entry->depth ||
+        entry->check != check_of(node->key))
+        return false;
+    node->hint = entry->hint;
+    /* Another job's scores hold its bias. */
+    if (entry->serial != slot->serial || entry->depth < node->depth ||
+        (entry->score >= beta) != entry->is_lower_bound)
+        return false;
+    node->best = entry->score;
+    return true;
 }
 
-/* Gives the node its score if it is a leaf, and else the moves to search. */
-static void enter(model *core) {
-    model_node *node = &core->stack[core->ply];
-    const position *pos = &node->pos;
-    core->result.cycles += CYCLES_ENTER;
-    node->move = MOVE_NONE;
-    node->moves.count = 0;
-
-    bool drawn = is_repetition(core, node) || pos->rule50 >= FIFTY_MOVES_PLIES;
-    bool quiescent = node->depth <= 0 && !pos->checkers;
-    if (!movegen_count(pos)) {
-        node->best = pos->checkers ? core->ply - SCORE_MATE : SCORE_DRAW;
-    } else if (drawn && core->ply > 0 && core->job->mode == ACCEL_JOB_SEARCH) {
-        node->best = SCORE_DRAW;
-    } else if (core->ply == core->job->ply_limit) {
-        node->best = static_score(core, pos);
-    } else {
-        if (quiescent)
-            node->best = max_int(node->best, static_score(core, pos));
-        if (node->best < beta_here(core))
-            model_moves_list(&node->moves, pos, quiescent, allowed_targets(core, node, quiescent));
+/* Sets the node's score so far, and what it may skip. True if that is all there is to do. */
+ALWAYS_INLINE bool judge(model_node *node, unsigned features, int beta, bool is_root,
+                         bool may_pass) {
+    int surplus = node->eval - beta;
+    node->behind = !node->in_check && surplus < -CORE_BEHIND_MARGIN;
+    if (node->quiescent) {
+        node->best = node->eval;
+        if (features & ACCEL_FUTILITY && surplus < -CORE_PAWN_SHORTFALL)
+            node->least_victim = surplus < -CORE_ROOK_SHORTFALL    ? QUEEN
+                                 : surplus < -CORE_MINOR_SHORTFALL ? ROOK
+                                                                   : KNIGHT;
+        return surplus >= 0;
     }
-}
-
-static bool has_extra_step(chess_move move) {
-    return move_kind(move) == MOVE_CASTLE || move_kind(move) == MOVE_EN_PASSANT;
-}
-
-/* Whether the core must try en passant captures after this move. */
-static bool passes_a_pawn(const position *pos, chess_move move) {
-    bitboard to = bb_square(move_to(move));
-    return piece_type(pos->board[move_from(move)]) == PAWN &&
-           abs(move_to(move) - move_from(move)) == 16 &&
-           ((bb_east(to) | bb_west(to)) & position_pieces(pos, !pos->side, PAWN));
-}
-
-static void descend(model *core, const model_node *node) {
-    model_node *child = &core->stack[++core->ply];
-    position_play(&node->pos, node->move, &child->pos);
-    bool extended =
-        node->depth > 0 && node->pos.checkers && core->job->features & ACCEL_CHECK_EXTENSION;
-    child->depth = extended ? node->depth : max_int(node->depth - 1, RECAPTURE_DEPTH);
-    child->best = -SCORE_INFINITE;
-    child->past = child->pos.rule50 ? node->past + 1 : 0;
-    core->result.nodes++;
-    core->result.cycles += has_extra_step(node->move) ? CYCLES_EXTRA : 0;
-    core->result.cycles += passes_a_pawn(&node->pos, node->move) ? CYCLES_PASSANT : 0;
-    enter(core);
-}
-
-static void end(model *core, accel_outcome outcome) {
-    core->ended = true;
-    core->result.outcome = outcome;
-    if (outcome != ACCEL_DONE) {
-        core->result.leaves = 0;
-    } else if (core->job->mode == ACCEL_JOB_SEARCH) {
-        core->result.score = core->stack[0].best;
-        core->result.move = core->cutoff;
+    if (node->in_check || score_is_mate(beta))
+        return false;
+    int margin = CORE_REVERSE_FUTILITY_MARGIN * (node->depth - node->improving);
+    if (features & ACCEL_REVERSE_FUTILITY && !is_root &&
+        node->depth <= CORE_REVERSE_FUTILITY_DEPTH && surplus >= margin) {
+        node->best = node->eval - margin;
+        return true;
     }
+    int hope = node->eval + CORE_FUTILITY_BASE + CORE_FUTILITY_MARGIN * node->depth;
+    node->futile = features & ACCEL_FUTILITY && node->depth <= CORE_FUTILITY_DEPTH && hope < beta;
+    if (node->futile)
+        node->best = hope;
+    node->wants_pass = features & ACCEL_NULL_MOVE && may_pass &&
+                       node->depth >= CORE_NULL_MOVE_DEPTH && surplus >= 0 && node->force[OWN] > 0;
+    return false;
 }
 
-static void try_next_move(model *core, model_node *node) {
-    chess_move move = model_moves_take(&node->moves);
-    bool same_victim = node->move != MOVE_NONE && move_to(node->move) == move_to(move);
-    core->result.cycles += same_victim ? CYCLES_MOVE : CYCLES_VICTIM + CYCLES_MOVE;
-    node->move = move;
+typedef enum { ENTERED_ILLEGAL, ENTERED_LEAF, ENTERED_OPEN } entering;
 
-    if (core->ply == 0 && (move == core->job->first_move) != core->first_pass)
+/* Looks at a position that has just been made. `parent` is NULL for the root. */
+ALWAYS_INLINE entering enter(model_slot *slot, const model_node *parent, model_node *node,
+                             int ply) {
+    const accel_job *job = slot->job;
+    chip_sight sights[COLORS];
+    chip_look(&node->board, OWN, &sights[OWN]);
+    if (sights[OWN].any & chip_pieces(&node->board, ENEMY, KING))
+        return ENTERED_ILLEGAL;
+    chip_look(&node->board, ENEMY, &sights[ENEMY]);
+
+    bool is_perft = job->mode == ACCEL_JOB_PERFT;
+    int beta = beta_at(slot, ply);
+    node->in_check = bb_has(sights[ENEMY].any, sights[OWN].king);
+    node->depth += node->in_check && parent && parent->reduced;
+    node->quiescent = node->depth <= 0 && !node->in_check;
+    node->futile = node->wants_pass = node->passed = node->reduced = node->promoting = false;
+    node->least_victim = PAWN;
+    node->hint.type = NO_TYPE;
+    node->count = 0;
+    node->best = SCORE_DRAW;
+    bool repeats = is_repetition(slot, node, ply);
+    node->expired = parent && !is_perft && node->rule50 >= CORE_FIFTY_MOVES;
+    if (is_perft ? node->depth == 0
+                 : parent && (repeats || parent->expired || (node->expired && !node->in_check)))
+        return ENTERED_LEAF;
+
+    node->best = -SCORE_INFINITE;
+    if (parent && ply != job->ply_limit && probe(slot, node, beta))
+        return ENTERED_LEAF;
+    node->eval = node->in_check && ply != job->ply_limit ? -SCORE_INFINITE
+                                                         : evaluate(slot, node, sights, ply);
+    node->parent_eval = parent ? parent->eval : -SCORE_INFINITE;
+    node->improving = !parent || node->eval > parent->parent_eval;
+    if (ply == job->ply_limit) {
+        node->best = node->eval;
+        return ENTERED_LEAF;
+    }
+    if (judge(node, job->features, beta, !parent, parent && !parent->passed))
+        return ENTERED_LEAF;
+
+    model_list_targets(node, sights, job->features, &slot->history[mover_at(slot, ply)]);
+    if (node->quiescent && node->depth == -CORE_RECAPTURE_PLIES &&
+        job->features & ACCEL_QUIESCENCE_LIMIT)
+        node->targets &= bb_square(parent->move.to ^ 56);
+    bool is_narrow = node->quiescent || node->futile;
+    return is_narrow && !model_has_forcing_move(node) ? ENTERED_LEAF : ENTERED_OPEN;
+}
+
+static void end(model_slot *slot, accel_outcome outcome) {
+    slot->result.outcome = outcome;
+    if (outcome != ACCEL_DONE)
+        slot->result.leaves = 0;
+    slot->job = NULL;
+}
+
+ALWAYS_INLINE void descend(model_slot *slot, model_node *node, int reduction) {
+    const accel_job *job = slot->job;
+    model_node *child = node + 1;
+    make(slot, node, child);
+    bool extends = node->in_check && node->depth > 0 && job->features & ACCEL_CHECK_EXTENSION;
+    child->depth = node->passed
+                       ? max_int(node->depth - CORE_NULL_MOVE_REDUCTION - node->depth / 4, 0)
+                       : max_int(node->depth - !extends - reduction, -CORE_RECAPTURE_PLIES);
+    child->expects_cut = !node->passed && (reduction > 0 || !node->expects_cut);
+    node->reduced = reduction > 0;
+
+    entering entered = enter(slot, node, child, slot->ply + 1);
+    slot->has_answer = entered == ENTERED_LEAF;
+    slot->answer = -child->best;
+    slot->ply += entered == ENTERED_OPEN;
+    if (entered == ENTERED_ILLEGAL || node->passed)
         return;
-    if (core->job->mode == ACCEL_JOB_PERFT && node->depth == 1)
-        core->result.leaves++;
-    else if (core->result.nodes == core->job->node_budget)
-        end(core, ACCEL_OUT_OF_BUDGET);
-    else
-        descend(core, node);
+    if (slot->result.nodes == job->node_budget) {
+        slot->is_stopping = true;
+        slot->result.outcome = ACCEL_OUT_OF_BUDGET;
+        return;
+    }
+    slot->result.nodes++;
+    slot->result.leaves += job->mode == ACCEL_JOB_PERFT && child->depth == 0;
 }
 
-static void leave(model *core, const model_node *node) {
-    core->result.cycles += CYCLES_UNMAKE;
-    bool failed_high = node->best >= beta_here(core);
-    if (core->ply > 0) {
-        model_node *parent = &core->stack[--core->ply];
-        core->result.cycles += has_extra_step(parent->move) ? CYCLES_EXTRA_UNDO : 0;
-        if (core->job->mode == ACCEL_JOB_PERFT)
-            return;
-        parent->best = max_int(parent->best, -node->best);
-        if (!failed_high)
-            parent->moves.count = 0;
-        if (!failed_high && core->ply == 0)
-            core->cutoff = parent->move;
-    } else if (core->first_pass && !failed_high) {
-        core->first_pass = false;
-        enter(core);
-    } else {
-        end(core, ACCEL_DONE);
+/* `refutes` says that the node's last move reached beta. */
+static void conclude(model_slot *slot, const model_node *node, int score, bool refutes) {
+    const model_move *move = &node->move;
+    if (slot->job->features & ACCEL_HASH && node->depth > 0 && !score_is_mate(score)) {
+        *hash_entry_for(slot, node->key) = (model_entry){
+            .check = check_of(node->key),
+            .score = (int16_t)score,
+            .depth = (int8_t)node->depth,
+            .serial = slot->serial,
+            .is_lower_bound = score >= beta_at(slot, slot->ply),
+            .hint = refutes ? (model_hint){(uint8_t)move->to, (uint8_t)move->mover} : node->hint};
+    }
+    slot->has_answer = true;
+    slot->answer = -score;
+    if (slot->ply-- > 0)
+        return;
+    int color = slot->job->pos.side;
+    if (slot->job->mode == ACCEL_JOB_SEARCH)
+        slot->result.score = score;
+    if (refutes)
+        slot->result.move = move_make(square_relative(color, move->from),
+                                      square_relative(color, move->to), move->kind);
+    end(slot, ACCEL_DONE);
+}
+
+ALWAYS_INLINE void learn(model_slot *slot, const model_node *node, bool refutes) {
+    const model_move *move = &node->move;
+    if (node->depth <= 0 || node->in_check || move->victim != NO_TYPE || move->kind > MOVE_CASTLE)
+        return;
+    if (refutes)
+        slot->killers[slot->ply] = (model_hint){(uint8_t)move->to, (uint8_t)move->mover};
+    model_history *history = &slot->history[mover_at(slot, slot->ply)];
+    uint8_t *counter = &history->counters[move->mover][move->to];
+    *counter = (uint8_t)clamp_int(*counter + (refutes ? CORE_HISTORY_REWARD + node->depth : -1), 0,
+                                  CORE_HISTORY_MAX);
+    history->liked[move->mover] = (history->liked[move->mover] & ~bb_square(move->to)) |
+                                  (bitboard)(*counter > CORE_HISTORY_MAX / 2) << move->to;
+}
+
+/* Takes in the child's answer, and then leaves the node or makes one move. */
+ALWAYS_INLINE void take_turn(model_slot *slot) {
+    model_node *node = &slot->stack[slot->ply];
+    unsigned features = slot->job->features;
+    int beta = beta_at(slot, slot->ply);
+    bool refutes = slot->has_answer && slot->job->mode == ACCEL_JOB_SEARCH && slot->answer >= beta;
+    if (refutes && node->passed) {
+        conclude(slot, node, score_is_mate(slot->answer) ? beta : slot->answer, false);
+        return;
+    }
+    if (refutes && node->reduced) {
+        descend(slot, node, 0);
+        return;
+    }
+    if (slot->has_answer && !node->passed) {
+        node->best = max_int(node->best, slot->answer);
+        node->count = min_int(node->count + 1, 63);
+        learn(slot, node, refutes);
+    }
+    slot->has_answer = false;
+    node->passed = node->wants_pass;
+    node->wants_pass = false;
+
+    int reduction = 0;
+    model_hint killer =
+        features & ACCEL_KILLERS ? slot->killers[slot->ply] : (model_hint){0, NO_TYPE};
+    model_pick picked = refutes || node->closed ? PICK_NONE_LEFT
+                        : node->passed          ? PICK_MOVE
+                                       : model_pick_move(node, features, killer, &reduction);
+    if (picked == PICK_MOVE) {
+        descend(slot, node, reduction);
+    } else if (picked == PICK_NONE_LEFT) {
+        int stuck = node->in_check ? slot->ply - SCORE_MATE : SCORE_DRAW;
+        conclude(slot, node, node->best == -SCORE_INFINITE ? stuck : node->best, refutes);
     }
 }
 
-static bool model_run(void *state, int cycles, accel_result *result) {
-    model *core = state;
-    uint64_t until = core->result.cycles + (uint64_t)cycles;
-    while (!core->ended && core->result.cycles < until) {
-        model_node *node = &core->stack[core->ply];
-        if (node->moves.count)
-            try_next_move(core, node);
+CPU_CLONES int64_t model_run(model_slot *slot, int64_t turns) {
+    int64_t taken = 0;
+    for (; taken < turns && slot->job; taken++) {
+        if (slot->load_turns > 0)
+            slot->load_turns--;
+        else if (slot->is_stopping)
+            end(slot, slot->result.outcome);
         else
-            leave(core, node);
+            take_turn(slot);
     }
-    *result = core->result;
-    return core->ended;
+    slot->result.cycles += (uint64_t)taken;
+    return taken;
 }
 
-static void model_start(void *state, const accel_job *job) {
-    model *core = state;
-    core->job = job;
-    core->ended = false;
-    core->first_pass = job->first_move != MOVE_NONE;
-    core->cutoff = MOVE_NONE;
-    core->ply = 0;
+CPU_CLONES void model_start(model_slot *slot, const accel_job *job) {
+    const position *pos = &job->pos;
+    slot->job = job;
+    slot->result = (accel_result){.tag = job->tag, .nodes = 1};
+    slot->load_turns = wire_load_turns(job);
+    slot->is_stopping = slot->has_answer = false;
+    slot->ply = 0;
+    slot->serial = (slot->serial + 1) % (1 << CORE_SERIAL_BITS);
     for (int i = 0; i < job->history_length; i++)
-        core->keys[i] = (uint32_t)job->history[i];
+        slot->keys[CORE_LOOK_BACK - job->history_length + i] = (uint32_t)job->history[i];
 
-    int cycles = CYCLES_JOB + WIRE_PIECES_PER_WORD * wire_piece_words(&job->pos) +
-                 job->history_length + (job->pos.en_passant != NO_SQUARE ? CYCLES_PASSANT : 0);
-    core->result = (accel_result){.tag = job->tag, .nodes = 1, .cycles = (uint64_t)cycles};
-
-    model_node *root = core->stack;
-    root->pos = job->pos;
-    root->depth = job->depth;
-    root->best = -SCORE_INFINITE;
-    root->past = job->history_length;
-    enter(core);
+    model_node *root = slot->stack;
+    *root = (model_node){
+        .castling = pos->side == WHITE ? pos->castling : chip_turn_rights(pos->castling),
+        .passant = pos->en_passant == NO_SQUARE
+                       ? 0
+                       : bb_square(square_relative(pos->side, pos->en_passant)),
+        .rule50 = pos->rule50,
+        .past = job->history_length,
+        .depth = job->depth,
+        .expects_cut = job->first_move != MOVE_NONE,
+    };
+    for (bitboard pieces = position_occupied(pos); pieces;) {
+        int square = bb_pop(&pieces);
+        toggle(slot->tables, root, pos->side, piece_color(pos->board[square]) != pos->side,
+               piece_type(pos->board[square]), square_relative(pos->side, square), 1);
+    }
+    root->closed = enter(slot, NULL, root, 0) != ENTERED_OPEN;
+    if (job->first_move)
+        root->hint = (model_hint){(uint8_t)square_relative(pos->side, move_to(job->first_move)),
+                                  (uint8_t)piece_type(pos->board[move_from(job->first_move)])};
 }
 
-static void model_cancel(void *state) {
-    end(state, ACCEL_CANCELLED);
+void model_cancel(model_slot *slot) {
+    if (!slot->is_stopping)
+        slot->result.outcome = ACCEL_CANCELLED;
+    slot->is_stopping = true;
 }
 
-static void model_load_weights(void *state, const chip_weights *weights) {
-    model *core = state;
-    core->weights = *weights;
+void model_forget(model_slot *slot, const model_tables *tables) {
+    slot->tables = tables;
+    slot->serial = 0;
+    memset(slot->hash, 0, sizeof slot->hash);
+    memset(slot->history, 0, sizeof slot->history);
+    for (int color = WHITE; color < COLORS; color++)
+        memset(slot->history[color].counters, CORE_HISTORY_START,
+               sizeof slot->history[color].counters);
+    for (int ply = 0; ply < MODEL_PLIES; ply++)
+        slot->killers[ply].type = NO_TYPE;
 }
 
-static status model_open(const accel_config *config, void **state, error_message *error) {
-    (void)config;
-    *state = calloc(1, sizeof(model));
-    return *state ? STATUS_OK : error_set(error, STATUS_FAILED, "out of memory for a core's model");
+void model_tables_fill(model_tables *tables, const chip_weights *weights) {
+    for (int table = 0; table < CHIP_TABLES; table++)
+        for (int address = 0; address < CHIP_TABLE_ENTRIES; address++)
+            tables->tables[table][address] = chip_table_entry(weights, table, address);
+    memcpy(tables->scale, weights->scale, sizeof tables->scale);
+    for (int input = 0; input < CHIP_INPUTS; input++) {
+        int turned = chip_input_turned(input);
+        int sign = input < turned ? 1 : -1;
+        chip_weight entry = tables->tables[CHIP_TABLE_PIECES][min_int(input, turned)];
+        model_sums *piece = &tables->pieces[input];
+        piece->mg = sign * entry.mg;
+        piece->eg = sign * entry.eg;
+        for (int i = 0; i < CHIP_NEURONS; i++) {
+            piece->neurons[OWN][i] = (int16_t)weights->network[input][i];
+            piece->neurons[ENEMY][i] = (int16_t)weights->network[turned][i];
+        }
+    }
 }
-
-const accel_backend accel_model_backend = {
-    .cycles_per_poll = 25000,
-    .open = model_open,
-    .close = free,
-    .load_weights = model_load_weights,
-    .start = model_start,
-    .cancel = model_cancel,
-    .run = model_run,
-};

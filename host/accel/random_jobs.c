@@ -46,6 +46,14 @@ static void choose_weights(rng *random, chip_weights *weights) {
         int eg = extreme ? limit : plain.eg + around_zero(random, range);
         weights->weight[i] = (chip_weight){(int16_t)mg, (int16_t)eg};
     }
+    int network_range = one_in(random, 4) ? CHIP_NETWORK_WEIGHT_MAX : 12;
+    for (int input = 0; input < CHIP_INPUTS; input++)
+        for (int neuron = 0; neuron < CHIP_NEURONS; neuron++)
+            weights->network[input][neuron] =
+                (int8_t)(extreme && neuron % 2 ? CHIP_NETWORK_WEIGHT_MAX
+                                               : around_zero(random, network_range));
+    for (int i = 0; i < CHIP_TABLE_ENTRIES; i++)
+        weights->scale[i] = (int8_t)around_zero(random, range > 60 ? INT8_MAX : 20);
 }
 
 static void start_game(random_jobs *source) {
@@ -156,14 +164,19 @@ void random_jobs_next(random_jobs *source, accel_job *job) {
 
     *job = (accel_job){.pos = source->game.pos};
     job->tag = (uint16_t)rng_next(random);
-    job->node_budget = (uint32_t)rng_between(random, 1, one_in(random, 8) ? 40 : 3000);
+    job->node_budget = (uint32_t)rng_between(random, 1, one_in(random, 8) ? 40 : 1000);
     if (one_in(random, 25)) {
         job->mode = ACCEL_JOB_PERFT;
         job->depth = rng_between(random, 1, 2);
         return;
     }
-    job->features = (unsigned)rng_below(random, ACCEL_FEATURES_ALL + 1);
+    job->features = one_in(random, 3) ? ACCEL_FEATURES_PLAY
+                                      : (unsigned)rng_below(random, ACCEL_FEATURES_ALL + 1);
+    if (one_in(random, 4))
+        job->features &= ACCEL_FEATURES_EXACT;
     int usual_depth = bb_count(position_occupied(&job->pos)) <= 10 ? 6 : 3;
+    if (job->features & ACCEL_LATE_MOVE_REDUCTIONS)
+        usual_depth += 5;
     job->depth = rng_between(random, 0, one_in(random, 20) ? ACCEL_DEPTH_MAX : usual_depth);
     /* Deep enough to come back to this position without the right, which is no repetition. */
     if (job->pos.en_passant != NO_SQUARE && one_in(random, 2))

@@ -1,10 +1,17 @@
 #include "accel/verify.h"
 
-#include <stddef.h>
+#include <stdlib.h>
 
+#include "accel/backend.h"
+#include "accel/model.h"
 #include "accel/random_jobs.h"
 
-enum { CYCLES_TOLERANCE_PERCENT = 2, POLLS_MAX = 2000 };
+enum {
+    CYCLES_TOLERANCE_PERCENT = 2,
+    POLLS_MAX = 4000,
+    JOBS_IN_FLIGHT = ACCEL_SLOTS + 4,
+    CANCEL_ONE_IN = 4
+};
 
 bool verify_results_agree(const accel_result *model, const accel_result *rtl) {
     uint64_t gap =
@@ -14,47 +21,101 @@ bool verify_results_agree(const accel_result *model, const accel_result *rtl) {
            gap * 100 <= rtl->cycles * CYCLES_TOLERANCE_PERCENT;
 }
 
-/* Faulty RTL may never answer. The limit is many times what any job's budget allows. */
-static bool run_or_give_up(accel *rtl, const accel_job *job, accel_result *result) {
-    accel_submit(rtl, job);
-    for (int polls = 0; polls < POLLS_MAX; polls++) {
-        if (accel_poll(rtl, result, 1))
-            return true;
+typedef struct {
+    random_jobs source;
+    rng cancels;
+    accel_job jobs[VERIFY_BATCH_JOBS]; /* by tag */
+    bool is_cancelled[VERIFY_BATCH_JOBS], is_answered[VERIFY_BATCH_JOBS];
+    model_tables tables;
+    model_slot slots[ACCEL_SLOTS];
+} batch;
+
+/* Runs the job in the model of the slot that the RTL gave it to. A cancel is made to land in the
+ * same turn, so that the slot's tables stay the same too. */
+static accel_result run_model(batch *run, const accel_result *rtl) {
+    accel_job normal;
+    job_normalize(&run->jobs[rtl->tag], &normal);
+    bool was_cancelled = rtl->outcome == ACCEL_CANCELLED && run->is_cancelled[rtl->tag];
+    if (was_cancelled && rtl->nodes == 0)
+        return (accel_result){.tag = rtl->tag, .outcome = ACCEL_CANCELLED};
+    model_slot *slot = &run->slots[rtl->slot];
+    model_start(slot, &normal);
+    if (was_cancelled) {
+        model_run(slot, (int64_t)rtl->cycles - 1);
+        model_cancel(slot);
     }
-    *result = (accel_result){.tag = job->tag, .outcome = ACCEL_FAILED};
-    return false;
+    model_run(slot, INT64_MAX);
+    return slot->result;
+}
+
+static void compare(batch *run, verify_mismatch trial, verify_report *report) {
+    run->is_answered[trial.rtl.tag] = true;
+    trial.job = run->jobs[trial.rtl.tag];
+    trial.model = run_model(run, &trial.rtl);
+    report->jobs++;
+    report->cancelled += trial.rtl.outcome == ACCEL_CANCELLED && trial.rtl.nodes > 0;
+    report->nodes += trial.rtl.nodes;
+    report->model_cycles += trial.model.cycles;
+    report->rtl_cycles += trial.rtl.cycles;
+    if (!verify_results_agree(&trial.model, &trial.rtl) && report->mismatches++ == 0)
+        report->first = trial;
+}
+
+static void feed(batch *run, accel *rtl, const verify_config *config, verify_mismatch trial,
+                 verify_report *report) {
+    int sent = 0;
+    int answered = 0;
+    for (int silent_polls = 0;
+         answered < trial.jobs && !(config->stop_at_mismatch && report->mismatches);) {
+        for (; sent < trial.jobs && sent - answered < JOBS_IN_FLIGHT; sent++) {
+            random_jobs_next(&run->source, &run->jobs[sent]);
+            run->jobs[sent].tag = (uint16_t)sent;
+            accel_submit(rtl, &run->jobs[sent]);
+        }
+        int victim = sent - 1 - rng_below(&run->cancels, CANCEL_ONE_IN * JOBS_IN_FLIGHT);
+        if (victim >= 0 && victim >= sent - 2 * JOBS_IN_FLIGHT && victim % CANCEL_ONE_IN == 0) {
+            run->is_cancelled[victim] = true;
+            accel_cancel(rtl, (uint16_t)victim);
+        }
+        if (accel_poll(rtl, &trial.rtl, 1)) {
+            compare(run, trial, report);
+            answered++;
+            silent_polls = 0;
+        } else if (++silent_polls == POLLS_MAX) {
+            /* Faulty RTL may never answer. The limit is many times what any job's budget allows. */
+            trial.rtl = (accel_result){.outcome = ACCEL_FAILED};
+            while (run->is_answered[trial.rtl.tag])
+                trial.rtl.tag++;
+            compare(run, trial, report);
+            return;
+        }
+    }
 }
 
 static status run_batch(const verify_config *config, int64_t seed, verify_report *report,
                         error_message *error) {
-    random_jobs source;
-    random_jobs_start(&source, (uint64_t)seed);
-    accel_config model_config = {.kind = ACCEL_MODEL, .cores = 1};
+    batch *run = calloc(1, sizeof *run);
+    if (!run)
+        return error_set(error, STATUS_FAILED, "out of memory for the model");
+    random_jobs_start(&run->source, (uint64_t)seed);
+    run->cancels.state = ~(uint64_t)seed;
+    model_tables_fill(&run->tables, &run->source.weights);
+    for (int slot = 0; slot < ACCEL_SLOTS; slot++)
+        model_forget(&run->slots[slot], &run->tables);
     accel_config rtl_config = {.kind = ACCEL_SIM,
                                .cores = 1,
                                .trace_path = report->jobs ? NULL : config->trace_path,
-                               .state_seed = (uint32_t)seed | 1};
-    accel *model = NULL;
+                               .state_seed = (uint32_t)seed | 1,
+                               .stall_seed = (uint32_t)seed | 1};
     accel *rtl = NULL;
-    status result = accel_open(&model_config, &source.weights, &model, error);
+    status result = accel_open(&rtl_config, &run->source.weights, &rtl, error);
+    int64_t left = config->jobs - report->jobs;
+    verify_mismatch trial = {.seed = seed,
+                             .jobs = left < VERIFY_BATCH_JOBS ? left : VERIFY_BATCH_JOBS};
     if (result == STATUS_OK)
-        result = accel_open(&rtl_config, &source.weights, &rtl, error);
-
-    bool answers = result == STATUS_OK;
-    for (int i = 0; answers && i < VERIFY_BATCH_JOBS && report->jobs < config->jobs; i++) {
-        verify_mismatch trial = {.seed = seed, .jobs = i + 1};
-        random_jobs_next(&source, &trial.job);
-        trial.model = accel_run(model, &trial.job);
-        answers = run_or_give_up(rtl, &trial.job, &trial.rtl);
-        report->jobs++;
-        report->nodes += trial.rtl.nodes;
-        report->model_cycles += trial.model.cycles;
-        report->rtl_cycles += trial.rtl.cycles;
-        if (!verify_results_agree(&trial.model, &trial.rtl) && report->mismatches++ == 0)
-            report->first = trial;
-    }
+        feed(run, rtl, config, trial, report);
     accel_close(rtl);
-    accel_close(model);
+    free(run);
     return result;
 }
 

@@ -3,8 +3,9 @@
 #include "accel/accel.h"
 
 /* Jobs come in batches, each with its own seed, weights and freshly powered core. So a short run
- * can repeat any job of a long one, with all that went before it on that core. */
-enum { VERIFY_BATCH_JOBS = 32 };
+ * can repeat any job of a long one, with all that went before it on that core. Every slot is kept
+ * busy, the link stalls at random, and some jobs are cancelled. */
+enum { VERIFY_BATCH_JOBS = 500 };
 
 typedef struct {
     int64_t jobs;
@@ -14,13 +15,13 @@ typedef struct {
 } verify_config;
 
 typedef struct {
-    int64_t seed, jobs; /* a run with these ends on this job */
+    int64_t seed, jobs; /* a run with these meets this job */
     accel_job job;
     accel_result model, rtl;
 } verify_mismatch;
 
 typedef struct {
-    int64_t jobs, mismatches;
+    int64_t jobs, mismatches, cancelled;
     uint64_t nodes, model_cycles, rtl_cycles;
     verify_mismatch first; /* if there is any */
 } verify_report;

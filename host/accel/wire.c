@@ -2,10 +2,13 @@
 
 #include <string.h>
 
+#include "accel/wire_tables.h"
+#include "eval/chip_board.h"
+
 #define SAME(a, b) ((int)(a) == (int)(b))
-_Static_assert(SAME(WIRE_FEATURE_CHECK_EXTENSION, ACCEL_CHECK_EXTENSION) &&
-                   SAME(WIRE_FEATURE_QUIESCENCE_LIMIT, ACCEL_QUIESCENCE_LIMIT),
+_Static_assert(SAME(ACCEL_FEATURES_ALL + 1, 1 << WIRE_FEATURES_BITS),
                "features go on the wire as they are");
+_Static_assert(SAME(WIRE_TABLE_SCALES, CHIP_TABLES - 1), "each table of terms has a place");
 _Static_assert(SAME(WIRE_OUTCOME_DONE, ACCEL_DONE) && SAME(WIRE_OUTCOME_FAILED, ACCEL_FAILED) &&
                    SAME(WIRE_OUTCOME_OUT_OF_BUDGET, ACCEL_OUT_OF_BUDGET) &&
                    SAME(WIRE_OUTCOME_CANCELLED, ACCEL_CANCELLED),
@@ -35,65 +38,84 @@ static int put_header(uint32_t *words, int type, int tag, int frame_words) {
     return frame_words;
 }
 
-int wire_piece_words(const position *pos) {
-    return (bb_count(position_occupied(pos)) + WIRE_PIECES_PER_WORD - 1) / WIRE_PIECES_PER_WORD;
+static int piece_words(const position *pos) {
+    int pairs = max_int(bb_count(pos->by_color[WHITE]), bb_count(pos->by_color[BLACK]));
+    return (2 * pairs + WIRE_PIECES_PER_WORD - 1) / WIRE_PIECES_PER_WORD;
 }
 
-static uint32_t next_piece_word(const position *pos, bitboard *pieces) {
-    uint32_t word = 0;
-    for (int i = 0; i < WIRE_PIECES_PER_WORD; i++) {
-        int square = *pieces ? bb_pop(pieces) : NO_SQUARE;
-        int entry =
-            square == NO_SQUARE ? NO_PIECE * SQUARES : pos->board[square] * SQUARES + square;
-        word |= (uint32_t)entry << (i * WIRE_PIECE_BITS);
+int wire_job_words(const accel_job *job) {
+    return WIRE_JOB_WORDS + job->history_length + piece_words(&job->pos);
+}
+
+int wire_load_turns(const accel_job *job) {
+    return job->history_length + WIRE_PIECES_PER_WORD * piece_words(&job->pos);
+}
+
+/* The sides take turns, and the mover at the root is next. A side that has run out gives blanks. */
+static void put_pieces(const position *pos, uint32_t *words) {
+    bitboard left[COLORS] = {pos->by_color[WHITE], pos->by_color[BLACK]};
+    int color = pos->side;
+    memset(words, 0, (size_t)piece_words(pos) * sizeof *words);
+    for (int i = WIRE_PIECES_PER_WORD * piece_words(pos) - 1; i >= 0; i--) {
+        color = !color;
+        int entry = piece_make(color, NO_TYPE) * SQUARES;
+        if (left[color]) {
+            int square = bb_pop(&left[color]);
+            entry = pos->board[square] * SQUARES + square_relative(color, square);
+        }
+        words[i / WIRE_PIECES_PER_WORD] |= (uint32_t)entry
+                                           << i % WIRE_PIECES_PER_WORD * WIRE_PIECE_BITS;
     }
-    return word;
 }
 
-int wire_encode_job(const accel_job *job, uint32_t *words) {
+int wire_encode_job(const accel_job *job, int slot, uint32_t *words) {
     const position *pos = &job->pos;
     memset(words, 0, WIRE_JOB_WORDS * sizeof *words);
     PUT(words, BETA, job->beta);
     PUT(words, BIAS, job->bias);
     PUT(words, BUDGET, job->node_budget);
-    PUT(words, FIRST_MOVE, job->first_move);
-    PUT(words, DEPTH, job->depth);
-    PUT(words, CASTLING, pos->castling);
     PUT(words, FEATURES, job->features);
-    PUT(words, RULE50, pos->rule50);
-    PUT(words, SIDE, pos->side);
-    PUT(words, EN_PASSANT_FILE, square_file(pos->en_passant));
-    PUT(words, EN_PASSANT, pos->en_passant != NO_SQUARE);
     PUT(words, PERFT, job->mode == ACCEL_JOB_PERFT);
     PUT(words, PLY_LIMIT, job->ply_limit);
-    PUT(words, PIECE_WORDS, wire_piece_words(pos));
-
-    int length = WIRE_JOB_WORDS;
-    for (bitboard pieces = position_occupied(pos); pieces;)
-        words[length++] = next_piece_word(pos, &pieces);
-    for (int i = 0; i < job->history_length; i++)
-        words[length++] = (uint32_t)job->history[i];
-    return put_header(words, WIRE_TYPE_JOB, job->tag, length);
+    PUT(words, KEYS, job->history_length);
+    PUT(words, DEPTH, job->depth);
+    PUT(words, CASTLING, pos->side == WHITE ? pos->castling : chip_turn_rights(pos->castling));
+    PUT(words, RULE50, pos->rule50);
+    PUT(words, EN_PASSANT, pos->en_passant != NO_SQUARE);
+    PUT(words, EN_PASSANT_FILE, square_file(pos->en_passant));
+    PUT(words, HINT_TO, job->first_move ? square_relative(pos->side, move_to(job->first_move)) : 0);
+    PUT(words, HINT_TYPE,
+        job->first_move ? piece_type(pos->board[move_from(job->first_move)]) : NO_TYPE);
+    for (int age = 0; age < job->history_length; age++)
+        words[WIRE_JOB_WORDS + age] = (uint32_t)job->history[job->history_length - 1 - age];
+    put_pieces(pos, words + WIRE_JOB_WORDS + job->history_length);
+    return put_header(words, WIRE_TYPE_JOB, slot, wire_job_words(job));
 }
 
-int wire_encode_cancel(uint16_t tag, uint32_t *words) {
-    return put_header(words, WIRE_TYPE_CANCEL, tag, 1);
+int wire_encode_cancel(int slot, uint32_t *words) {
+    return put_header(words, WIRE_TYPE_CANCEL, slot, 1);
+}
+
+int wire_encode_forget(uint32_t *words) {
+    return put_header(words, WIRE_TYPE_FORGET, 0, 1);
 }
 
 int wire_encode_weights(const chip_weights *weights, int frame, uint32_t *words) {
-    int first = frame * WIRE_WEIGHTS_PER_FRAME;
-    for (int i = 0; i < WIRE_WEIGHTS_PER_FRAME; i++) {
-        chip_weight entry = chip_table_entry(weights, (first + i) / CHIP_TABLE_ENTRIES,
-                                             (first + i) % CHIP_TABLE_ENTRIES);
-        words[1 + i] = (uint16_t)entry.mg | (uint32_t)(uint16_t)entry.eg << 16;
-    }
-    return put_header(words, WIRE_TYPE_WEIGHTS, first, 1 + WIRE_WEIGHTS_PER_FRAME);
+    int first = frame * WIRE_ENTRIES_PER_FRAME;
+    for (int i = 0; i < WIRE_ENTRIES_PER_FRAME; i++)
+        wire_table_entry(weights, (first + i) / CHIP_TABLE_ENTRIES,
+                         (first + i) % CHIP_TABLE_ENTRIES, &words[1 + 2 * i]);
+    return put_header(words, WIRE_TYPE_WEIGHTS, first, 1 + 2 * WIRE_ENTRIES_PER_FRAME);
+}
+
+int wire_result_slot(const uint32_t words[WIRE_RESULT_WORDS]) {
+    return (int)(GET(words, TAG) % ACCEL_SLOTS);
 }
 
 accel_result wire_decode_result(const accel_job *job, const uint32_t words[WIRE_RESULT_WORDS]) {
     accel_result result = {.tag = job->tag, .outcome = ACCEL_FAILED};
     uint32_t header;
-    put_header(&header, WIRE_TYPE_RESULT, job->tag, WIRE_RESULT_WORDS);
+    put_header(&header, WIRE_TYPE_RESULT, wire_result_slot(words), WIRE_RESULT_WORDS);
     if (words[0] != header)
         return result;
     result.outcome = (accel_outcome)GET(words, OUTCOME);
@@ -103,7 +125,10 @@ accel_result wire_decode_result(const accel_job *job, const uint32_t words[WIRE_
         result.leaves = GET(words, LEAVES);
     } else if (result.outcome == ACCEL_DONE) {
         result.score = (int16_t)GET(words, SCORE);
-        result.move = (chess_move)GET(words, MOVE);
+        chess_move move = (chess_move)GET(words, MOVE);
+        if (move)
+            result.move = move_make(square_relative(job->pos.side, move_from(move)),
+                                    square_relative(job->pos.side, move_to(move)), move_kind(move));
     }
     return result;
 }

@@ -13,6 +13,16 @@ struct time_source {
 /* The machine's monotonic clock. */
 const time_source *clock_real(void);
 
+/* A clock that moves only when it is slept on. It must stay where it was made. */
+typedef struct counted_clock counted_clock;
+struct counted_clock {
+    time_source base;
+    counted_clock *self;
+    int64_t now_ns;
+};
+
+const time_source *clock_counted(counted_clock *clock);
+
 static inline int64_t clock_now_ns(const time_source *clock) {
     return clock->now_ns(clock);
 }

@@ -9,7 +9,7 @@
 #include "cli/search_output.h"
 
 /* Simulated cores are far slower than the host, so they get less depth. */
-enum { HOST_DEPTH = 14, CORE_DEPTH = 6 };
+enum { HOST_DEPTH = 14, CORE_DEPTH = 9 };
 
 /* From Zaffre's games against itself, spread evenly from opening to ending. */
 static const char *const positions[] = {
@@ -77,7 +77,7 @@ static int run(int argc, char **argv) {
         {0},
     };
     flag_syntax syntax = {"bench [options]",
-                          "Searches fixed positions, by default to depth 14, or 6 with cores, and "
+                          "Searches fixed positions, by default to depth 14, or 9 with cores, and "
                           "reports the speed. On one rank the node count is the same on every "
                           "run, so it is a fingerprint of the search.",
                           flags, engine_flags_start(&shared), NULL};

@@ -8,6 +8,7 @@
 #include "cli/command.h"
 #include "cli/flags.h"
 #include "cli/json.h"
+#include "cli/tune_core.h"
 #include "tune/regression.h"
 
 enum { SEED_MAX = 1000000000, GAMES_MAX = 100000000, REPORT_SECONDS = 10 };
@@ -286,6 +287,7 @@ static int run_selfplay(int argc, char **argv) {
 static const cli_command methods[] = {
     {"regression", "fit the weights to the results of games", run_regression},
     {"selfplay", "play games for regression to learn from", run_selfplay},
+    {"core", "fit the search core's evaluation to the host's", tune_core_run},
 };
 
 static int run_tune(int argc, char **argv) {

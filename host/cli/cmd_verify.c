@@ -38,6 +38,7 @@ static void print_json(const verify_report *report, int64_t seed, double seconds
     json_writer json = json_begin();
     json_int(&json, "jobs", report->jobs);
     json_int(&json, "mismatches", report->mismatches);
+    json_int(&json, "cancelled", report->cancelled);
     json_int(&json, "seed", seed);
     json_count(&json, "chip_nodes", report->nodes);
     json_count(&json, "chip_cycles", report->rtl_cycles);
@@ -54,7 +55,7 @@ static int run(int argc, char **argv) {
         {"--jobs", "N", "how many jobs to compare (default 1000)", .integer = &config.jobs,
          .min = 1, .max = INT64_MAX},
         {"--seed", "S", "picks the jobs (default 1)", .integer = &config.seed, .max = INT64_MAX},
-        {"--trace", "FILE.fst", "write a waveform of the first 32 jobs",
+        {"--trace", "FILE.fst", "write a waveform of the first 500 jobs",
          .text = &config.trace_path},
         {"--json", NULL, "end with one line of JSON", .on = &json},
         {0},

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "accel/accel.h"
 #include "base/clock.h"
 #include "base/text.h"
 #include "base/util.h"
@@ -16,7 +17,7 @@ enum { BOTH = MATCH_PLAYERS, DEFAULT_GAMES = 100, MAX_NUMBERS = 4 };
 
 /* What can be said of one engine, or of both. */
 typedef struct {
-    const char *command, *name, *clock;
+    const char *command, *name, *clock, *board;
     flag_list options;
     int64_t movetime_ms, nodes, depth;
 } side_flags;
@@ -24,7 +25,7 @@ typedef struct {
 typedef struct {
     side_flags sides[MATCH_PLAYERS + 1];
     const char *resign, *draw, *sprt, *accel;
-    int64_t games, concurrency, opening_plies, seed, max_moves, margin_ms, ranks;
+    int64_t games, concurrency, opening_plies, seed, max_moves, margin_ms, ranks, node_ns;
     double timeout_seconds;
 } raw_flags;
 
@@ -50,6 +51,11 @@ static bool read_flags(int argc, char **argv, raw_flags *raw, match_request *req
         {"--accel", "KIND", "the accelerator of each engine that is left as this program",
          .text = &raw->accel},
         {"--ranks", "N", "and its ranks", .integer = &raw->ranks, .min = 1, .max = 4096},
+        {"--board1", "LINK", "give the first engine a simulated board on a uart or fifo link",
+         .text = &one->board},
+        {"--board2", "LINK", "the second", .text = &two->board},
+        {"--node-ns", "NS", "charge both hosts this for each node, in place of measuring their time",
+         .integer = &raw->node_ns, .min = 1, .max = 1000000},
         {"--tc", "CONTROL", "the clock, as [MOVES/]SECONDS[+INCREMENT] (default: 3+0.03)",
          .text = &both->clock},
         {"--tc1", "CONTROL", "for the first engine only", .text = &one->clock},
@@ -214,7 +220,7 @@ static status find_own_command(char command[2 * PATH_MAX], error_message *error)
 }
 
 static void add_settings(uci_config *config, const flag_list *settings) {
-    _Static_assert(UCI_MAX_SETTINGS >= 2 * FLAG_LIST_MAX + 4, "room for every flag");
+    _Static_assert(UCI_MAX_SETTINGS >= 2 * FLAG_LIST_MAX + 6, "room for every flag");
     for (int i = 0; i < settings->count; i++)
         config->settings[config->setting_count++] = settings->items[i];
 }
@@ -242,6 +248,20 @@ static status read_entrant(const raw_flags *raw, int which, match_request *reque
         snprintf(request->ranks_setting, sizeof request->ranks_setting, "Threads=%d",
                  (int)raw->ranks);
         config->settings[config->setting_count++] = request->ranks_setting;
+    }
+    board_link link = BOARD_LINK_NONE;
+    if (side->board && board_link_parse(side->board, &link, error) != STATUS_OK)
+        return STATUS_BAD_INPUT;
+    config->has_virtual_clock = link != BOARD_LINK_NONE || raw->node_ns;
+    if (raw->node_ns) {
+        snprintf(request->node_setting, sizeof request->node_setting, "NodeNanoseconds=%d",
+                 (int)raw->node_ns);
+        config->settings[config->setting_count++] = request->node_setting;
+    }
+    if (link != BOARD_LINK_NONE) {
+        snprintf(request->board_settings[which], sizeof request->board_settings[which],
+                 "VirtualBoard=%s", board_link_name(link));
+        config->settings[config->setting_count++] = request->board_settings[which];
     }
     add_settings(config, &side->options);
     status result = side->command ? STATUS_OK : find_own_command(request->own_command, error);

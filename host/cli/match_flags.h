@@ -22,7 +22,7 @@ typedef struct {
     bool json, quiet;
 
     char own_command[2 * PATH_MAX];
-    char accel_setting[64], ranks_setting[32];
+    char accel_setting[64], ranks_setting[32], node_setting[32], board_settings[MATCH_PLAYERS][32];
 } match_request;
 
 /* As flags_parse. `request` starts zeroed. */

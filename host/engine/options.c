@@ -8,6 +8,7 @@
 #include "search/search.h"
 
 #define ACCELERATOR_OPTION "Accelerator"
+#define BOARD_OPTION "VirtualBoard"
 
 static const struct {
     const char *name;
@@ -19,7 +20,9 @@ static const struct {
     {"MultiPV", offsetof(engine_options, search.multi_pv), 1, MOVES_MAX},
     {"Move Overhead", offsetof(engine_options, search.move_overhead_ms), 0, 60000},
     {"Cores", offsetof(engine_options, cores), 1, ACCEL_CORES_MAX},
-    {"JobDepth", offsetof(engine_options, search.job_depth), 1, JOB_DEPTH_MAX},
+    {"BoardMHz", offsetof(engine_options, board_mhz), 1, 1000},
+    {"NodeNanoseconds", offsetof(engine_options, search.node_ns), 0, 1000000},
+    {"JobDepth", offsetof(engine_options, search.job_depth), 0, JOB_DEPTH_MAX},
 };
 
 static const struct {
@@ -35,6 +38,7 @@ engine_options engine_default_options(void) {
     /* The table fits the 64 MB of shared memory that a container usually has. */
     return (engine_options){.accelerator = ACCEL_NONE,
                             .cores = 1,
+                            .board_mhz = 55,
                             .ranks = 1,
                             .hash_mb = 16,
                             .search = search_default_settings()};
@@ -44,6 +48,8 @@ status engine_options_set(engine_options *options, const char *name, const char 
                           error_message *error) {
     if (strcasecmp(name, ACCELERATOR_OPTION) == 0)
         return accel_kind_parse(value, &options->accelerator, error);
+    if (strcasecmp(name, BOARD_OPTION) == 0)
+        return board_link_parse(value, &options->board, error);
     for (int i = 0; i < COUNT_OF(numbers); i++) {
         int64_t number;
         if (strcasecmp(name, numbers[i].name) != 0)
@@ -73,6 +79,10 @@ void engine_options_describe(const engine_options *options, FILE *out) {
             accel_kind_name(options->accelerator));
     for (int kind = 0; kind < ACCEL_KINDS; kind++)
         fprintf(out, " var %s", accel_kind_name(kind));
+    fprintf(out, "\noption name " BOARD_OPTION " type combo default %s",
+            board_link_name(options->board));
+    for (int link = 0; link < BOARD_LINKS; link++)
+        fprintf(out, " var %s", board_link_name(link));
     fputc('\n', out);
     for (int i = 0; i < COUNT_OF(numbers); i++)
         fprintf(out, "option name %s type spin default %d min %d max %d\n", numbers[i].name,

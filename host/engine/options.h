@@ -10,7 +10,9 @@ enum { HASH_MAX_MB = 1 << 20 };
 /* A plain value, so it can go to another rank. */
 typedef struct {
     accel_kind accelerator;
-    int cores; /* for each rank */
+    int cores;        /* for each rank */
+    board_link board; /* not BOARD_LINK_NONE: the model stands for a board, on a virtual clock */
+    int board_mhz;
     int ranks;
     int hash_mb; /* for each host */
     bool ponder; /* only tells a GUI that `go ponder` works */

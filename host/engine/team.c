@@ -20,6 +20,7 @@ struct team {
     engine_options options;
     eval_weights *weights;  /* in use */
     eval_weights *proposed; /* by the configuration under way */
+    counted_clock node_clock;
     unsigned serial;
 };
 
@@ -36,6 +37,8 @@ static void new_game(team *self) {
     if (!self->ranks || cluster_leads_host(self->ranks))
         hash_table_clear(&self->resources.table);
     searcher_forget(self->search);
+    if (self->resources.cores)
+        accel_forget(self->resources.cores);
     self->serial = (self->serial / HASH_GENERATIONS + 1) * HASH_GENERATIONS;
     agree(self, STATUS_OK, NULL); /* no rank may search before the table is clear */
 }
@@ -48,6 +51,10 @@ typedef struct {
     table_memory memory;
 } replacements;
 
+static const time_source *host_clock(const team *self, const engine_options *options) {
+    return options->search.node_ns ? &self->node_clock.base : clock_real();
+}
+
 static status prepare(team *self, const engine_options *options, replacements *fresh,
                       error_message *error) {
     status result = STATUS_OK;
@@ -57,9 +64,21 @@ static status prepare(team *self, const engine_options *options, replacements *f
             result = error_set(error, STATUS_FAILED, "out of memory for the evaluation");
     }
     fresh->changes_cores = fresh->eval || options->accelerator != self->options.accelerator ||
-                           options->cores != self->options.cores;
-    if (result == STATUS_OK && fresh->changes_cores && options->accelerator != ACCEL_NONE) {
-        accel_config config = {.kind = options->accelerator, .cores = options->cores};
+                           options->cores != self->options.cores ||
+                           options->board != self->options.board ||
+                           options->board_mhz != self->options.board_mhz ||
+                           options->search.node_ns != self->options.search.node_ns;
+    /* Ranks could not share one virtual clock. */
+    if (result == STATUS_OK && (options->board != BOARD_LINK_NONE || options->search.node_ns) &&
+        self->ranks)
+        result = error_set(error, STATUS_BAD_INPUT, "a virtual board or clock needs a single rank");
+    accel_config config = {
+        .kind = options->accelerator,
+        .cores = options->cores,
+        .board = {options->board, options->board_mhz, host_clock(self, options)}};
+    if (options->board != BOARD_LINK_NONE && config.kind == ACCEL_NONE)
+        config.kind = ACCEL_MODEL;
+    if (result == STATUS_OK && fresh->changes_cores && config.kind != ACCEL_NONE) {
         result = accel_open(&config, eval_weights_chip(self->proposed), &fresh->cores, error);
     }
     result = agree(self, result, error);
@@ -88,6 +107,8 @@ static status configure(team *self, const engine_options *options, error_message
     if (fresh.changes_cores) {
         accel_close(resources->cores);
         resources->cores = fresh.cores;
+        resources->clock = fresh.cores && accel_clock(fresh.cores) ? accel_clock(fresh.cores)
+                                                                   : host_clock(self, options);
     }
     if (fresh.memory.address) {
         table_memory_close(&self->memory);
@@ -147,6 +168,7 @@ status team_open(bool join, team **opened, error_message *error) {
     self->weights = calloc(1, eval_weights_size());
     self->proposed = calloc(1, eval_weights_size());
     self->resources.clock = clock_real();
+    clock_counted(&self->node_clock);
     self->resources.peers = self->ranks ? cluster_transport(self->ranks) : NULL;
     bool leads = !self->resources.peers || self->resources.peers->rank == 0;
 
@@ -195,4 +217,5 @@ void team_search(team *self, const game_state *game, const search_limits *limits
                  const search_listener *listener, search_result *result) {
     give_order(self, (order){.kind = ORDER_SEARCH});
     searcher_lead(self->search, &self->resources, ++self->serial, game, limits, listener, result);
+    result->is_virtual_time = self->resources.clock != clock_real();
 }

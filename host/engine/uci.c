@@ -1,6 +1,7 @@
 #include "engine/uci.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -164,6 +165,8 @@ static void go(uci_session *session, char *arguments) {
         interrupt(session, true);
     if (result.best.bound != BOUND_NONE)
         uci_print_info(session->out, &result.best);
+    if (result.is_virtual_time)
+        fprintf(session->out, "info string virtual_ns %" PRId64 "\n", result.best.elapsed_ns);
     uci_print_best_move(session->out, &result.best.pv);
 }
 

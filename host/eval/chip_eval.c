@@ -1,18 +1,17 @@
-/* The table addresses here are those of rtl/core/core_terms.sv. */
 #include "eval/chip_eval.h"
 
-#include "base/util.h"
+#include "eval/chip_terms.h"
 
 /* With more files than this counted, a table entry could overflow its 16 bits. */
 enum { FILES_COUNTED_MAX = 5 };
 
-const chip_weights chip_weights_plain = {{
-    [CHIP_MATERIAL + PAWN] = {100, 100},
-    [CHIP_MATERIAL + KNIGHT] = {300, 300},
-    [CHIP_MATERIAL + BISHOP] = {300, 300},
-    [CHIP_MATERIAL + ROOK] = {500, 500},
-    [CHIP_MATERIAL + QUEEN] = {900, 900},
-}};
+const chip_weights chip_weights_plain = {.weight = {
+                                             [CHIP_MATERIAL + PAWN] = {100, 100},
+                                             [CHIP_MATERIAL + KNIGHT] = {300, 300},
+                                             [CHIP_MATERIAL + BISHOP] = {300, 300},
+                                             [CHIP_MATERIAL + ROOK] = {500, 500},
+                                             [CHIP_MATERIAL + QUEEN] = {900, 900},
+                                         }};
 
 const chip_weight_group chip_weight_groups[CHIP_GROUP_COUNT] = {
     {"material", CHIP_MATERIAL, 5, 5},
@@ -34,6 +33,14 @@ const chip_weight_group chip_weight_groups[CHIP_GROUP_COUNT] = {
     {"king_open_files", CHIP_KING_OPEN_FILES, 6, 3},
     {"pawn_storm", CHIP_PAWN_STORM, 2, 2},
     {"tempo", CHIP_TEMPO, 1, 1},
+    {"race", CHIP_RACE, CHIP_TABLE_ENTRIES, 8},
+    {"forces", CHIP_FORCES, CHIP_TABLE_ENTRIES, 8},
+    {"knights", CHIP_KNIGHTS, CHIP_TABLE_ENTRIES, 8},
+    {"bishops", CHIP_BISHOPS, CHIP_TABLE_ENTRIES, 8},
+    {"rooks", CHIP_ROOKS, CHIP_TABLE_ENTRIES, 8},
+    {"queens", CHIP_QUEENS, CHIP_TABLE_ENTRIES, 8},
+    {"threats", CHIP_THREATS, CHIP_TABLE_ENTRIES, 8},
+    {"danger", CHIP_DANGER, CHIP_TABLE_ENTRIES, 8},
 };
 
 /* Receives features: sums their weights, or else lists them. */
@@ -83,105 +90,104 @@ ALWAYS_INLINE void add_king(tally *sum, int address) {
     add(sum, CHIP_TEMPO, address >> 8);
 }
 
-static inline bitboard fill_south(bitboard set) {
-    set |= set >> 8;
-    set |= set >> 16;
-    return set | set >> 32;
-}
-
-static inline bitboard files_of(bitboard set) {
-    return fill_south(set) & BB_RANK_1;
-}
-
-static inline bitboard beside(bitboard set) {
-    return bb_east(set) | bb_west(set);
-}
-
-static inline int count_files(bitboard set) {
-    return min_int(bb_count(files_of(set)), 7);
-}
-
-/* The set as `color` sees it, so that its pawns move north. */
-static inline bitboard view(int color, bitboard set) {
-    return color == WHITE ? set : __builtin_bswap64(set);
-}
-
-static inline int pawns_address(bitboard pawns) {
-    bitboard files = files_of(pawns);
-    return count_files(files & ~beside(files)) | count_files(pawns & fill_south(pawns >> 8)) << 3 |
-           count_files(pawns & beside(pawns | pawns << 8)) << 6;
-}
-
-static inline int passers_address(const position *pos, int color, bitboard pawns,
-                                  bitboard enemy_pawns) {
-    bitboard passed = pawns & ~fill_south((enemy_pawns | beside(enemy_pawns)) >> 8);
-    int address = 0;
-    for (bitboard rest = passed & ~(BB_RANK_1 | BB_RANK_8); rest;)
-        address |= 1 << (square_rank(bb_pop(&rest)) - 1);
-    bitboard bishops = position_pieces(pos, color, BISHOP);
-    bool blocked = passed << 8 & view(color, position_occupied(pos));
-    bool pair = (bishops & BB_DARK_SQUARES) && (bishops & ~BB_DARK_SQUARES);
-    bool open_rook = files_of(position_pieces(pos, color, ROOK)) & ~files_of(pawns);
-    return address | blocked << 6 | pair << 7 | open_rook << 8;
-}
-
-static inline int king_address(const position *pos, int color, bitboard pawns,
-                               bitboard enemy_pawns) {
-    bitboard king = view(color, position_pieces(pos, color, KING));
-    bitboard row = king | beside(king);
-    bool storm = (row << 8 | row << 16 | row << 24) & enemy_pawns;
-    bool enemy_queen = position_pieces(pos, !color, QUEEN);
-    return bb_count(row << 8 & pawns) | bb_count(row << 16 & pawns) << 2 |
-           bb_count(files_of(row) & ~files_of(pawns)) << 4 | storm << 6 | enemy_queen << 7 |
-           (pos->side == color) << 8;
-}
-
-ALWAYS_INLINE void add_position(tally *sum, const position *pos) {
-    for (int color = WHITE; color < COLORS; color++) {
-        sum->sign = color == pos->side ? 1 : -1;
-        for (bitboard pieces = pos->by_color[color]; pieces;) {
-            int square = bb_pop(&pieces);
-            add_piece(sum, piece_type(pos->board[square]), square_relative(color, square));
-        }
-        bitboard pawns = view(color, position_pieces(pos, color, PAWN));
-        bitboard enemy_pawns = view(color, position_pieces(pos, !color, PAWN));
-        add_pawns(sum, pawns_address(pawns));
-        add_passers(sum, passers_address(pos, color, pawns, enemy_pawns));
-        add_king(sum, king_address(pos, color, pawns, enemy_pawns));
+ALWAYS_INLINE void add_entry(tally *sum, int table, int address) {
+    switch (table) {
+    case CHIP_TABLE_PIECES:
+        if (address < PIECE_TYPES * SQUARES)
+            add_piece(sum, address / SQUARES, address % SQUARES);
+        break;
+    case CHIP_TABLE_PAWNS:
+        add_pawns(sum, address);
+        break;
+    case CHIP_TABLE_PASSERS:
+        add_passers(sum, address);
+        break;
+    case CHIP_TABLE_KING:
+        add_king(sum, address);
+        break;
+    default:
+        add(sum, CHIP_RACE + (table - CHIP_TABLE_RACE) * CHIP_TABLE_ENTRIES + address, 1);
     }
 }
 
-static inline int phase_of(const position *pos) {
-    int phase = bb_count(pos->by_type[KNIGHT] | pos->by_type[BISHOP]) +
-                3 * bb_count(pos->by_type[ROOK]) + 6 * bb_count(pos->by_type[QUEEN]);
-    return min_int(phase, CHIP_PHASE_MAX);
+CPU_CLONES void chip_read_position(const position *pos, chip_reading *reading) {
+    chip_board board = chip_board_of(pos);
+    chip_sight sights[COLORS];
+    reading->input_count = 0;
+#pragma GCC unroll 2
+    for (int side = OWN; side <= ENEMY; side++) {
+        chip_look(&board, side, &sights[side]);
+        reading->force[side] = chip_force(&board, side);
+    }
+#pragma GCC unroll 2
+    for (int side = OWN; side <= ENEMY; side++)
+        reading->scale_addresses[side] =
+            chip_addresses(&board, sights, reading->force, side, reading->addresses[side]);
+    for (bitboard pieces = position_occupied(pos); pieces;) {
+        int square = bb_pop(&pieces);
+        int piece = pos->board[square];
+        reading->inputs[reading->input_count++] = (uint16_t)chip_input(
+            piece_color(piece) != pos->side, piece_type(piece), square_relative(pos->side, square));
+    }
+}
+
+ALWAYS_INLINE void add_reading(tally *sum, const chip_reading *reading) {
+    for (int i = 0; i < reading->input_count; i++) {
+        int input = reading->inputs[i];
+        bool is_own = input < CHIP_INPUTS / 2;
+        int address = is_own ? input : chip_input_turned(input);
+        sum->sign = is_own ? 1 : -1;
+        add_piece(sum, address / SQUARES, address % SQUARES);
+    }
+    for (int side = OWN; side <= ENEMY; side++) {
+        sum->sign = side == OWN ? 1 : -1;
+#pragma GCC unroll 16
+        for (int table = CHIP_TABLE_PAWNS; table < CHIP_TABLES; table++)
+            add_entry(sum, table, reading->addresses[side][table]);
+    }
+}
+
+ALWAYS_INLINE int run_network(const chip_weights *weights, const chip_reading *reading) {
+    int16_t own[CHIP_NEURONS] = {0};
+    int16_t enemy[CHIP_NEURONS] = {0};
+    for (int i = 0; i < reading->input_count; i++) {
+        const int8_t *seen = weights->network[reading->inputs[i]];
+        const int8_t *turned = weights->network[chip_input_turned(reading->inputs[i])];
+        for (int neuron = 0; neuron < CHIP_NEURONS; neuron++) {
+            own[neuron] = (int16_t)(own[neuron] + seen[neuron]);
+            enemy[neuron] = (int16_t)(enemy[neuron] + turned[neuron]);
+        }
+    }
+    int output = 0;
+    for (int neuron = 0; neuron < CHIP_NEURONS; neuron++)
+        output += chip_activate(own[neuron]) - chip_activate(enemy[neuron]);
+    return output;
 }
 
 CPU_CLONES int chip_eval(const chip_weights *weights, const position *pos) {
+    chip_reading reading;
+    chip_read_position(pos, &reading);
     tally sum = {.weights = weights};
-    add_position(&sum, pos);
-    int phase = phase_of(pos);
-    int blend = sum.mg * phase + sum.eg * (CHIP_PHASE_MAX - phase);
-    int rounded_down = (blend - (blend & (CHIP_PHASE_MAX - 1))) / CHIP_PHASE_MAX;
-    return clamp_int(rounded_down, -SCORE_EVAL_MAX, SCORE_EVAL_MAX);
+    add_reading(&sum, &reading);
+    return chip_blend(sum.mg, sum.eg, reading.force, run_network(weights, &reading), weights->scale,
+                      reading.scale_addresses);
 }
 
 void chip_eval_features(const position *pos, chip_features *features) {
-    features->phase = phase_of(pos);
+    chip_reading reading;
+    chip_read_position(pos, &reading);
+    features->phase = min_int(reading.force[OWN] + reading.force[ENEMY], CHIP_PHASE_MAX);
     features->length = 0;
-    tally sum = {.list = features};
-    add_position(&sum, pos);
+    add_reading(&(tally){.list = features}, &reading);
 }
 
 chip_weight chip_table_entry(const chip_weights *weights, int table, int address) {
     tally sum = {.weights = weights, .sign = 1};
-    if (table == CHIP_TABLE_PAWNS)
-        add_pawns(&sum, address);
-    else if (table == CHIP_TABLE_PASSERS)
-        add_passers(&sum, address);
-    else if (table == CHIP_TABLE_KING)
-        add_king(&sum, address);
-    else if (address < PIECE_TYPES * SQUARES)
-        add_piece(&sum, address / SQUARES, address % SQUARES);
+    add_entry(&sum, table, address);
     return (chip_weight){(int16_t)sum.mg, (int16_t)sum.eg};
+}
+
+void chip_table_features(int table, int address, chip_features *features) {
+    features->length = 0;
+    add_entry(&(tally){.list = features, .sign = 1}, table, address);
 }

@@ -34,6 +34,15 @@ static int last_dimension(const char *dimensions) {
 }
 
 weight_group weights_group(int index) {
+    static const weight_group unfitted[UNFITTED_GROUPS] = {
+        {"chip", "network", "[own, enemy][type][square][neuron], in half centipawns", WEIGHT_PAIRS,
+         SCALES_FIRST_PAIR - WEIGHT_PAIRS, CHIP_NEURONS / 2, INT8_MAX, TERM_COUNT, PRIOR_FIXED},
+        {"chip", "scale", "added to 128, by address", SCALES_FIRST_PAIR,
+         FILE_PAIRS - SCALES_FIRST_PAIR, 8, INT8_MAX, TERM_COUNT, PRIOR_FIXED},
+    };
+    if (index >= weights_group_count()) {
+        return unfitted[index - weights_group_count()];
+    }
     if (index >= COUNT_OF(host_groups)) {
         const chip_weight_group *group = &chip_weight_groups[index - COUNT_OF(host_groups)];
         return (weight_group){.owner = "chip",
@@ -71,7 +80,17 @@ eval_term weights_term(int pair) {
     return host_groups[low].term;
 }
 
+static size_t byte_pair_offset(int pair) {
+    return pair < SCALES_FIRST_PAIR
+               ? offsetof(chip_weights, network) + 2 * (size_t)(pair - WEIGHT_PAIRS)
+               : offsetof(chip_weights, scale) + 2 * (size_t)(pair - SCALES_FIRST_PAIR);
+}
+
 score_pair weights_get(const eval_weights *weights, int pair) {
+    if (pair >= WEIGHT_PAIRS) {
+        const int8_t *two = (const int8_t *)&weights->chip + byte_pair_offset(pair);
+        return pair_make(two[0], two[1]);
+    }
     if (pair >= HOST_PAIRS) {
         chip_weight weight = weights->chip.weight[pair - HOST_PAIRS];
         return pair_make(weight.mg, weight.eg);
@@ -82,7 +101,11 @@ score_pair weights_get(const eval_weights *weights, int pair) {
 }
 
 void weights_set(eval_weights *weights, int pair, score_pair value) {
-    if (pair >= HOST_PAIRS) {
+    if (pair >= WEIGHT_PAIRS) {
+        int8_t *two = (int8_t *)&weights->chip + byte_pair_offset(pair);
+        two[0] = (int8_t)pair_middle(value);
+        two[1] = (int8_t)pair_end(value);
+    } else if (pair >= HOST_PAIRS) {
         weights->chip.weight[pair - HOST_PAIRS] =
             (chip_weight){(int16_t)pair_middle(value), (int16_t)pair_end(value)};
     } else {

@@ -13,6 +13,13 @@ struct eval_weights {
 /* The host's pairs come first. */
 enum { WEIGHT_PAIRS = HOST_PAIRS + CHIP_WEIGHT_COUNT, HOST_WEIGHT_MAX = 10000 };
 
+/* The chip's network and scales follow those, two to a pair. Regression does not fit them. */
+enum {
+    SCALES_FIRST_PAIR = WEIGHT_PAIRS + CHIP_INPUTS * CHIP_NEURONS / 2,
+    FILE_PAIRS = SCALES_FIRST_PAIR + CHIP_TABLE_ENTRIES / 2,
+    UNFITTED_GROUPS = 2,
+};
+
 /* What is known of a group before any game is seen; the tuner turns it into regularisation. */
 typedef enum {
     PRIOR_FREE,     /* may be large */
@@ -35,7 +42,7 @@ typedef struct {
     weight_prior prior;
 } weight_group;
 
-/* The groups cover all pairs, in order. */
+/* The groups cover the WEIGHT_PAIRS, in order. The UNFITTED_GROUPS come after them. */
 int weights_group_count(void);
 weight_group weights_group(int index);
 
@@ -50,6 +57,9 @@ void weights_set_plain(eval_weights *weights);
 
 /* The caller checks the stream for errors. */
 void weights_write(FILE *stream, const eval_weights *weights);
+
+/* Fails if `path` holds something other than weights, which saving would destroy. */
+status weights_check_output(const char *path, error_message *error);
 
 /* Replaces the file whole or not at all. */
 status weights_save(const char *path, const eval_weights *weights, error_message *error);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 #include "base/line_reader.h"
 #include "base/safe_file.h"
@@ -20,7 +21,7 @@ typedef struct {
     weight_group group; /* its name is NULL before the first */
     int values_read;    /* two to a pair */
     int middle;
-    bool group_seen[WEIGHT_PAIRS]; /* by first pair */
+    bool group_seen[FILE_PAIRS]; /* by first pair */
 } weights_parser;
 
 static status parse_version(const char *word, error_message *error) {
@@ -52,7 +53,7 @@ static bool names_group(const char *word, const weight_group *group) {
 }
 
 static status open_group(weights_parser *parser, const char *word, error_message *error) {
-    for (int index = 0; index < weights_group_count(); index++) {
+    for (int index = 0; index < weights_group_count() + UNFITTED_GROUPS; index++) {
         weight_group group = weights_group(index);
         if (!names_group(word, &group)) {
             continue;
@@ -205,11 +206,27 @@ static void write_group(FILE *stream, const eval_weights *weights, const weight_
 
 void weights_write(FILE *stream, const eval_weights *weights) {
     fprintf(stream, FILE_MAGIC " %d\n# Each pair is middlegame,endgame.\n", FILE_VERSION);
-    for (int index = 0; index < weights_group_count(); index++) {
+    for (int index = 0; index < weights_group_count() + UNFITTED_GROUPS; index++) {
         weight_group group = weights_group(index);
         write_group(stream, weights, &group);
     }
     fputs("\nend\n", stream);
+}
+
+status weights_check_output(const char *path, error_message *error) {
+    struct stat output;
+    if (stat(path, &output) != 0) {
+        return STATUS_OK;
+    }
+    /* Catches `-o *.pgn`, where the shell puts a file of games after -o. */
+    eval_weights *old = NULL;
+    bool replaceable = S_ISREG(output.st_mode) &&
+                       (output.st_size == 0 || eval_weights_load(path, &old, NULL) == STATUS_OK);
+    free(old);
+    return replaceable
+               ? STATUS_OK
+               : error_set(error, STATUS_BAD_INPUT,
+                           "%s exists and is not a weights file; choose another output", path);
 }
 
 status weights_save(const char *path, const eval_weights *weights, error_message *error) {

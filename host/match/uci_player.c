@@ -15,6 +15,7 @@ enum {
     QUIT_GRACE_MS = 1000,
     EXIT_WAIT_MS = 200,
     RESTART_ATTEMPTS = 3,
+    SIMULATION_SLOWDOWN_MAX = 100,
 };
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
     process *child; /* NULL after a fault */
     char name[UCI_NAME_BYTES];
     char *setoptions[UCI_MAX_SETTINGS]; /* the command for each setting that the engine offers */
+    int64_t virtual_ns;                 /* of the move under way, or -1 */
     char position_command[UCI_POSITION_BYTES];
 } uci_player;
 
@@ -218,7 +220,8 @@ static player_outcome await_best_move(uci_player *engine, int64_t deadline_ns, m
             *move_text = word ? word : "";
             break;
         }
-        if (strcmp(word, "info") == 0)
+        if (strcmp(word, "info") == 0 && !(engine->config.has_virtual_clock &&
+                                           uci_text_read_virtual_time(rest, &engine->virtual_ns)))
             uci_text_read_info(rest, move);
     }
     return outcome;
@@ -245,12 +248,15 @@ static player_outcome choose_move(player *self, const move_request *request, mov
     const char *move_text = "";
     int64_t start_ns = now_ns();
     int64_t deadline_ns = start_ns + (is_timed ? request->allowed_ns : engine->config.timeout_ns);
+    if (is_timed && engine->config.has_virtual_clock)
+        deadline_ns += engine->config.timeout_ns + request->allowed_ns * SIMULATION_SLOWDOWN_MAX;
+    engine->virtual_ns = -1;
     outcome = send_line(engine, go);
     if (outcome == PLAYER_OK)
         outcome = await_best_move(engine, deadline_ns, move, &move_text);
     if (outcome == PLAYER_HUNG && is_timed && (outcome = send_line(engine, "stop\n")) == PLAYER_OK)
         outcome = await_best_move(engine, after_ms(STOP_GRACE_MS), move, &move_text);
-    move->elapsed_ns = now_ns() - start_ns;
+    move->elapsed_ns = engine->virtual_ns >= 0 ? engine->virtual_ns : now_ns() - start_ns;
     if (outcome == PLAYER_OK) {
         move->move = read_move(&request->game->state.pos, move_text);
         if (move->elapsed_ns > request->allowed_ns) {

@@ -14,6 +14,8 @@ typedef struct {
      * left out: see uci_player_took. */
     const char *settings[UCI_MAX_SETTINGS];
     int setting_count;
+    /* It says with each move how long that took on its virtual clock, and is charged that time. */
+    bool has_virtual_clock;
     int64_t timeout_ns;      /* for any answer that no clock bounds */
     const atomic_bool *stop; /* cancels a wait within 100 ms; may be NULL */
     FILE *log;               /* receives every line both ways; may be NULL */

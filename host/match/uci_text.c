@@ -58,6 +58,17 @@ static int mate_score(int64_t moves) {
     return clamped > 0 ? SCORE_MATE - (2 * clamped - 1) : -SCORE_MATE - 2 * clamped;
 }
 
+bool uci_text_read_virtual_time(const char *words, int64_t *virtual_ns) {
+    static const char prefix[] = "string virtual_ns ";
+    words += strspn(words, " \t");
+    int64_t value = 0;
+    if (strncmp(words, prefix, strlen(prefix)) != 0 ||
+        !text_to_int(words + strlen(prefix), &value) || value < 0)
+        return false;
+    *virtual_ns = value;
+    return true;
+}
+
 void uci_text_read_info(char *words, move_record *move) {
     enum { MAX_DEPTH = 9999 };
     const int64_t max_nodes = INT64_C(1) << 48;

@@ -16,6 +16,9 @@ void uci_text_go(const move_request *request, char command[UCI_GO_BYTES]);
 /* Takes score, depth and nodes from what follows "info", and cuts that up. */
 void uci_text_read_info(char *words, move_record *move);
 
+/* Whether what follows "info" is "string virtual_ns N". */
+bool uci_text_read_virtual_time(const char *words, int64_t *virtual_ns);
+
 /* An option that an engine offers. It points into the line that it was read from. */
 typedef struct {
     const char *name;

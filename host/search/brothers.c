@@ -173,7 +173,7 @@ void tree_record(worker *self, node *here, chess_move move, int score, const che
 static bool is_worth_splitting(const worker *self, const node *here) {
     const searcher *rank = self->rank;
     return here->depth >= rank->split_depth &&
-           (rank->shared.cores ||
+           ((rank->shared.cores && !rank->looks_ahead) ||
             here->depth >= min_int(self->root_depth / 2 + 1, REMOTE_SPLIT_AMPLE_DEPTH));
 }
 

@@ -230,9 +230,12 @@ static bool has_enough(searcher *rank, const deepening *state, int depth) {
         return false;
     bool mate_is_settled =
         score_is_mate(score) && depth >= 2 * (SCORE_MATE - abs(score)) + MATE_DEPTH_SLACK;
-    bool enough =
-        mate_is_settled || (state->move_count == 1 && depth >= FORCED_MOVE_DEPTH) ||
-        rank->now_ns - root->start_ns >= time_budget_allowance_ns(&root->budget, &state->progress);
+    int64_t spent_ns = rank->now_ns - root->start_ns;
+    int64_t allowance_ns = time_budget_allowance_ns(&root->budget, &state->progress);
+    bool enough = mate_is_settled || (state->move_count == 1 && depth >= FORCED_MOVE_DEPTH) ||
+                  spent_ns >= allowance_ns;
+    rank->ahead.is_paused =
+        !root->pondering && spent_ns >= allowance_ns / 100 * LOOKAHEAD_PAUSE_PERCENT;
     root->stop_at_ponder_hit = enough;
     return enough && !root->pondering;
 }

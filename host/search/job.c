@@ -1,5 +1,4 @@
-/* The seam between host and cores: a node near the leaves becomes a job, and its worker sleeps
- * until the result is in. */
+/* A node as a job, and the seam that waits: the node's worker sleeps until the result is in. */
 #include <string.h>
 
 #include "search/tree.h"
@@ -7,17 +6,28 @@
 _Static_assert((int)REPETITION_PLIES <= (int)ACCEL_HISTORY_MAX,
                "a job holds every key that matters");
 
-static void describe(worker *self, const node *here, accel_job *job) {
+static unsigned core_features(const search_techniques *use) {
+    return ACCEL_QUIESCENCE_LIMIT | use->core_killers * ACCEL_KILLERS |
+           use->core_history * ACCEL_HISTORY | use->core_exchanges * ACCEL_EXCHANGES |
+           use->core_hash * ACCEL_HASH | use->core_null_move * ACCEL_NULL_MOVE |
+           use->core_futility * ACCEL_FUTILITY |
+           use->core_reverse_futility * ACCEL_REVERSE_FUTILITY |
+           use->core_reductions * ACCEL_LATE_MOVE_REDUCTIONS |
+           use->core_pruning * ACCEL_LATE_MOVE_PRUNING;
+}
+
+void tree_describe_job(worker *self, const node *here, accel_job *job) {
     const search_resources *shared = &self->rank->shared;
     bool selective = shared->settings.use.core_selectivity;
     /* In check the node has no evaluation, but the two evaluations still differ. */
     int full_eval =
-        here->static_eval != SCORE_NONE
+        here->raw_eval != SCORE_NONE
             ? here->static_eval
             : tree_correct_eval(self, here->pos, here->ply, eval_position(shared->eval, here->pos));
+    self->rank->jobs_made++;
     job->tag = (uint16_t)self->index;
     job->mode = ACCEL_JOB_SEARCH;
-    job->features = selective ? ACCEL_FEATURES_PLAY : 0;
+    job->features = selective ? core_features(&shared->settings.use) : 0;
     job->node_budget = selective ? JOB_NODE_BUDGET : 0;
     job->pos = *here->pos;
     job->depth = here->depth;
@@ -44,8 +54,10 @@ static int run_job(worker *self, const node *here, int beta) {
 }
 
 /* A core answers only "at least beta?", so a wider window takes a binary search of jobs. */
-int tree_ship(worker *self, node *here) {
-    describe(self, here, &self->job);
+int tree_ship(worker *self, node *here, bool is_exact) {
+    tree_describe_job(self, here, &self->job);
+    if (is_exact)
+        self->job.features &= ACCEL_FEATURES_EXACT;
     int lower = here->ply - SCORE_MATE;
     int upper = SCORE_MATE - here->ply;
     int score = SCORE_NONE;

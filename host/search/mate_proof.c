@@ -56,9 +56,9 @@ static int ask_cores(worker *self, const position *pos, int ply, int depth, int 
     node_begin(&here, pos, ply, depth, NODE_CUT);
     here.alpha = alpha;
     here.beta = alpha + 1;
-    here.static_eval = SCORE_NONE;
+    here.raw_eval = SCORE_NONE;
     here.stored.move = MOVE_NONE;
-    return tree_ship(self, &here);
+    return tree_ship(self, &here, true);
 }
 
 static bool is_mated(worker *self, const position *pos, int ply, int moves_left) {
@@ -66,7 +66,7 @@ static bool is_mated(worker *self, const position *pos, int ply, int moves_left)
         return pos->checkers != 0;
     if (moves_left == 0 || tree_is_drawn(self, pos, ply))
         return false;
-    if (self->rank->shared.cores && moves_left <= SHIPPED_MOVES_MAX) {
+    if (self->rank->shared.cores && !self->rank->looks_ahead && moves_left <= SHIPPED_MOVES_MAX) {
         int mated = ply + 2 * moves_left - SCORE_MATE;
         int score = ask_cores(self, pos, ply, 2 * moves_left, mated);
         if (score != SCORE_NONE)

@@ -1,4 +1,5 @@
 /* The search of one interior node: principal-variation search, as a row of named steps. */
+#include "search/lookahead.h"
 #include "search/tree.h"
 
 static bool hash_settles(const node *here) {
@@ -131,8 +132,9 @@ static int conclude(worker *self, const node *here, int first_alpha) {
 
 static bool belongs_to_cores(const worker *self, const node *here) {
     const search_resources *shared = &self->rank->shared;
-    return shared->cores && here->depth <= shared->settings.job_depth && here->ply > 0 &&
-           !here->excluded && (here->kind != NODE_PV || !shared->settings.use.host_pv);
+    return shared->cores && !self->rank->looks_ahead && here->depth <= self->rank->job_depth &&
+           here->ply > 0 && !here->excluded &&
+           (here->kind != NODE_PV || !shared->settings.use.host_pv);
 }
 
 /* The steps that may spare the move loop. Returns the node's score, or SCORE_NONE. */
@@ -147,13 +149,16 @@ static int try_shortcuts(worker *self, node *here) {
     if (here->stored.move && !movegen_is_legal(here->pos, here->stored.move))
         here->stored.move = MOVE_NONE;
 
-    if (belongs_to_cores(self, here) && (score = tree_ship(self, here)) != SCORE_NONE) {
+    if (belongs_to_cores(self, here) && (score = tree_ship(self, here, false)) != SCORE_NONE) {
         if (!self->unwinding)
             store(self, here, score, here->depth, bound_of(score, here->alpha, here->beta));
         return score;
     }
-    if (may_prune && (score = tree_prune_by_search(self, here)) != SCORE_NONE)
+    if (may_prune && (score = tree_prune_by_search(self, here)) != SCORE_NONE) {
+        if (here->is_offered && !self->unwinding)
+            lookahead_offer(self, here, score);
         return score;
+    }
 
     /* With no move from an earlier visit, the order is poor and the node was never important. */
     if (techniques(self)->iterative_reduction && here->kind != NODE_ALL && !here->stored.move &&
@@ -186,15 +191,20 @@ CPU_CLONES int tree_search(worker *self, const position *pos, int ply, int depth
     here.beta = beta;
     here.excluded = excluded;
     tree_probe(self, pos, ply, &here.stored);
-    if (!excluded && hash_settles(&here))
+    frame *own = worker_frame(self, ply);
+    if (self->rank->looks_ahead && !excluded)
+        lookahead_mark(self, &here);
+    if (!excluded && hash_settles(&here)) {
+        if (here.is_offered)
+            lookahead_renew(self, &here);
         return here.stored.score;
+    }
     if (here.stored.move)
         worker_prefetch(&self->rank->shared.table, pos, here.stored.move);
     here.was_pv = kind == NODE_PV || here.stored.was_pv;
     if (ply == 0 && techniques(self)->previous_best_first)
         here.stored.move = self->rank->root.first_move;
 
-    frame *own = worker_frame(self, ply);
     own[1].killer = MOVE_NONE;
     own[2].refutations = 0;
     evaluate(self, &here);
@@ -209,5 +219,10 @@ CPU_CLONES int tree_search(worker *self, const position *pos, int ply, int depth
     move_picker_start(&here.picker, pos, &self->rank->history, &here.view, techniques(self),
                       here.stored.move, own->killer);
     tree_search_moves(self, &here);
-    return self->unwinding ? SCORE_DRAW : conclude(self, &here, alpha);
+    if (self->unwinding)
+        return SCORE_DRAW;
+    int score = conclude(self, &here, alpha);
+    if (here.is_offered)
+        lookahead_offer(self, &here, score);
+    return score;
 }

@@ -14,7 +14,7 @@ void search_counters_add(search_counters *total, const search_counters *part) {
 }
 
 search_settings search_default_settings(void) {
-    search_settings settings = {.job_depth = 2, .multi_pv = 1, .move_overhead_ms = 50};
+    search_settings settings = {.multi_pv = 1, .move_overhead_ms = 50};
 #define X(field, name, on) settings.use.field = on;
     SEARCH_TECHNIQUES(X)
 #undef X

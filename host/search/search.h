@@ -56,6 +56,7 @@ typedef struct {
 typedef struct {
     search_report best;
     int ranks;
+    bool is_virtual_time; /* best.elapsed_ns is not by the machine's clock */
     search_counters by_rank[RANKS_MAX];
 } search_result;
 

@@ -7,12 +7,14 @@
 #include <string.h>
 
 #include "base/huge_pages.h"
+#include "search/lookahead.h"
 #include "search/peers.h"
 #include "search/split.h"
 
 enum {
     /* A worker's turn, in nodes. Other ranks wait for the turn's end to be given work. */
     TURN_ALONE = 1024,
+    TURN_WITH_CORES = 250,
     TURN_WITH_PEERS = 48,
     LISTENER_PERIOD_NS = NS_PER_MS,
     /* Work usually comes within microseconds, which is far less than the shortest sleep. */
@@ -20,7 +22,11 @@ enum {
     NAP_NS = 50 * NS_PER_US,
     /* No limit cuts the first iteration short of this, so that the move is not a blind one. */
     FIRST_MOVE_GRACE_NODES = 5000,
-    RESULTS_PER_POLL = 32,
+    /* On a counted clock: what the host spends on a job, and on a look at a board that it waits
+       for. */
+    JOB_COST_NODES = 3,
+    POLL_NS = 10 * NS_PER_US,
+    RESULTS_PER_POLL = 128,
 };
 
 searcher *searcher_create(void) {
@@ -60,7 +66,9 @@ static int count_workers(const searcher *rank, worker_state state) {
 }
 
 static void run_worker(searcher *rank, worker *chosen) {
-    uint64_t turn = rank->shared.peers ? TURN_WITH_PEERS : TURN_ALONE;
+    uint64_t turn = rank->shared.peers  ? TURN_WITH_PEERS
+                    : rank->looks_ahead ? TURN_WITH_CORES
+                                        : TURN_ALONE;
     const search_limits *limits = rank->root.limits;
     if (limits && limits->nodes > rank->counters.host_nodes &&
         limits->nodes - rank->counters.host_nodes < turn)
@@ -108,9 +116,12 @@ static void collect_results(searcher *rank) {
     accel_result results[RESULTS_PER_POLL];
     int count = accel_poll(rank->shared.cores, results, RESULTS_PER_POLL);
     for (int i = 0; i < count; i++) {
-        worker *sender = rank->workers[results[i].tag];
-        sender->job_result = results[i];
-        sender->state = WORKER_READY;
+        if (results[i].tag >= WORKERS_MAX) {
+            lookahead_take_result(rank, &results[i]);
+        } else {
+            rank->workers[results[i].tag]->job_result = results[i];
+            rank->workers[results[i].tag]->state = WORKER_READY;
+        }
         rank->jobs_in_flight--;
         rank->counters.chip_jobs += results[i].nodes > 0;
         rank->counters.chip_nodes += results[i].nodes;
@@ -131,7 +142,13 @@ static bool widen(searcher *rank) {
 }
 
 static void feed_cores(searcher *rank) {
+    lookahead_submit(rank);
     submit_jobs(rank);
+    if (rank->looks_ahead) {
+        if (rank->jobs_in_flight > 0)
+            collect_results(rank);
+        return;
+    }
     if (count_workers(rank, WORKER_READY) > 0)
         return;
     bool has_room = rank->jobs_in_flight < accel_capacity(rank->shared.cores);
@@ -174,7 +191,9 @@ static bool wind_down(searcher *rank) {
             busy++;
         }
     }
-    return busy == 0 &&
+    if (rank->jobs_in_flight > 0)
+        lookahead_cancel_all(rank);
+    return busy == 0 && rank->jobs_in_flight == 0 && rank->ahead.unsent_count == 0 &&
            (!rank->root.result || rank->peers.farewells == rank->root.result->ranks - 1);
 }
 
@@ -182,11 +201,28 @@ static bool has_work(const searcher *rank) {
     return rank->jobs_in_flight > 0 || count_workers(rank, WORKER_READY) > 0;
 }
 
+/* Runs the workers, unless cores that need this processor have enough to do. On a counted clock it
+ * charges for their work, or for a moment of waiting. */
+static bool run_turns(searcher *rank) {
+    const accel *cores = rank->shared.cores;
+    if (rank->looks_ahead && !accel_clock(cores) && !rank->workers[0]->unwinding &&
+        !rank->peers.search_over &&
+        rank->jobs_in_flight > min_int(accel_slots(cores), LOOKAHEAD_JOBS_MAX / 2))
+        return true;
+    uint64_t work_before = rank->counters.host_nodes + rank->jobs_made * JOB_COST_NODES;
+    bool any = run_workers(rank);
+    uint64_t work = rank->counters.host_nodes + rank->jobs_made * JOB_COST_NODES - work_before;
+    if (rank->shared.settings.node_ns)
+        clock_sleep_ns(rank->shared.clock,
+                       any ? (int64_t)work * rank->shared.settings.node_ns : POLL_NS);
+    return any;
+}
+
 static void schedule(searcher *rank) {
     const time_source *clock = rank->shared.clock;
     int64_t last_busy_ns = rank->now_ns;
     while (!(rank->peers.search_over && wind_down(rank))) {
-        bool busy = run_workers(rank);
+        bool busy = run_turns(rank);
         rank->now_ns = clock_now_ns(clock);
         if (rank->root.result && !rank->peers.search_over)
             enforce_limits(rank);
@@ -212,10 +248,11 @@ static void begin_search(searcher *rank, const search_resources *resources, unsi
     rank->loan_count = 0;
     rank->now_ns = clock_now_ns(resources->clock);
     rank->root = (root_state){0};
+    lookahead_begin(rank);
     /* A node just above the cores' depth is already slow enough to be worth a message. */
-    rank->split_depth = resources->cores   ? resources->settings.job_depth + 1
-                        : resources->peers ? REMOTE_SPLIT_MIN_DEPTH
-                                           : INT_MAX;
+    rank->split_depth = resources->cores && !rank->looks_ahead ? rank->job_depth + 1
+                        : resources->peers                     ? REMOTE_SPLIT_MIN_DEPTH
+                                                               : INT_MAX;
     peers_begin(rank);
 }
 

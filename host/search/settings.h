@@ -30,7 +30,17 @@
     X(threat_extension, "ThreatExtension", true)                                                   \
     X(mate_proofs, "MateProofs", true)                                                             \
     X(core_selectivity, "CoreSelectivity", true)                                                   \
-    X(host_pv, "HostPV", true)
+    X(core_killers, "CoreKillers", true)                                                           \
+    X(core_history, "CoreHistory", true)                                                           \
+    X(core_exchanges, "CoreExchanges", true)                                                       \
+    X(core_hash, "CoreHash", true)                                                                 \
+    X(core_null_move, "CoreNullMove", true)                                                        \
+    X(core_futility, "CoreFutility", true)                                                         \
+    X(core_reverse_futility, "CoreReverseFutility", true)                                          \
+    X(core_reductions, "CoreLateMoveReductions", true)                                             \
+    X(core_pruning, "CoreLateMovePruning", true)                                                   \
+    X(host_pv, "HostPV", true)                                                                     \
+    X(lookahead, "Lookahead", true)
 
 typedef struct {
 #define X(field, name, on) bool field;
@@ -42,8 +52,11 @@ enum { JOB_DEPTH_MAX = 8 };
 
 typedef struct {
     search_techniques use;
-    int job_depth; /* nodes with at most this depth left go to the cores, if there are any */
+    int job_depth; /* nodes with at most this depth left go to the cores; 0 follows the link */
     int multi_pv;
+    /* If not 0, the clock moves only when slept on, and the search sleeps this long for each node.
+     */
+    int node_ns;
     int move_overhead_ms; /* kept back from the clock, for delays outside the engine */
 } search_settings;
 

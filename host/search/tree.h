@@ -20,8 +20,9 @@ int tree_prune_by_eval(worker *self, const node *here);
 int tree_prune_by_search(worker *self, node *here);
 int tree_test_singular(worker *self, node *here);
 
-/* job.c: the same by the cores, which also give here->best_move. */
-int tree_ship(worker *self, node *here);
+/* job.c: the same by the cores, which also give here->best_move. An exact job prunes nothing. */
+int tree_ship(worker *self, node *here, bool is_exact);
+void tree_describe_job(worker *self, const node *here, accel_job *job);
 
 /* mate_proof.c: whether one of these root moves forces mate in `mate_moves`, given that none does
  * in fewer. If so it writes the line. */

@@ -93,5 +93,20 @@ enum {
     REMOTE_SPLIT_MIN_DEPTH = 4,
     /* A deep search has large subtrees to give, and sharing its small ones only adds nodes. */
     REMOTE_SPLIT_AMPLE_DEPTH = 8,
+
+    WAITING_JOB_DEPTH = 2,
     JOB_NODE_BUDGET = 50000,
+    /* A core prunes more than the host, and evaluates less well. */
+    CORE_DEPTH_DISCOUNT = 2,
+    LOOKAHEAD_PLIES = 5,
+    LOOKAHEAD_JOB_DEPTH = 7,
+    LOOKAHEAD_MIN_DEPTH = 2,
+    LOOKAHEAD_RENEW_MIN_DEPTH = 3,
+    /* A subtree that cost the host fewer nodes cannot repay a job. */
+    LOOKAHEAD_MIN_NODES = 12,
+    LOOKAHEAD_LINK_NS_PER_NODE = 2500,
+    LOOKAHEAD_MARGIN = 15,
+    LOOKAHEAD_NODE_BUDGET = 20000,
+    /* An iteration that starts this late in a move's time is likely to be the last. */
+    LOOKAHEAD_PAUSE_PERCENT = 75,
 };

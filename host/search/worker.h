@@ -18,6 +18,7 @@ enum {
     REPETITION_PLIES = 100, /* further back than this, the fifty-move rule has drawn already */
     TASK_MOVES_MAX = 32,
     REDUCTION_TABLE_SIZE = 64,
+    LOOKAHEAD_JOBS_MAX = 128,
 };
 
 /* What a node leaves for the nodes below it. */
@@ -32,6 +33,7 @@ typedef struct {
     uint8_t reduction;        /* of that move, in plies */
     uint8_t reversible_plies; /* since a capture, pawn move or pass */
     uint8_t double_extensions;
+    bool is_covered;     /* this node, or one above it, will be offered to the cores */
     uint8_t refutations; /* at this ply, under the present grandparent */
 } frame;
 
@@ -139,6 +141,17 @@ typedef struct {
     rng random;
 } peer_state;
 
+/* The jobs that no worker waits for. A job's tag is WORKERS_MAX plus its place. */
+typedef struct {
+    uint64_t keys[LOOKAHEAD_JOBS_MAX]; /* 0 for a free place */
+    hash_entry entries[LOOKAHEAD_JOBS_MAX];
+    accel_job jobs[LOOKAHEAD_JOBS_MAX];
+    bool is_paused;  /* the answers would come too late for this search */
+    int least_nodes; /* that the host must have spent on a node to offer it */
+    int unsent_count;
+    uint8_t unsent[LOOKAHEAD_JOBS_MAX];
+} lookahead_state;
+
 struct searcher {
     search_resources shared;
     search_counters counters;
@@ -154,6 +167,10 @@ struct searcher {
     uint32_t last_loan_id;
     loan loans[LOANS_MAX];
 
+    lookahead_state ahead;
+    int job_depth;
+    uint64_t jobs_made;
+    bool looks_ahead; /* and else, if there are cores, workers wait for their jobs */
     root_state root;
     peer_state peers;
     int16_t reductions[2][REDUCTION_TABLE_SIZE][REDUCTION_TABLE_SIZE]; /* noisy, depth, number */

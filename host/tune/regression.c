@@ -3,7 +3,6 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/random.h"
@@ -26,20 +25,7 @@ static status check_output(const regression_options *options, error_message *err
     if (strlen(options->output_path) >= PATH_MAX - SUFFIX_MAX_BYTES) {
         return error_set(error, STATUS_BAD_INPUT, "the output's path is too long");
     }
-    struct stat output;
-    if (stat(options->output_path, &output) != 0) {
-        return STATUS_OK;
-    }
-    /* Catches `-o *.pgn`, where the shell puts a file of games after -o. */
-    eval_weights *old = NULL;
-    bool replaceable =
-        S_ISREG(output.st_mode) &&
-        (output.st_size == 0 || eval_weights_load(options->output_path, &old, NULL) == STATUS_OK);
-    free(old);
-    return replaceable ? STATUS_OK
-                       : error_set(error, STATUS_BAD_INPUT,
-                                   "%s exists and is not a weights file; choose another output",
-                                   options->output_path);
+    return weights_check_output(options->output_path, error);
 }
 
 static status read_file(regression *run, const char *path, error_message *error) {

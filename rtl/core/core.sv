@@ -5,7 +5,7 @@
 
 module core (
   input  logic        clk_i,
-  input  logic        rst_ni,  // synchronous; drops the job and keeps the weights
+  input  logic        rst_ni,  // synchronous; drops the jobs, forgets, and keeps the weights
   // From the link
   input  logic        in_valid_i,
   output logic        in_ready_o,
@@ -16,37 +16,38 @@ module core (
   output logic [31:0] out_data_o
 );
   core_pkg::weight_t weight;
-  core_pkg::placement_t piece;
-  core_pkg::job_t job;
+  core_pkg::job_word_t word;
   core_pkg::result_t result;
-  logic [31:0] history_key;
-  logic clear, history_valid, start, cancel, done;
+  logic [15:0] pending, cancelled;
+  logic [10:0] forget_address;
+  logic [3:0] result_slot;
+  logic forget, result_valid, result_ready;
 
   core_port port (
     .clk_i, .rst_ni, .in_valid_i, .in_ready_o, .in_data_i, .out_valid_o, .out_ready_i, .out_data_o,
-    .weight_o       (weight),
-    .clear_o        (clear),
-    .piece_o        (piece),
-    .history_valid_o(history_valid),
-    .history_key_o  (history_key),
-    .start_o        (start),
-    .cancel_o       (cancel),
-    .job_o          (job),
-    .done_i         (done),
-    .result_i       (result)
+    .forget_o        (forget),
+    .forget_address_o(forget_address),
+    .weight_o        (weight),
+    .word_o          (word),
+    .pending_o       (pending),
+    .cancelled_o     (cancelled),
+    .result_valid_i  (result_valid),
+    .result_ready_o  (result_ready),
+    .result_slot_i   (result_slot),
+    .result_i        (result)
   );
 
   core_search search (
     .clk_i, .rst_ni,
-    .weight_i       (weight),
-    .clear_i        (clear),
-    .piece_i        (piece),
-    .history_valid_i(history_valid),
-    .history_key_i  (history_key),
-    .start_i        (start),
-    .cancel_i       (cancel),
-    .job_i          (job),
-    .done_o         (done),
-    .result_o       (result)
+    .forget_i        (forget),
+    .forget_address_i(forget_address),
+    .weight_i        (weight),
+    .word_i          (word),
+    .pending_i       (pending),
+    .cancelled_i     (cancelled),
+    .result_valid_o  (result_valid),
+    .result_ready_i  (result_ready),
+    .result_slot_o   (result_slot),
+    .result_o        (result)
   );
 endmodule

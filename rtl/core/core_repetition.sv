@@ -1,57 +1,56 @@
-// Remembers the keys of the game's history and of the path below the root, and looks for the
-// present one among them. Only every other position, from four plies back, can be the same.
-// Each lane has its own copy of the keys, so a cycle covers 2 * Lanes plies.
-//
-// key_i must be right from the cycle after start_i. found_o is final once busy_o is low.
+// Stages 10 and 11: keeps the keys of each slot's history and path, and looks for the new one among
+// them. Only every other position, from four plies back, can be the same. Those are dealt round
+// eight banks, so one read of each covers them all.
 `default_nettype none
 
-module core_repetition #(
-  parameter int Lanes = 4
-) (
+module core_repetition (
   input  logic        clk_i,
-  // The history, oldest first
-  input  logic        clear_i,
-  input  logic        history_valid_i,
-  input  logic [31:0] history_key_i,
-  output logic [6:0]  history_length_o,
-  // The present position
-  input  logic        start_i,
-  input  logic [5:0]  ply_i,
-  input  logic [6:0]  past_i,  // how many plies to look back
-  input  logic [31:0] key_i,
-  output logic        busy_o,
-  output logic        found_o
+  input  logic [3:0]  slot10_i,
+  // A key of the job's history; the newest has age 0
+  input  logic        loads10_i,
+  input  logic [4:0]  age10_i,
+  input  logic [31:0] old_key10_i,
+  // The new position
+  input  logic        enters10_i,
+  input  logic [4:0]  ply10_i,
+  input  logic [4:0]  past10_i,  // how many plies to look back
+  input  logic [31:0] key10_i,
+  output logic        repeats12_o
 );
-  logic [7:0] here, distance_d, distance_q;
-  logic [Lanes-1:0] hits;
+  localparam int Banks = (wire_pkg::CORE_LOOK_BACK - 2) / 2;
 
-  assign here = {1'b0, history_length_o} + {2'b00, ply_i};
-  assign distance_d = start_i ? 8'd4 : distance_q + 8'(2 * Lanes);
+  logic [5:0] index;
+  logic [31:0] key_q11;
+  logic [Banks-1:0] hits;
+  assign index = loads10_i ? 6'(wire_pkg::CORE_LOOK_BACK - 1) - {1'b0, age10_i}
+                           : 6'(wire_pkg::CORE_LOOK_BACK) + {1'b0, ply10_i};
 
-  for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
+  logic [5:0] nearest;  // four plies back
+  assign nearest = 6'(wire_pkg::CORE_LOOK_BACK - 4) + {1'b0, ply10_i};
+
+  for (genvar bank = 0; bank < Banks; bank++) begin : g_bank
+    logic [2:0] steps;  // back from the nearest, two plies at a time
+    logic [1:0] row;
     logic [31:0] key;
-    core_ram #(.AddressBits(8)) keys (
+    logic counts_q11;
+    assign steps = nearest[3:1] - 3'(bank);
+    assign row = nearest[5:4] - {1'b0, {1'b0, nearest[3:1]} + 4'd1 <= 4'(bank)};
+
+    core_ram #(.AddressBits(7)) keys (
       .clk_i,
-      .write_i        (history_valid_i || busy_o),
-      .write_address_i(here),
-      .write_data_i   (history_valid_i ? history_key_i : key_i),
-      .read_i         (start_i || busy_o),
-      .read_address_i (here - distance_d - 8'(2 * lane)),
+      .write_i        ((loads10_i || enters10_i) && index[3:1] == 3'(bank)),
+      .write_address_i({slot10_i, index[5:4], index[0]}),
+      .write_data_i   (loads10_i ? old_key10_i : key10_i),
+      .read_i         (enters10_i),
+      .read_address_i ({slot10_i, row, nearest[0]}),
       .read_data_o    (key)
     );
-    assign hits[lane] = distance_q + 8'(2 * lane) <= {1'b0, past_i} && key == key_i;
+    always_ff @(posedge clk_i) counts_q11 <= {1'b0, steps, 1'b0} + 5'd4 <= past10_i;
+    assign hits[bank] = counts_q11 && key == key_q11;
   end
 
   always_ff @(posedge clk_i) begin
-    if (clear_i) begin
-      history_length_o <= '0;
-      busy_o <= 1'b0;
-    end else if (history_valid_i) begin
-      history_length_o <= history_length_o + 7'd1;
-    end else if (start_i || busy_o) begin
-      distance_q <= distance_d;
-      busy_o <= start_i || distance_d <= {1'b0, past_i};
-      found_o <= !start_i && (found_o || hits != '0);
-    end
+    key_q11 <= key10_i;
+    repeats12_o <= hits != '0;
   end
 endmodule

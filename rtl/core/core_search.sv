@@ -1,145 +1,233 @@
-// One search: the control, wired to the board, the move generator and the evaluation.
-// To run a job: clear_i, then its pieces and history at one a cycle or slower, then start_i.
+// The ring: sixteen stages, with a slot in each. A slot's turn takes it once round, and makes one
+// move or leaves one node. A number in a signal's name is the stage in which it holds.
+// docs/core.md draws the ring, and host/accel/model.c takes the same turns.
 `default_nettype none
 
 module core_search (
-  input  logic                 clk_i,
-  input  logic                 rst_ni,
-  input  core_pkg::weight_t    weight_i,
-  // Loading
-  input  logic                 clear_i,
-  input  core_pkg::placement_t piece_i,
-  input  logic                 history_valid_i,
-  input  logic [31:0]          history_key_i,
-  // Running
-  input  logic                 start_i,
-  input  logic                 cancel_i,
-  input  core_pkg::job_t       job_i,
-  output logic                 done_o,
-  output core_pkg::result_t    result_o
+  input  logic                clk_i,
+  input  logic                rst_ni,
+  input  logic                forget_i,  // while the address counts through all its values
+  input  logic [10:0]         forget_address_i,
+  input  core_pkg::weight_t   weight_i,
+  // Jobs, with a bit for each slot
+  input  core_pkg::job_word_t word_i,
+  input  logic [15:0]         pending_i,
+  input  logic [15:0]         cancelled_i,
+  // A result is offered for one cycle in sixteen, until it is taken
+  output logic                result_valid_o,
+  input  logic                result_ready_i,
+  output logic [3:0]          result_slot_o,
+  output core_pkg::result_t   result_o
 );
-  core_pkg::node_t node;
-  core_pkg::move_t move;
-  core_pkg::board_t board;
-  core_pkg::totals_t totals;
-  core_pkg::placement_t first, second, lookup;
-  logic [63:0] targets, noisy_targets, special, aggressors;
-  logic [31:0] key;
-  logic signed [15:0] bias, static_score;
-  logic [6:0] history_length;
-  logic [5:0] ply, picked_square;
-  logic [3:0] step;
-  logic [2:0] picked_type;
-  logic side, playing, lift, in_check, passant_near, passant_safe, repetition_busy, repeated;
+  core_pkg::turn_t turn_q0, turn1, turn3, turn6, turn7, turn8, turn9, turn10, turn13, turn15;
+  core_pkg::news_t news_q0, news15;
+  core_pkg::facts_t facts0, facts1, facts3, facts6, facts15;
+  core_pkg::progress_t progress0, progress1, progress3, progress6, progress7;
+  core_pkg::board_t board0, board_q1, board3, board6, board7, board_q8;
+  core_pkg::grades_t grades0, grades_q1, grades3, grades10;
+  core_pkg::skips_t skips1, skips3;
+  core_pkg::hint_t killer0, killer_q1, target3;
+  core_pkg::entry_t entry3, entry12;
+  logic [63:0] todo0, todo_q1, todo3, todo6, todo7, targets11;
+  logic [8:0] next_address15, address7;
+  logic [2:0] action3, action6;
+  logic active_q1, teaches1, refutes1, has_aggressor2, has_target2, is_hinted3, stores3;
+  logic saves7, makes7, enters7, enters_q8, unused;
+  assign unused = ^{turn1, turn7, turn8, turn10, facts1, progress1};
 
-  // Parts of the node concern only the control.
-  logic unused_node;
-  assign unused_node = ^node;
+  core_delay #(.Width($bits(turn3)), .Stages(3)) to_6 (.clk_i, .value_i(turn3), .value_o(turn6));
+  core_delay #(.Width($bits(turn3)), .Stages(3)) to_13 (.clk_i, .value_i(turn10), .value_o(turn13));
+  always_ff @(posedge clk_i) begin
+    turn7 <= turn6;
+    turn8 <= turn7;
+    turn9 <= turn8;
+    turn10 <= turn9;
+  end
 
-  core_control control (
-    .clk_i, .rst_ni, .clear_i, .start_i, .cancel_i, .job_i, .done_o, .result_o,
-    .history_length_i (history_length),
-    .step_o           (step),
-    .ply_o            (ply),
-    .side_o           (side),
-    .node_o           (node),
-    .move_o           (move),
-    .playing_o        (playing),
-    .own_i            (board.own),
-    .in_check_i       (in_check),
-    .passant_near_i   (passant_near),
-    .passant_safe_i   (passant_safe),
-    .targets_i        (targets),
-    .noisy_targets_i  (noisy_targets),
-    .aggressors_i     (aggressors),
-    .picked_square_i  (picked_square),
-    .picked_type_i    (picked_type),
-    .totals_i         (totals),
-    .bias_o           (bias),
-    .static_score_i   (static_score),
-    .repetition_busy_i(repetition_busy),
-    .repeated_i       (repeated)
+  // Choosing a move
+
+  core_stack stack (
+    .clk_i, .makes7_i(makes7), .address7_i(address7), .board7_i(board7), .grades10_i(grades10),
+    .targets11_i(targets11), .facts15_i(facts15), .is_new15_i(news15.is_new),
+    .saves7_i(saves7), .parent_address7_i({turn7.slot, turn7.ply}), .progress7_i(progress7), .todo7_i(todo7),
+    .reads15_i(turn15.phase != core_pkg::Idle), .next_address15_i(next_address15),
+    .facts0_o(facts0), .progress0_o(progress0), .board0_o(board0), .grades0_o(grades0), .todo0_o(todo0)
   );
 
+  always_ff @(posedge clk_i) begin
+    active_q1 <= turn_q0.phase != core_pkg::Idle;
+    board_q1 <= board0;
+    grades_q1 <= grades0;
+    todo_q1 <= todo0;
+    killer_q1 <= killer0;
+  end
+
+  core_fold fold (
+    .clk_i, .forget_i, .word_i, .pending_i, .cancelled_i,
+    .turn0_i(turn_q0), .news0_i(news_q0), .facts0_i(facts0), .progress0_i(progress0),
+    .turn1_o(turn1), .facts1_o(facts1), .progress1_o(progress1), .skips1_o(skips1),
+    .has_aggressor2_i(has_aggressor2), .has_target2_i(has_target2),
+    .teaches1_o(teaches1), .refutes1_o(refutes1),
+    .turn3_o(turn3), .action3_o(action3), .facts3_o(facts3), .progress3_o(progress3), .skips3_o(skips3),
+    .stores3_o(stores3), .entry3_o(entry3)
+  );
+
+  core_victim victim (
+    .clk_i, .active1_i(active_q1), .board1_i(board_q1), .grades1_i(grades_q1), .todo1_i(todo_q1),
+    .facts1_i(facts1), .skips1_i(skips1),
+    .killer1_i({turn1.features.killers ? killer_q1.mover : core_pkg::NoType, killer_q1.to}),
+    .has_aggressor2_o(has_aggressor2), .has_target2_o(has_target2), .target3_o(target3),
+    .is_hinted3_o(is_hinted3), .board3_o(board3), .grades3_o(grades3), .todo3_o(todo3)
+  );
+
+  logic [2:0] mover6, victim6;
+  logic [5:0] from6, to6;
+  logic is_favourite6, is_urgent6, is_safe6;
+  core_aggressor aggressor (
+    .clk_i, .action3_i(action3), .exchanges3_i(turn3.features.exchanges), .facts3_i(facts3),
+    .progress3_i(progress3), .skips3_i(skips3), .target3_i(target3), .is_hinted3_i(is_hinted3),
+    .board3_i(board3), .grades3_i(grades3), .todo3_i(todo3),
+    .mover6_o(mover6), .from6_o(from6), .to6_o(to6), .victim6_o(victim6), .is_favourite6_o(is_favourite6),
+    .is_urgent6_o(is_urgent6), .is_safe6_o(is_safe6), .board6_o(board6), .todo6_o(todo6)
+  );
+  core_delay #(.Width($bits(facts3)), .Stages(3)) facts_to_6 (.clk_i, .value_i(facts3), .value_o(facts6));
+  core_delay #(.Width($bits(progress3) + 3), .Stages(3)) progress_to_6 (
+    .clk_i, .value_i({action3, progress3}), .value_o({action6, progress6})
+  );
+
+  // Making it
+
+  core_pkg::load_t load6;
+  logic [31:0] old_key5, old_key10;
+  logic [4:0] age5, age10;
+  logic loads5, loads10;
+  core_loader loader (
+    .clk_i, .word_i, .turn3_i(turn3), .load6_o(load6), .key_valid5_o(loads5), .key_age5_o(age5), .key5_o(old_key5)
+  );
+  core_delay #(.Width(38), .Stages(5)) old_keys (
+    .clk_i, .value_i({loads5, age5, old_key5}), .value_o({loads10, age10, old_key10})
+  );
+
+  core_pkg::change_t change6;
+  core_pkg::origin_t origin7, origin8;
+  core_pkg::parent_t parent7;
   core_make make (
-    .step_i   (step),
-    .side_i   (side),
-    .root_i   (ply == '0),
-    .playing_i(playing),
-    .move_i   (move),
-    .load_i   (piece_i),
-    .first_o  (first),
-    .second_o (second),
-    .lookup_o (lookup),
-    .lift_o   (lift)
+    .clk_i, .turn6_i(turn6), .action6_i(action6), .facts6_i(facts6), .progress6_i(progress6), .load6_i(load6),
+    .mover6_i(mover6), .from6_i(from6), .to6_i(to6), .victim6_i(victim6), .is_favourite6_i(is_favourite6),
+    .is_urgent6_i(is_urgent6), .is_safe6_i(is_safe6), .board6_i(board6), .todo6_i(todo6),
+    .saves7_o(saves7), .progress7_o(progress7), .todo7_o(todo7), .change6_o(change6), .makes7_o(makes7),
+    .enters7_o(enters7), .address7_o(address7), .board7_o(board7), .origin7_o(origin7), .parent7_o(parent7)
   );
 
-  core_board pieces (
-    .clk_i, .clear_i,
-    .first_i (first),
-    .second_i(second),
-    .side_i  (side),
-    .board_o (board)
+  logic [19:0] excess9, endgame9;
+  logic [6:0] own_force9, enemy_force9;
+  logic [31:0] piece_key9;
+  logic [15:0] network11, eval14;
+  core_sums sums (
+    .clk_i, .weight_i, .change6_i(change6), .excess9_o(excess9), .endgame9_o(endgame9),
+    .own_force9_o(own_force9), .enemy_force9_o(enemy_force9), .piece_key9_o(piece_key9), .network11_o(network11)
   );
 
-  core_movegen movegen (
-    .clk_i,
-    .step_i         (step),
-    .board_i        (board),
-    .side_i         (side),
-    .castling_i     (node.castling),
-    .passant_i      (node.passant),
-    .in_check_o     (in_check),
-    .passant_near_o (passant_near),
-    .passant_safe_o (passant_safe),
-    .targets_o      (targets),
-    .noisy_targets_o(noisy_targets),
-    .special_o      (special),
-    .target_i       (node.move.to),
-    .target_empty_i (node.move.victim == core_pkg::NoType),
-    .quiescent_i    (node.quiescent),
-    .aggressors_o   (aggressors)
-  );
+  // Looking at the new position
 
-  core_select selector (
-    .board_i    (board),
-    .todo_i     (node.todo),
-    .special_i  (special),
-    .aggressor_i(step == core_pkg::FindAggressor),
-    .square_o   (picked_square),
-    .type_o     (picked_type)
-  );
-
-  core_totals sums (
-    .clk_i, .weight_i,
-    .lookup_i  (lookup),
-    .lift_i    (lift),
-    .totals_i  (node.totals),
-    .totals_o  (totals),
-    .side_i    (side),
-    .castling_i(node.castling),
-    .passant_i (node.passant),
-    .key_o     (key)
-  );
+  core_pkg::pieces_t pieces7, pieces8;
+  core_pkg::sight_t ours8, theirs8;
+  always_ff @(posedge clk_i) begin
+    enters_q8 <= enters7;
+    board_q8 <= board7;
+  end
+  core_pieces spread7 (.board_i(board7), .pieces_o(pieces7));
+  core_pieces spread8 (.board_i(board_q8), .pieces_o(pieces8));
+  core_sight #(.IsMover(1'b1)) own_sight (.clk_i, .enters7_i(enters7), .pieces7_i(pieces7), .sight8_o(ours8));
+  core_sight #(.IsMover(1'b0)) enemy_sight (.clk_i, .enters7_i(enters7), .pieces7_i(pieces7), .sight8_o(theirs8));
 
   core_eval eval (
-    .clk_i, .weight_i,
-    .step_i  (step),
-    .board_i (board),
-    .side_i  (side),
-    .totals_i(node.totals),
-    .bias_i  (bias),
-    .score_o (static_score)
+    .clk_i, .weight_i, .enters7_i(enters7), .pieces7_i(pieces7), .pieces8_i(pieces8), .ours8_i(ours8),
+    .theirs8_i(theirs8), .excess9_i(excess9), .endgame9_i(endgame9), .own_force9_i(own_force9),
+    .enemy_force9_i(enemy_force9), .network11_i(network11), .eval14_o(eval14)
   );
 
-  core_repetition repetition (
-    .clk_i, .clear_i, .history_valid_i, .history_key_i,
-    .history_length_o(history_length),
-    .start_i         (step == core_pkg::Reach),
-    .ply_i           (ply),
-    .past_i          (node.past),
-    .key_i           (key),
-    .busy_o          (repetition_busy),
-    .found_o         (repeated)
+  logic [383:0] liked9;
+  logic black9;
+  core_history history (
+    .clk_i, .forget_i, .forget_address_i, .teaches1_i(teaches1), .refutes1_i(refutes1),
+    .address1_i({turn1.slot, turn1.ply}), .black1_i(facts1.origin.black), .depth1_i(facts1.origin.depth[3:0]),
+    .move1_i({progress1.move.mover, progress1.move.to}), .next_address_i(next_address15), .killer0_o(killer0),
+    .side9_i({turn9.slot, black9}), .liked9_o(liked9)
   );
+
+  logic [5:0] last_to10;
+  logic [3:0] victims11;
+  logic [1:0] may_castle9;
+  logic is_illegal9, in_check9, recaptures10, has_check11;
+  core_targets targets (
+    .clk_i, .enters8_i(enters_q8), .pieces8_i(pieces8), .ours8_i(ours8), .theirs8_i(theirs8), .origin8_i(origin8),
+    .exchanges8_i(turn8.features.exchanges), .is_illegal9_o(is_illegal9), .in_check9_o(in_check9),
+    .may_castle9_o(may_castle9), .history9_i(turn9.features.history), .liked9_i(liked9), .grades10_o(grades10),
+    .recaptures10_i(recaptures10), .last_to10_i(last_to10), .targets11_o(targets11), .victims11_o(victims11),
+    .has_check11_o(has_check11)
+  );
+
+  logic [31:0] key10;
+  logic [4:0] ply10, past10;
+  logic is_legal10, probes10, repeats12, found12;
+  core_repetition repetition (
+    .clk_i, .slot10_i(turn10.slot), .loads10_i(loads10), .age10_i(age10), .old_key10_i(old_key10),
+    .enters10_i(is_legal10), .ply10_i(ply10), .past10_i(past10), .key10_i(key10), .repeats12_o(repeats12)
+  );
+  core_hash hash (
+    .clk_i, .forget_i, .forget_address_i, .stores3_i(stores3), .slot3_i(turn3.slot), .key3_i(facts3.key),
+    .entry3_i(entry3), .probes10_i(probes10), .slot10_i(turn10.slot), .key10_i(key10), .found12_o(found12),
+    .entry12_o(entry12)
+  );
+
+  logic is_node13, is_counted13, is_root15, descends15;
+  core_enter enter (
+    .clk_i, .word_i, .turn9_i(turn9), .turn13_i(turn13), .enters7_i(enters7), .origin7_i(origin7),
+    .parent7_i(parent7), .own_pawns7_i(pieces7.pawns & pieces7.own), .origin8_o(origin8), .black9_o(black9),
+    .is_illegal9_i(is_illegal9), .in_check9_i(in_check9), .may_castle9_i(may_castle9),
+    .recaptures10_o(recaptures10), .last_to10_o(last_to10), .victims11_i(victims11), .has_check11_i(has_check11),
+    .piece_key9_i(piece_key9), .is_legal10_o(is_legal10), .probes10_o(probes10), .ply10_o(ply10),
+    .past10_o(past10), .key10_o(key10), .repeats12_i(repeats12), .found12_i(found12), .entry12_i(entry12),
+    .own_force9_i(own_force9), .eval14_i(eval14), .is_node13_o(is_node13), .is_counted13_o(is_counted13),
+    .is_root15_o(is_root15), .descends15_o(descends15), .news15_o(news15), .facts15_o(facts15)
+  );
+
+  // Ending the turn
+
+  logic [30:0] conclusion13;
+  logic [15:0] score15;
+  logic concludes13, concludes15;
+  core_delay #(.Width(32), .Stages(7)) conclusion_to_13 (
+    .clk_i,
+    .value_i({action6 == core_pkg::Conclude, progress6.move.kind, progress6.move.to, progress6.move.from, progress6.best}),
+    .value_o({concludes13, conclusion13})
+  );
+  core_delay #(.Width(17), .Stages(2)) conclusion_to_15 (
+    .clk_i, .value_i({concludes13, conclusion13[15:0]}), .value_o({concludes15, score15})
+  );
+  core_tally tally (
+    .clk_i, .word_i, .turn13_i(turn13), .is_node13_i(is_node13), .is_counted13_i(is_counted13),
+    .answer13_i({1'b0, conclusion13}), .turn15_o(turn15), .result15_o(result_o)
+  );
+  assign result_valid_o = turn15.phase == core_pkg::Replying;
+  assign result_slot_o = turn15.slot;
+
+  logic [4:0] next_ply;
+  assign next_ply = descends15 ? turn15.ply + 5'd1 : turn15.ply - {4'b0, concludes15};
+  assign next_address15 = {turn15.slot, next_ply};
+
+  always_ff @(posedge clk_i) begin
+    turn_q0 <= turn15;
+    turn_q0.slot <= rst_ni ? turn_q0.slot + 4'd1 : '0;
+    turn_q0.ply <= next_ply;
+    if (descends15 || concludes15) turn_q0.beta <= 16'd1 - turn15.beta;
+    if (is_root15 && turn15.phase == core_pkg::Loading) turn_q0.phase <= core_pkg::Searching;
+    if (result_valid_o && result_ready_i) turn_q0.phase <= core_pkg::Idle;
+    news_q0 <= news15;
+    if (concludes15) begin
+      news_q0.has_answer <= 1'b1;
+      news_q0.score <= score15;
+    end
+  end
 endmodule

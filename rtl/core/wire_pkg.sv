@@ -1,10 +1,13 @@
-// The wire protocol's constants, from the list that the host also compiles.
+// The constants of the wire protocol and of the search, from the lists that the host also compiles.
 `default_nettype none
 
 package wire_pkg;
   /* verilator lint_off UNUSEDPARAM */
   localparam int
   `include "accel/wire.inc"
+  ;
+  localparam int
+  `include "accel/core_rules.inc"
   ;
   /* verilator lint_on UNUSEDPARAM */
 endpackage

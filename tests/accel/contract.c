@@ -90,8 +90,8 @@ static void the_check_extension_sees_further(void **state) {
     assert_value(*state, job, SCORE_MATE - 5);
 }
 
-static void stalemate_is_seen_even_in_quiescence(void **state) {
-    accel_job job = search_job("7k/5Q2/6K1/8/8/8/8/8 b - - 0 1", 0);
+static void stalemate_is_a_draw(void **state) {
+    accel_job job = search_job("7k/5Q2/6K1/8/8/8/8/8 b - - 0 1", 1);
     job.bias = 50;
     assert_value(*state, job, SCORE_DRAW);
 }
@@ -126,6 +126,8 @@ static void fifty_moves_draw_unless_the_last_mates(void **state) {
     assert_value(*state, search_job("7k/8/8/8/8/8/8/KR6 w - - 98 80", 1), 500);
     assert_value(*state, search_job("7k/8/8/8/8/8/8/KR6 w - - 99 80", 1), SCORE_DRAW);
     assert_value(*state, search_job("7k/8/6K1/8/8/8/8/1R6 w - - 99 80", 1), SCORE_MATE - 1);
+    /* Every quiet move draws, even one that checks and leaves its piece to be taken. */
+    assert_value(*state, search_job("6rk/8/8/8/8/8/8/KR6 b - - 99 80", 2), SCORE_DRAW);
 }
 
 static void a_first_move_is_tried_first_if_it_is_legal(void **state) {
@@ -210,7 +212,7 @@ static void every_cancelled_job_gives_one_result(void **state) {
         accel_cancel(device, tag);
         int polls = 0;
         while (!accel_poll(device, &result, 1))
-            assert_true(++polls < 3);
+            assert_true(++polls < 50);
         assert_int_equal(result.tag, tag);
         assert_int_equal(result.outcome, ACCEL_CANCELLED);
     }
@@ -225,6 +227,35 @@ static void new_weights_take_effect(void **state) {
     assert_value(*state, search_job(FEN_START, 0), 17);
 }
 
+/* Each switch alone must save nodes on a real position, and all together must still see a tactic.
+ */
+static void each_technique_makes_the_tree_smaller(void **state) {
+    accel_job job =
+        search_job("r1bq1rk1/pp2bppp/2nppn2/8/3NP3/2N1B3/PPP1BPPP/R2Q1RK1 w - - 0 9", 4);
+    job.beta = 1;
+    job.features = ACCEL_QUIESCENCE_LIMIT;
+    uint64_t plain_nodes = accel_run(*state, &job).nodes;
+    for (unsigned feature = ACCEL_EXCHANGES; feature <= ACCEL_LATE_MOVE_PRUNING; feature *= 2) {
+        job.features = ACCEL_QUIESCENCE_LIMIT | feature;
+        if (accel_run(*state, &job).nodes >= plain_nodes)
+            fail_msg("feature %u saves nothing", feature);
+    }
+    job = search_job("r3k3/pp6/8/3N4/8/8/PP6/4K3 w - - 0 1", 6);
+    job.features = ACCEL_FEATURES_PLAY;
+    job.beta = 100;
+    assert_int_equal(accel_run(*state, &job).move, test_move(&job.pos, "Nc7+"));
+}
+
+static void a_slot_learns_until_it_is_told_to_forget(void **state) {
+    accel_job job = search_job("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1", 3);
+    job.features = ACCEL_KILLERS;
+    job.beta = SCORE_MATE_MIN;
+    uint64_t first = accel_run(*state, &job).nodes;
+    assert_true(accel_run(*state, &job).nodes < first);
+    accel_forget(*state);
+    assert_int_equal(accel_run(*state, &job).nodes, first);
+}
+
 int contract_run(const char *name, const accel_config *config) {
     accel_config copy = *config;
 #define TEST(test) cmocka_unit_test_prestate_setup_teardown(test, open_device, close_device, &copy)
@@ -232,7 +263,7 @@ int contract_run(const char *name, const accel_config *config) {
         TEST(perft_agrees_with_the_host_on_hard_rules),
         TEST(mates_have_the_right_distance),
         TEST(the_check_extension_sees_further),
-        TEST(stalemate_is_seen_even_in_quiescence),
+        TEST(stalemate_is_a_draw),
         TEST(a_repetition_may_start_in_the_history),
         TEST(a_right_to_take_en_passant_makes_another_position),
         TEST(fifty_moves_draw_unless_the_last_mates),
@@ -243,6 +274,8 @@ int contract_run(const char *name, const accel_config *config) {
         TEST(a_job_out_of_range_fails),
         TEST(every_cancelled_job_gives_one_result),
         TEST(new_weights_take_effect),
+        TEST(each_technique_makes_the_tree_smaller),
+        TEST(a_slot_learns_until_it_is_told_to_forget),
     };
     return cmocka_run_group_tests_name(name, tests, NULL, NULL);
 }

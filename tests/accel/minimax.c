@@ -1,9 +1,12 @@
 #include "minimax.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/util.h"
 #include "chess/movegen.h"
+
+enum { LOOK_BACK = 18 };
 
 typedef struct {
     const accel_job *job;
@@ -18,12 +21,13 @@ static int evaluate(const walk *tree, const position *pos) {
     return clamp_int(score, -SCORE_EVAL_MAX, SCORE_EVAL_MAX);
 }
 
-static bool is_drawn(const walk *tree, const position *pos, int here) {
-    for (int back = 4; back <= pos->rule50 && back <= here; back += 2) {
-        if (tree->keys[here - back] == pos->key)
+static bool is_drawn(const walk *tree, const position *pos, int here, bool is_mated,
+                     bool is_at_limit) {
+    for (int back = 4; back <= pos->rule50 && back <= here && back <= LOOK_BACK; back += 2) {
+        if (tree->keys[here - back] == tree->keys[here])
             return true;
     }
-    return pos->rule50 >= 100;
+    return pos->rule50 >= 100 && !is_mated && !(is_at_limit && pos->checkers);
 }
 
 static bool in_quiescence(const position *pos, chess_move move) {
@@ -36,15 +40,23 @@ static int value(walk *tree, const position *pos, int depth, int ply, chess_move
     const accel_job *job = tree->job;
     if (--tree->nodes_left < 0)
         return 0;
-    tree->keys[job->history_length + ply] = pos->key;
+    /* The core takes en passant to be open whenever a pawn stands ready, even a pinned one. */
+    bool passes = ply > 0 && piece_type(pos->board[move_to(last)]) == PAWN &&
+                  abs(move_to(last) - move_from(last)) == 16;
+    bitboard beside = bb_east(bb_square(move_to(last))) | bb_west(bb_square(move_to(last)));
+    bool seems_open =
+        passes && pos->en_passant == NO_SQUARE && beside & position_pieces(pos, pos->side, PAWN);
+    tree->keys[job->history_length + ply] = seems_open ? ~pos->key : pos->key;
+    int limit = job->ply_limit ? job->ply_limit : ACCEL_PLY_MAX;
     chess_move moves[MOVES_MAX];
     int count = movegen_all(pos, moves);
-    if (count == 0)
-        return pos->checkers ? -(SCORE_MATE - ply) : SCORE_DRAW;
-    if (ply > 0 && is_drawn(tree, pos, job->history_length + ply))
+    if (ply > 0 &&
+        is_drawn(tree, pos, job->history_length + ply, count == 0 && pos->checkers, ply == limit))
         return SCORE_DRAW;
-    if (ply == (job->ply_limit ? job->ply_limit : ACCEL_PLY_MAX))
+    if (ply == limit)
         return evaluate(tree, pos);
+    if (count == 0 && (pos->checkers || depth > 0))
+        return pos->checkers ? -(SCORE_MATE - ply) : SCORE_DRAW;
 
     bool quiescent = depth <= 0 && !pos->checkers;
     bool recaptures_only = quiescent && depth <= -4 && job->features & ACCEL_QUIESCENCE_LIMIT;

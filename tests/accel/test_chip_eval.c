@@ -1,4 +1,6 @@
 /* The chip's evaluation. That the RTL computes the same is for `verify` to show. */
+#include <string.h>
+
 #include "accel/random_jobs.h"
 #include "base/util.h"
 #include "support/check.h"
@@ -37,6 +39,34 @@ static void features_mean_what_their_names_say(void **state) {
     assert_int_equal(count(king, CHIP_TEMPO), 1);
 }
 
+/* What the neurons give for one colour, written from docs/core.md. */
+static int network_half(const chip_weights *weights, const position *pos, int color) {
+    int total = 0;
+    for (int neuron = 0; neuron < CHIP_NEURONS; neuron++) {
+        int sum = 0;
+        for (int square = 0; square < SQUARES; square++) {
+            int piece = pos->board[square];
+            int row = (piece_color(piece) != color) * 384 + piece_type(piece) * 64;
+            sum += piece == NO_PIECE
+                       ? 0
+                       : weights->network[row + square_relative(color, square)][neuron];
+        }
+        total += max_int((sum + 4096 + 2048) % 4096 - 2048, 0);
+    }
+    return total;
+}
+
+static void attack_features_read_the_board(void **state) {
+    (void)state;
+    /* The knight reaches c3 and a3, as a pawn holds d2; the pawn on e4 forks two rooks. */
+    const char *fork = "6k1/8/8/3r1r2/4P3/8/3P4/1N4K1 w - - 0 1";
+    assert_int_equal(count(fork, CHIP_KNIGHTS + (2 | 1 << 4 | 2 << 6)), 1);
+    assert_int_equal(count(fork, CHIP_THREATS + (2 | 256)), 1);
+    assert_int_equal(count(fork, CHIP_FORCES + (1 | 6 << 4)), 1);
+    /* The passed pawn on e4 stops on e5, four steps from its king and three from the other. */
+    assert_int_equal(count(fork, CHIP_RACE + (4 << 6 | 4 << 3 | 3)), 1);
+}
+
 static void the_score_is_its_features_and_is_colour_blind(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < 500; seed++) {
@@ -46,14 +76,16 @@ static void the_score_is_its_features_and_is_colour_blind(void **state) {
         random_jobs_next(&source, &job);
         chip_features features;
         chip_eval_features(&job.pos, &features);
-        int blend = 0;
+        memset(source.weights.scale, seed % 2 ? 0 : -64, sizeof source.weights.scale);
+        int blend = 16 * (network_half(&source.weights, &job.pos, job.pos.side) -
+                          network_half(&source.weights, &job.pos, !job.pos.side));
         for (int i = 0; i < features.length; i++) {
             chip_weight weight = source.weights.weight[features.items[i].index];
             blend += features.items[i].count *
                      (weight.mg * features.phase + weight.eg * (CHIP_PHASE_MAX - features.phase));
         }
         int score = chip_eval(&source.weights, &job.pos);
-        assert_int_equal(score, clamp_int(blend >> 5, -SCORE_EVAL_MAX, SCORE_EVAL_MAX));
+        assert_int_equal(score, clamp_int(blend >> 5, -8192, 8191) >> (seed % 2 ? 0 : 1));
 
         position flipped;
         position_flip(&job.pos, &flipped);
@@ -88,6 +120,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(features_mean_what_their_names_say),
         cmocka_unit_test(the_score_is_its_features_and_is_colour_blind),
+        cmocka_unit_test(attack_features_read_the_board),
         cmocka_unit_test(no_table_entry_overflows),
         cmocka_unit_test(the_groups_cover_the_weights),
     };

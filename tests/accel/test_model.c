@@ -32,9 +32,9 @@ static void every_window_bounds_the_minimax_value(void **state) {
             accel_job job;
             random_jobs_next(&source, &job);
             job.node_budget = 0;
+            job.features &= ACCEL_FEATURES_EXACT;
             int value;
-            if (job.mode != ACCEL_JOB_SEARCH ||
-                !minimax_score(&job, &source.weights, 10000, &value))
+            if (job.mode != ACCEL_JOB_SEARCH || !minimax_score(&job, &source.weights, 3000, &value))
                 continue;
             compared++;
             int beta = job.beta < -SCORE_MATE ? 0 : job.beta;

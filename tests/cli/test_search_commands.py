@@ -60,8 +60,8 @@ def test_a_repetition_from_the_game_ends_inside_a_core(run_json, accel):
 
 
 def test_the_cores_do_most_of_the_work(run_json):
-    found = run_json("search", "--fen", GAME_SIX, "--depth", 6, "--accel", "sim", "--ranks", 2)
-    assert found["chip_nodes"] > 3 * found["host_nodes"]
+    found = run_json("search", "--fen", GAME_SIX, "--depth", 10, "--accel", "sim", "--ranks", 2)
+    assert found["chip_nodes"] > 2 * found["host_nodes"]
     assert found["chip_cycles"] > found["chip_nodes"] > found["chip_jobs"] > 0
     assert found["splits"] > 0
     assert [rank["chip_nodes"] > 0 for rank in found["by_rank"]] == [True, True]

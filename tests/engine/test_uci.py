@@ -80,8 +80,11 @@ def test_every_switch_changes_the_search(engine):
         return engine.analyse(board, Limit(depth=depth), game=object(), options=options)["nodes"]
 
     for name in switches.keys() - {"Ponder"}:
-        needs_cores = name in ("CoreSelectivity", "HostPV")
-        base, depth = ({"Accelerator": "model"}, 3) if needs_cores else ({}, 12)
+        base, depth = {}, 12
+        if name.startswith("Core") or name == "Lookahead":
+            base, depth = {"Accelerator": "model"}, 7
+        if name in ("CoreSelectivity", "HostPV"):
+            base, depth = {"Accelerator": "model", "Lookahead": False}, 3
         assert nodes(base | {name: True}) != nodes(base | {name: False}), name
 
 

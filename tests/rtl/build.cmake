@@ -40,29 +40,20 @@ add_core_test(mutants)
 target_sources(rtl_test_mutants PRIVATE "${mutants}/mutant_names.h")
 target_include_directories(rtl_test_mutants PRIVATE "${mutants}")
 
+# Synthesis takes minutes on one processor and needs no build, so it runs beside the other tests.
 set(synthesis "${CMAKE_CURRENT_BINARY_DIR}/synthesis")
-add_custom_command(
-  OUTPUT "${synthesis}/core.json"
-  COMMAND "${CMAKE_COMMAND}" "-DDIRECTORY=${synthesis}" -P "${RTL_FLOW}"
-  DEPENDS ${RTL_DEPENDS} "${RTL_FLOW}"
-  VERBATIM)
-add_custom_target(synthesize-core DEPENDS "${synthesis}/core.json")
-add_build_test(rtl/synthesis synthesize-core)
+add_test(NAME rtl/synthesis COMMAND "${CMAKE_COMMAND}" "-DDIRECTORY=${synthesis}" -P "${RTL_FLOW}")
+add_test(NAME rtl/gates COMMAND Python3::Interpreter "${here}/netlist_to_gates.py"
+                                "${synthesis}/core.json" "${synthesis}/gates.txt")
+set_tests_properties(rtl/synthesis PROPERTIES LABELS slow TIMEOUT 1200 FIXTURES_SETUP netlist COST 1000)
+set_tests_properties(rtl/gates PROPERTIES LABELS slow FIXTURES_REQUIRED netlist FIXTURES_SETUP gates)
 
-add_custom_command(
-  OUTPUT "${synthesis}/gates.v"
-  COMMAND Python3::Interpreter "${here}/netlist_to_verilog.py" "${synthesis}/core.json"
-          "${synthesis}/gates.v"
-  DEPENDS synthesize-core "${synthesis}/core.json" "${here}/netlist_to_verilog.py"
-  VERBATIM)
-find_program(YOSYS yosys)
-get_filename_component(yosys_bin "${YOSYS}" DIRECTORY)
 zaffre_add_verilated_core(core_netlist HARNESS sim_plain_harness OPTIMIZE -O0
-                          ARGUMENTS -Wno-fatal -Wno-lint -DNO_INCLUDES "${here}/hard_blocks.sv"
-                                    -v "${yosys_bin}/../share/yosys/ecp5/cells_sim.v"
-                                    "${synthesis}/gates.v"
-                          DEPENDS "${synthesis}/gates.v" "${here}/hard_blocks.sv")
+                          ARGUMENTS -Wall -Wno-DECLFILENAME "${here}/gates.sv"
+                          DEPENDS "${here}/gates.sv")
 add_core_test(netlist)
+target_sources(rtl_test_netlist PRIVATE "${here}/gates.c")
+target_compile_definitions(rtl_test_netlist PRIVATE GATES_FILE="${synthesis}/gates.txt")
+set_property(TEST rtl/test_netlist APPEND PROPERTY FIXTURES_REQUIRED gates)
 # The linter reads the harness as built for the real core, and has no headers for these two.
 set_target_properties(core_mutants core_netlist PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-set_tests_properties(rtl/build_netlist PROPERTIES FIXTURES_REQUIRED synthesize-core)

@@ -8,41 +8,60 @@ from pathlib import Path
 
 # By file: what goes wrong, an expression that occurs once, and the wrong one for it.
 MUTANTS = {
-    "core_movegen.sv": [
-        ("castling through check", "(danger & 8'h70)", "(danger & 8'h50)"),
-        ("castling long out of check", "(danger & 8'h1C)", "(danger & 8'h0C)"),
-        ("castling over a knight on b1", "(~empty & 8'h0E)", "(~empty & 8'h0C)"),
-        ("en passant ignores pins", "slider_checks == '0", "1'b1"),
-        ("en passant leaves the taken pawn as a shield", "empty | passant_pawn", "empty"),
-        ("the king retreats along a check", "empty | king", "empty"),
-        ("pinned knights move", "free_rank_q & free_file_q", "free_rank_q | free_file_q"),
-        ("a double check can be blocked", "several(core_pkg::files_of(checkers_q))", "1'b0"),
+    "core_targets.sv": [
+        ("castling through check", "[7:0] & 8'h70)", "[7:0] & 8'h50)"),
+        ("castling long out of check", "[7:0] & 8'h1C)", "[7:0] & 8'h0C)"),
+        ("castling over a knight on b1", "(~empty[7:0] & 8'h0E)", "(~empty[7:0] & 8'h0C)"),
+        ("a king may be left in check", "(ours8_i.any & pieces8_i.kings & enemy) != '0", "1'b0"),
+        ("a diagonal check cannot be blocked", "diagonal != '0", "1'b0"),
+        ("a threatened rook does not flee", "(by_minors & pieces8_i.rooks) != '0", "1'b0"),
     ],
-    "core_select.sv": [
-        ("rooks are taken before queens", "(candidates & board_i.queens) != '0", "1'b0"),
+    "core_victim.sv": [
+        ("rooks are taken with the minor pieces", "(sound & pieces.rooks) != '0", "1'b0"),
+        ("no killers", "quiet[killer1_i.to]", "1'b0"),
     ],
-    "core_control.sv": [
-        ("no promotion to a knight", "kind > core_pkg::MovePromoteKnight", "kind > 3'd5"),
-        ("a taken rook may castle", "~rights_lost(to)", "4'hF"),
-        ("the fifty-move rule is late", "node_q.rule50 >= FiftyMoves", "node_q.rule50 > 100"),
-        ("stalemate loses", "in_check_i ? Mated + {10'b0, ply_q} : '0", "Mated + ply_q"),
-        ("mates have no distance", "{10'b0, ply_q}", "16'd1"),
-        ("standing pat in check", "horizon && !in_check_i", "horizon"),
-        ("no check extension", "job_i.check_extension", "1'b0"),
-        ("no quiescence limit", "job_i.quiescence_limit", "1'b0"),
-        ("the stack has no limit", "ply_q == job_i.ply_limit", "1'b0"),
-        ("both sides get the bias", "-bias_o", "bias_o"),
-        ("the budget is one too large", "nodes_q == job_i.budget", "nodes_q > job_i.budget"),
+    "core_aggressor.sv": [
+        ("a pawn jumps over a piece", "ThirdRank & empty", "ThirdRank"),
+        ("a backed piece is never safe", "core_pkg::several({2'b0, ours})", "1'b0"),
+    ],
+    "core_fold.sv": [
+        ("stalemate loses", "facts_q2.in_check", "1'b1"),
+        ("mates have no distance", "{11'b0, turn_q2.ply}", "16'd1"),
+        ("a reduced move is not searched again", "progress1_o.reduced", "1'b0"),
+        ("no late-move pruning", "(limited && late)", "1'b0"),
+    ],
+    "core_make.sv": [
+        ("no promotion to a knight", "move.kind > core_pkg::MovePromoteKnight", "move.kind > 3'd5"),
+        ("a taken rook may castle", "rights_lost(to6_i)", "4'h0"),
+        ("no check extension", "turn6_i.features.check_extension", "1'b0"),
+        ("a pass is reduced too little", "{3'b0, depth[3:2]}", "5'd0"),
+    ],
+    "core_enter.sv": [
+        ("the fifty-move rule is late", "7'(wire_pkg::CORE_FIFTY_MOVES)", "7'd101"),
+        ("standing pat in check", "at_horizon9 && !in_check9_i", "at_horizon9"),
+        ("no quiescence limit", "turn9_i.features.quiescence_limit", "1'b0"),
+        ("the stack has no limit", "ply9 == turn9_i.ply_limit", "1'b0"),
+        ("both sides get the bias", "-job_bias", "job_bias"),
+        ("castling is not in the key", "rights[i]", "1'b0"),
+        ("the hash table ignores depth", "entry12_i.depth >= facts12.origin.depth[3:0]", "1'b1"),
+    ],
+    "core_tally.sv": [
+        ("the budget is one too large", "nodes13 == budget", "nodes13 > budget"),
     ],
     "core_repetition.sv": [
-        ("a lane misses repetitions", "key == key_i", "key == key_i && lane != 3"),
+        ("a bank misses repetitions", "key == key_q11", "key == key_q11 && bank != 3"),
     ],
-    "core_totals.sv": [
-        ("en passant is not in the key", "passant_i.west || passant_i.east", "1'b0"),
-        ("castling is not in the key", "castling_i[i]", "1'b0"),
+    "core_history.sv": [
+        ("a failed move keeps its history", "counter != '0", "1'b0"),
     ],
-    "core_terms.sv": [
-        ("pawns pass their neighbours", "beside(enemy_pawns)", "64'b0"),
+    "core_sums.sv": [
+        ("a negative neuron fires", "sum_q9[Bits-1]", "1'b0"),
+    ],
+    "core_pawn_terms.sv": [
+        ("pawns pass their neighbours", "core_pkg::beside(enemy_pawns)", "64'b0"),
+    ],
+    "core_attack_terms.sv": [
+        ("a defended piece hangs", "ours8_i.any & ~theirs8_i.any", "ours8_i.any"),
     ],
 }
 

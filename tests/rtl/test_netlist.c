@@ -1,10 +1,12 @@
 /* The synthesized gates, which stand behind ACCEL_SIM in this program, against the model. */
 #include "accel/verify.h"
+#include "gates.h"
 #include "support/check.h"
 
 static void the_gates_match_the_model(void **state) {
     (void)state;
-    verify_config config = {.jobs = 640, .seed = 1, .stop_at_mismatch = true};
+    assert_true(gates_load(GATES_FILE));
+    verify_config config = {.jobs = 500, .seed = 1, .stop_at_mismatch = true};
     verify_report report;
     assert_int_equal(verify_run(&config, &report, NULL), STATUS_OK);
     if (report.mismatches)

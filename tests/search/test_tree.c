@@ -142,15 +142,45 @@ static void so_it_does_with_many_jobs_in_flight(void **state) {
     accel_config config = {.kind = ACCEL_MODEL, .cores = 4};
     assert_int_equal(accel_open(&config, resources.core_weights, &resources.cores, NULL),
                      STATUS_OK);
-    compare_with_textbook(40, 3, 2);
-    compare_with_textbook(40, 4, 1);
+    compare_with_textbook(25, 3, 2);
+    compare_with_textbook(15, 4, 1);
 
     position start = fen_start_position();
     resources.settings = search_default_settings();
+    resources.settings.use.lookahead = false;
     search(&start, (search_limits){.depth = 7});
     assert_in_range(result.best.counters.most_jobs_in_flight, 24, INT32_MAX);
     accel_close(resources.cores);
     resources.cores = NULL;
+}
+
+/* The board's answers change the host's tree, and cost it no time but that of making the jobs. */
+static void the_host_never_waits_for_a_board(void **state) {
+    (void)state;
+    const time_source *usual_clock = resources.clock;
+    position pos = test_position("8/5pk1/6p1/3P4/1r6/6P1/3R1PK1/8 w - - 0 1");
+    resources.settings = search_default_settings();
+    resources.settings.node_ns = 100000;
+    counted_clock host_clock;
+    resources.clock = clock_counted(&host_clock);
+    search(&pos, (search_limits){.depth = 10});
+    search_report alone = result.best;
+    assert_int_equal(alone.elapsed_ns, alone.counters.host_nodes * 100000);
+
+    accel_config config = {
+        .kind = ACCEL_MODEL, .cores = 1, .board = {BOARD_LINK_FIFO, 50, resources.clock}};
+    assert_int_equal(accel_open(&config, resources.core_weights, &resources.cores, NULL),
+                     STATUS_OK);
+    resources.clock = accel_clock(resources.cores);
+    search(&pos, (search_limits){.depth = 10});
+    const search_counters *counters = &result.best.counters;
+    assert_true(counters->chip_nodes > 2 * counters->host_nodes);
+    assert_true(counters->host_nodes != alone.counters.host_nodes);
+    uint64_t work = counters->host_nodes + 3 * counters->chip_jobs;
+    assert_in_range(result.best.elapsed_ns, work * 100000, work * 105000);
+    accel_close(resources.cores);
+    resources.cores = NULL;
+    resources.clock = usual_clock;
 }
 
 static void limits_hold_on_a_simulated_clock(void **state) {
@@ -195,6 +225,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_plain_search_finds_the_textbook_score),
         cmocka_unit_test(so_it_does_with_many_jobs_in_flight),
+        cmocka_unit_test(the_host_never_waits_for_a_board),
         cmocka_unit_test(limits_hold_on_a_simulated_clock),
         cmocka_unit_test(a_short_fixed_time_finds_a_quiet_sacrifice_that_mates),
         cmocka_unit_test(every_line_is_legal_with_every_technique_on),

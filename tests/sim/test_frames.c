@@ -5,6 +5,8 @@
 #include "chess/fen.h"
 #include "support/check.h"
 
+enum { SLOT = 13 };
+
 typedef struct {
     void *rtl;
     accel_job job;
@@ -14,7 +16,7 @@ typedef struct {
 
 static void send(const bench *test, const uint32_t *words, int count) {
     sim_link link = {.send = words, .send_count = count};
-    assert_true(sim_plain_harness.exchange(test->rtl, &link, 5000));
+    assert_true(sim_plain_harness.exchange(test->rtl, &link, 50000));
 }
 
 static accel_result receive(const bench *test, uint32_t words[WIRE_RESULT_WORDS]) {
@@ -33,7 +35,7 @@ static int set_up(void **state) {
     test->rtl = sim_plain_harness.create(&(sim_options){.state_seed = 3, .stall_seed = 3});
     accel_job job = {.tag = 77, .mode = ACCEL_JOB_PERFT, .pos = fen_start_position(), .depth = 2};
     assert_true(job_normalize(&job, &test->job));
-    test->length = wire_encode_job(&test->job, test->frame);
+    test->length = wire_encode_job(&test->job, SLOT, test->frame);
     return 0;
 }
 
@@ -46,12 +48,12 @@ static int tear_down(void **state) {
 /* The frame with this header is answered as failed, and the next is read as usual. */
 static void assert_refused(const bench *test, int type, int version, int length) {
     uint32_t header = (uint32_t)(type << WIRE_TYPE_AT | version << WIRE_VERSION_AT |
-                                 length << WIRE_LENGTH_AT | test->job.tag << WIRE_TAG_AT);
+                                 length << WIRE_LENGTH_AT | SLOT << WIRE_TAG_AT);
     send(test, &header, 1);
     send(test, test->frame + 1, length);
     uint32_t words[WIRE_RESULT_WORDS];
     assert_int_equal(receive(test, words).outcome, ACCEL_FAILED);
-    assert_int_equal(words[0], 0x004D0414);
+    assert_int_equal(words[0], 0x000D0424);
     send(test, test->frame, test->length);
     assert_answer_is_right(test);
 }
@@ -59,27 +61,38 @@ static void assert_refused(const bench *test, int type, int version, int length)
 static void unknown_and_short_frames_are_refused(void **state) {
     const bench *test = *state;
     assert_refused(test, WIRE_TYPE_JOB, WIRE_VERSION + 1, test->length - 1);
+    assert_refused(test, WIRE_TYPE_JOB, WIRE_VERSION, WIRE_JOB_WORDS_MAX);
     assert_refused(test, 15, WIRE_VERSION, 3);
     assert_refused(test, WIRE_TYPE_CANCEL, WIRE_VERSION, 1);
-    for (int length = 0; length < test->length - 1; length++)
+    for (int length = 0; length < WIRE_JOB_WORDS; length++)
         assert_refused(test, WIRE_TYPE_JOB, WIRE_VERSION, length);
+}
+
+static void a_job_for_a_busy_slot_is_refused(void **state) {
+    const bench *test = *state;
+    uint32_t words[WIRE_RESULT_WORDS];
+    send(test, test->frame, test->length);
+    send(test, test->frame, test->length);
+    assert_int_equal(receive(test, words).outcome, ACCEL_FAILED);
+    assert_answer_is_right(test);
 }
 
 static void a_stale_cancel_is_dropped(void **state) {
     const bench *test = *state;
     uint32_t cancel;
-    send(test, &cancel, wire_encode_cancel(test->job.tag, &cancel));
+    send(test, &cancel, wire_encode_cancel(SLOT, &cancel));
     send(test, test->frame, test->length);
-    send(test, &cancel, wire_encode_cancel(test->job.tag + 1, &cancel));
+    send(test, &cancel, wire_encode_cancel(SLOT + 1, &cancel));
     assert_answer_is_right(test);
 }
 
-static void a_result_of_another_version_or_job_fails(void **state) {
+static void a_result_of_another_version_fails(void **state) {
     const bench *test = *state;
     uint32_t words[WIRE_RESULT_WORDS];
     send(test, test->frame, test->length);
     assert_int_equal(receive(test, words).outcome, ACCEL_DONE);
-    for (int bit = 0; bit < 32; bit++) {
+    assert_int_equal(wire_result_slot(words), SLOT);
+    for (int bit = 0; bit < WIRE_TAG_AT; bit++) {
         words[0] ^= 1U << bit;
         assert_int_equal(wire_decode_result(&test->job, words).outcome, ACCEL_FAILED);
         words[0] ^= 1U << bit;
@@ -89,14 +102,14 @@ static void a_result_of_another_version_or_job_fails(void **state) {
 /* The example in docs/protocol.md. If this changes, so must WIRE_VERSION. */
 static void a_job_is_encoded_as_documented(void **state) {
     (void)state;
-    accel_job job = {.tag = 7, .depth = 3, .beta = 50, .features = ACCEL_FEATURES_PLAY};
+    accel_job job = {.depth = 3, .beta = 50, .features = ACCEL_FEATURES_PLAY};
     job.pos = test_position("4k3/8/8/8/8/8/4P3/4K2R w K - 0 1");
     accel_job normal;
     assert_true(job_normalize(&job, &normal));
-    const uint32_t expected[] = {0x00070612, 0x00000032, 0xFFFFFFFF, 0x03130000,
-                                 0x0017E000, 0x00C61E84, 0x300C02FC};
+    const uint32_t expected[] = {0x00070622, 0x00000032, 0xFFFFFFFF, 0x0001F7FE,
+                                 0x0C000013, 0x187D000C, 0x2C4A1340};
     uint32_t words[WIRE_FRAME_WORDS_MAX];
-    assert_int_equal(wire_encode_job(&normal, words), 7);
+    assert_int_equal(wire_encode_job(&normal, 7, words), 7);
     assert_memory_equal(words, expected, sizeof expected);
 }
 
@@ -104,8 +117,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(unknown_and_short_frames_are_refused, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_stale_cancel_is_dropped, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(a_result_of_another_version_or_job_fails, set_up,
-                                        tear_down),
+        cmocka_unit_test_setup_teardown(a_result_of_another_version_fails, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_job_for_a_busy_slot_is_refused, set_up, tear_down),
         cmocka_unit_test(a_job_is_encoded_as_documented),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,246 @@
+/* A board and its link, simulated beside the host on a virtual clock. That clock runs with the
+ * machine's while the host works, and stands still while the model catches up with it. So the host
+ * sees each result when a board would have delivered it. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "accel/backend.h"
+#include "accel/model.h"
+#include "accel/wire.h"
+
+enum {
+    WORD_BYTES = 4,
+    FRAMING_BYTES = 4, /* allowed for each frame's delimiter and checksum */
+    RESULT_BYTES = WIRE_RESULT_WORDS * WORD_BYTES + FRAMING_BYTES,
+    USUAL_JOB_BYTES = 72,
+    /* Allowed for the system calls of a USB transfer, in either direction. */
+    TRANSFER_COST_NS = 5 * NS_PER_US,
+    SLOTS_MAX = ACCEL_CORES_MAX * ACCEL_SLOTS,
+    CAPACITY_MAX = DEVICE_QUEUE_LENGTH + SLOTS_MAX,
+};
+
+#define NEVER INT64_MAX
+
+static const struct {
+    int64_t bytes_per_second, round_trip_ns;
+    bool is_half_duplex;
+} links[BOARD_LINKS] = {
+    [BOARD_LINK_UART] = {300000, NS_PER_MS, false},
+    [BOARD_LINK_FIFO] = {20000000, 250 * NS_PER_US, true},
+};
+
+/* A job on its way to a slot, or in one. */
+typedef struct {
+    const accel_job *job;
+    int64_t arrives_ns, cancelled_ns;
+} parcel;
+
+typedef struct {
+    model_slot model;
+    parcel held;
+    double at_ns; /* how far it has been run; if idle, since when */
+} timed_slot;
+
+typedef struct {
+    accel_result result;
+    int64_t ready_ns;
+} reply;
+
+typedef struct virtual_board virtual_board;
+
+typedef struct {
+    time_source base;
+    virtual_board *board;
+} board_clock;
+
+struct virtual_board {
+    accel_device base;
+    board_clock clock;
+    const time_source *host_clock;
+    int64_t offset_ns; /* the virtual clock less the host's */
+    board_link link;
+    double cycle_ns;
+    int64_t down_free_ns, up_free_ns;
+    int64_t transfer_until_ns; /* frames given before this share one transfer */
+
+    int waiting_count, reply_count;
+    parcel waiting[CAPACITY_MAX]; /* oldest first */
+    reply replies[CAPACITY_MAX];  /* earliest first; the first `sent_count` have left the board */
+    int sent_count;
+    model_tables tables;
+    int slot_count;
+    timed_slot slots[];
+};
+
+static int64_t later(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+static int64_t now_ns(const virtual_board *board) {
+    return clock_now_ns(board->host_clock) + board->offset_ns;
+}
+
+static int64_t read_clock(const time_source *clock) {
+    return now_ns(((const board_clock *)clock)->board);
+}
+
+static void skip_time(const time_source *clock, int64_t duration_ns) {
+    ((const board_clock *)clock)->board->offset_ns += duration_ns;
+}
+
+static int64_t wire_time_ns(const virtual_board *board, int bytes) {
+    return bytes * (int64_t)NS_PER_SECOND / links[board->link].bytes_per_second;
+}
+
+/* Returns when the frame has reached the board. */
+static int64_t send_down(virtual_board *board, int bytes) {
+    int64_t now = now_ns(board);
+    if (now >= board->transfer_until_ns) {
+        board->offset_ns += TRANSFER_COST_NS;
+        now += TRANSFER_COST_NS;
+        board->transfer_until_ns = NEVER;
+    }
+    board->down_free_ns = later(board->down_free_ns, now + links[board->link].round_trip_ns / 2) +
+                          wire_time_ns(board, bytes + FRAMING_BYTES);
+    return board->down_free_ns;
+}
+
+static void submit(accel_device *self, const accel_job *job) {
+    virtual_board *board = (virtual_board *)self;
+    uint32_t words[WIRE_FRAME_WORDS_MAX]; /* unread, but the host would spend the time */
+    int bytes = wire_encode_job(job, 0, words) * WORD_BYTES;
+    /* Where the directions take turns, a job also pays for the time that its result will take. */
+    int64_t arrives_ns = send_down(board, bytes + links[board->link].is_half_duplex * RESULT_BYTES);
+    board->waiting[board->waiting_count++] = (parcel){job, arrives_ns, NEVER};
+}
+
+static void cancel(accel_device *self, const accel_job *job) {
+    virtual_board *board = (virtual_board *)self;
+    int64_t arrives_ns = send_down(board, WORD_BYTES);
+    for (int i = 0; i < board->waiting_count; i++)
+        if (board->waiting[i].job == job)
+            board->waiting[i].cancelled_ns = arrives_ns;
+    for (int i = 0; i < board->slot_count; i++)
+        if (board->slots[i].model.job == job)
+            board->slots[i].held.cancelled_ns = arrives_ns;
+}
+
+static void add_reply(virtual_board *board, accel_result result, int64_t ready_ns) {
+    int at = board->reply_count++;
+    for (; at > board->sent_count && board->replies[at - 1].ready_ns > ready_ns; at--)
+        board->replies[at] = board->replies[at - 1];
+    board->replies[at] = (reply){result, ready_ns};
+}
+
+static void take_turns(const virtual_board *board, timed_slot *slot, int64_t until_ns) {
+    double turn_ns = board->cycle_ns * ACCEL_SLOTS;
+    int64_t turns = (int64_t)(((double)until_ns - slot->at_ns) / turn_ns);
+    slot->at_ns += (double)model_run(&slot->model, turns) * turn_ns;
+}
+
+static void run_slot(virtual_board *board, timed_slot *slot, int64_t until_ns) {
+    if (!slot->model.job)
+        return;
+    if (slot->held.cancelled_ns <= until_ns) {
+        take_turns(board, slot, slot->held.cancelled_ns);
+        if (slot->model.job)
+            model_cancel(&slot->model);
+    }
+    take_turns(board, slot, until_ns);
+    if (!slot->model.job) {
+        slot->at_ns += board->cycle_ns * WIRE_RESULT_WORDS;
+        slot->model.result.slot = (int)(slot - board->slots);
+        add_reply(board, slot->model.result, (int64_t)slot->at_ns);
+    }
+}
+
+static timed_slot *first_idle_slot(virtual_board *board) {
+    timed_slot *first = NULL;
+    for (timed_slot *slot = board->slots; slot < board->slots + board->slot_count; slot++)
+        if (!slot->model.job && (!first || slot->at_ns < first->at_ns))
+            first = slot;
+    return first;
+}
+
+/* Slots do not affect each other, so each can be run to the present before the next. The
+ * dispatcher gives the oldest job to the slot that fell idle first. */
+static void catch_up(virtual_board *board, int64_t until_ns) {
+    for (int i = 0; i < board->slot_count; i++)
+        run_slot(board, &board->slots[i], until_ns);
+    int taken = 0;
+    for (timed_slot *slot; taken < board->waiting_count &&
+                           board->waiting[taken].arrives_ns <= until_ns &&
+                           (slot = first_idle_slot(board));) {
+        slot->held = board->waiting[taken++];
+        int64_t start_ns = later((int64_t)slot->at_ns, slot->held.arrives_ns);
+        if (slot->held.cancelled_ns <= start_ns) {
+            accel_result dropped = {.tag = slot->held.job->tag, .outcome = ACCEL_CANCELLED};
+            add_reply(board, dropped, start_ns);
+            continue;
+        }
+        slot->at_ns =
+            (double)start_ns + board->cycle_ns * (wire_job_words(slot->held.job) + ACCEL_SLOTS);
+        model_start(&slot->model, slot->held.job);
+        run_slot(board, slot, until_ns);
+    }
+    board->waiting_count -= taken;
+    memmove(board->waiting, board->waiting + taken, (size_t)board->waiting_count * sizeof(parcel));
+
+    for (; board->sent_count < board->reply_count; board->sent_count++) {
+        reply *next = &board->replies[board->sent_count];
+        board->up_free_ns =
+            later(board->up_free_ns, next->ready_ns) + wire_time_ns(board, RESULT_BYTES);
+        next->ready_ns = board->up_free_ns + links[board->link].round_trip_ns / 2;
+    }
+}
+
+static int poll_board(accel_device *self, accel_result *results, int max_results) {
+    virtual_board *board = (virtual_board *)self;
+    int64_t now = now_ns(board);
+    catch_up(board, now);
+    int count = 0;
+    for (;
+         count < max_results && count < board->reply_count && board->replies[count].ready_ns <= now;
+         count++)
+        results[count] = board->replies[count].result;
+    board->reply_count -= count;
+    board->sent_count -= count;
+    memmove(board->replies, board->replies + count, (size_t)board->reply_count * sizeof(reply));
+    board->transfer_until_ns = 0;
+    board->offset_ns = now - clock_now_ns(board->host_clock) + (count ? TRANSFER_COST_NS : 0);
+    return count;
+}
+
+static void load_weights(accel_device *self, const chip_weights *weights) {
+    model_tables_fill(&((virtual_board *)self)->tables, weights);
+}
+
+static void forget(accel_device *self) {
+    virtual_board *board = (virtual_board *)self;
+    for (int i = 0; i < board->slot_count; i++)
+        model_forget(&board->slots[i].model, &board->tables);
+}
+
+static void close_board(accel_device *self) {
+    free(self);
+}
+
+status virtual_board_open(const accel_config *config, accel_device **opened, error_message *error) {
+    if (config->kind != ACCEL_MODEL)
+        return error_set(error, STATUS_BAD_INPUT, "a virtual board runs on the model, not on %s",
+                         accel_kind_name(config->kind));
+    int slot_count = config->cores * ACCEL_SLOTS;
+    virtual_board *board = calloc(1, sizeof *board + (size_t)slot_count * sizeof board->slots[0]);
+    if (!board)
+        return error_set(error, STATUS_FAILED, "out of memory for the virtual board");
+    board->clock = (board_clock){{read_clock, skip_time}, board};
+    board->base = (accel_device){close_board, load_weights,       forget, submit, cancel,
+                                 poll_board,  &board->clock.base, 0};
+    board->host_clock = config->board.host_clock ? config->board.host_clock : clock_real();
+    board->link = config->board.link;
+    board->base.job_interval_ns = wire_time_ns(board, USUAL_JOB_BYTES);
+    board->cycle_ns = 1000.0 / config->board.clock_mhz;
+    board->slot_count = slot_count;
+    *opened = &board->base;
+    return STATUS_OK;
+}

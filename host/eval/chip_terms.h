@@ -1,0 +1,211 @@
+/* How the core packs one side's features into an address for each table of its evaluation.
+ * rtl/core/core_pawn_terms.sv and core_attack_terms.sv do the same. */
+#pragma once
+#include <stdlib.h>
+
+#include "eval/chip_board.h"
+#include "eval/chip_eval.h"
+
+/* A side's pawns and king, turned so that its pawns go north. */
+typedef struct {
+    bitboard pawns, enemy_pawns, passed, occupied;
+    int king, enemy_king;
+} chip_pawn_view;
+
+static inline bitboard chip_fill_south(bitboard set) {
+    set |= set >> 8;
+    set |= set >> 16;
+    return set | set >> 32;
+}
+
+static inline bitboard chip_files(bitboard set) {
+    return chip_fill_south(set) & BB_RANK_1;
+}
+
+static inline bitboard chip_beside(bitboard set) {
+    return bb_east(set) | bb_west(set);
+}
+
+static inline int chip_count(bitboard set, int most) {
+    return min_int(bb_count(set), most);
+}
+
+static inline int chip_distance(int a, int b) {
+    return max_int(abs(square_file(a) - square_file(b)), abs(square_rank(a) - square_rank(b)));
+}
+
+ALWAYS_INLINE int chip_pawns_address(const chip_pawn_view *view) {
+    bitboard pawns = view->pawns;
+    bitboard files = chip_files(pawns);
+    return chip_count(files & ~chip_beside(files), 7) |
+           chip_count(chip_files(pawns & chip_fill_south(pawns >> 8)), 7) << 3 |
+           chip_count(chip_files(pawns & chip_beside(pawns | pawns << 8)), 7) << 6;
+}
+
+ALWAYS_INLINE int chip_passers_address(const chip_board *board, int side,
+                                       const chip_pawn_view *view) {
+    /* Sets the top bit of each rank that is not empty, and gathers those bits by a product. */
+    bitboard ranks = (((view->passed & ~BB_FILE_H) + ~BB_FILE_H) | view->passed) & BB_FILE_H;
+    int address = (int)(ranks * UINT64_C(0x0002040810204081) >> 57 & 63);
+    bitboard bishops = chip_pieces(board, side, BISHOP);
+    bool blocked = view->passed << 8 & view->occupied;
+    bool pair = ((bishops & BB_DARK_SQUARES) != 0) & ((bishops & ~BB_DARK_SQUARES) != 0);
+    bool open_rook = chip_files(chip_pieces(board, side, ROOK)) & ~chip_files(view->pawns);
+    return address | blocked << 6 | pair << 7 | open_rook << 8;
+}
+
+ALWAYS_INLINE int chip_king_address(const chip_board *board, int side, const chip_pawn_view *view) {
+    bitboard row = bb_square(view->king) | chip_beside(bb_square(view->king));
+    bool storm = (row << 8 | row << 16 | row << 24) & view->enemy_pawns;
+    bool enemy_queen = chip_pieces(board, !side, QUEEN);
+    return bb_count(row << 8 & view->pawns) | bb_count(row << 16 & view->pawns) << 2 |
+           bb_count(chip_files(row) & ~chip_files(view->pawns)) << 4 | storm << 6 |
+           enemy_queen << 7 | (side == OWN) << 8;
+}
+
+/* The foremost passed pawn's rank, and each king's distance from the square before it. */
+ALWAYS_INLINE int chip_race_address(const chip_pawn_view *view) {
+    if (!view->passed)
+        return 0;
+    int stop = bb_last(view->passed) + 8;
+    return square_rank(stop) << 6 | chip_distance(view->king, stop) << 3 |
+           chip_distance(view->enemy_king, stop);
+}
+
+/* For each type: its mobility, how many there are, and what most changes their worth. */
+ALWAYS_INLINE void chip_piece_addresses(const chip_board *board, int side, const chip_sight *ours,
+                                        bitboard area, int enemy_force,
+                                        int addresses[CHIP_TABLES]) {
+    bitboard pawns = chip_pieces(board, side, PAWN);
+    bitboard bishops = chip_pieces(board, side, BISHOP);
+    bitboard rooks = chip_pieces(board, side, ROOK);
+    bitboard shades = (bishops & BB_DARK_SQUARES ? BB_DARK_SQUARES : 0) |
+                      (bishops & ~BB_DARK_SQUARES ? ~BB_DARK_SQUARES : 0);
+    bitboard free_rooks = chip_files(rooks) & ~chip_files(pawns);
+    bool on_open_file = free_rooks & ~chip_files(board->by_type[PAWN]);
+    addresses[CHIP_TABLE_KNIGHTS] = chip_count(ours->by_type[KNIGHT] & area, 15) |
+                                    chip_count(chip_pieces(board, side, KNIGHT), 2) << 4 |
+                                    chip_count(pawns, 7) << 6;
+    addresses[CHIP_TABLE_BISHOPS] = chip_count(ours->by_type[BISHOP] & area, 31) / 2 |
+                                    chip_count(bishops, 2) << 4 |
+                                    chip_count(pawns & shades, 7) << 6;
+    addresses[CHIP_TABLE_ROOKS] = chip_count(ours->by_type[ROOK] & area, 31) / 2 |
+                                  chip_count(rooks, 2) << 4 | chip_count(free_rooks, 2) << 6 |
+                                  on_open_file << 8;
+    addresses[CHIP_TABLE_QUEENS] = chip_count(ours->by_type[QUEEN] & area, 31) / 2 |
+                                   (chip_pieces(board, side, QUEEN) != 0) << 4 |
+                                   min_int(enemy_force, 15) << 5;
+}
+
+ALWAYS_INLINE int chip_threats_address(const chip_board *board, int side, const chip_sight *ours,
+                                       const chip_sight *theirs) {
+    bitboard victims = board->by_side[!side];
+    bitboard pawns = victims & board->by_type[PAWN];
+    bitboard minors = victims & (board->by_type[KNIGHT] | board->by_type[BISHOP]);
+    bitboard rooks = victims & board->by_type[ROOK];
+    bitboard queens = victims & board->by_type[QUEEN];
+    bitboard officers = minors | rooks | queens;
+    bitboard by_minors = ours->by_type[KNIGHT] | ours->by_type[BISHOP];
+    bitboard hanging = ours->any & ~theirs->any;
+    bitboard pushes = bb_forward(side, chip_pieces(board, side, PAWN)) & ~chip_occupied(board) &
+                      ~theirs->by_type[PAWN] & (ours->any | ~theirs->any);
+    return ((ours->by_type[PAWN] & minors) != 0) |
+           ((ours->by_type[PAWN] & (rooks | queens)) != 0) << 1 | ((by_minors & rooks) != 0) << 2 |
+           (((by_minors | ours->by_type[ROOK]) & queens) != 0) << 3 |
+           ((hanging & officers) != 0) << 4 | ((hanging & pawns) != 0) << 5 |
+           ((by_minors & minors) != 0) << 6 |
+           ((bb_pawn_attacks(side, pushes) & officers) != 0) << 7 |
+           ((ours->any & ~theirs->by_type[PAWN] & (minors | rooks)) != 0) << 8;
+}
+
+ALWAYS_INLINE int chip_danger_address(const chip_board *board, int side, const chip_sight *ours,
+                                      const chip_sight *theirs) {
+    bitboard ring = ours->by_type[KING];
+    bitboard safe = ~board->by_side[!side] & (~ours->any | (ring & ~ours->twice & theirs->twice));
+    const bitboard *by = theirs->by_type;
+    int attackers = ((ring & by[KNIGHT]) != 0) + ((ring & by[BISHOP]) != 0) +
+                    ((ring & by[ROOK]) != 0) + ((ring & by[QUEEN]) != 0);
+    int checks = ((safe & by[KNIGHT] & attacks_knight(ours->king)) != 0) +
+                 ((safe & by[BISHOP] & ours->king_diagonals) != 0) +
+                 ((safe & by[ROOK] & ours->king_lines) != 0) +
+                 ((safe & by[QUEEN] & (ours->king_diagonals | ours->king_lines)) != 0);
+    bool weak = ring & theirs->any & ~ours->twice;
+    bool enemy_queen = chip_pieces(board, !side, QUEEN);
+    return chip_count(ring & theirs->any, 7) | min_int(attackers, 3) << 3 |
+           min_int(checks, 3) << 5 | weak << 7 | enemy_queen << 8;
+}
+
+/* 1 for a minor piece, 3 for a rook and 6 for a queen. */
+static inline int chip_force_of(int type) {
+    return 0x63110 >> 4 * type & 15;
+}
+
+ALWAYS_INLINE int chip_force(const chip_board *board, int side) {
+    int force = 0;
+    for (int type = KNIGHT; type < KING; type++)
+        force += chip_force_of(type) * bb_count(chip_pieces(board, side, type));
+    return force;
+}
+
+ALWAYS_INLINE int chip_scale_address(const chip_board *board, const int force[COLORS], int side,
+                                     const chip_pawn_view *view) {
+    bitboard ours = chip_pieces(board, side, BISHOP);
+    bitboard theirs = chip_pieces(board, !side, BISHOP);
+    bitboard shade = ours & BB_DARK_SQUARES ? BB_DARK_SQUARES : ~BB_DARK_SQUARES;
+    bool opposite = (ours != 0) & (theirs != 0) & !(ours & ~shade) & !(theirs & shade);
+    return chip_count(chip_files(view->pawns), 3) |
+           clamp_int(force[side] - force[!side], 0, 3) << 2 |
+           min_int((force[OWN] + force[ENEMY] + 3) / 4, 7) << 4 | opposite << 7 |
+           (view->passed != 0) << 8;
+}
+
+/* Fills in all but CHIP_TABLE_PIECES, and returns the address of the side's scale. */
+ALWAYS_INLINE int chip_addresses(const chip_board *board, const chip_sight sights[COLORS],
+                                 const int force[COLORS], int side, int addresses[CHIP_TABLES]) {
+    const chip_sight *ours = &sights[side];
+    const chip_sight *theirs = &sights[!side];
+    bitboard pawns = chip_pieces(board, side, PAWN);
+    chip_pawn_view view = {
+        .pawns = side == OWN ? pawns : chip_mirror(pawns),
+        .enemy_pawns =
+            side == OWN ? board->by_type[PAWN] ^ pawns : chip_mirror(board->by_type[PAWN] ^ pawns),
+        .occupied = side == OWN ? chip_occupied(board) : chip_mirror(chip_occupied(board)),
+        .king = square_relative(side, ours->king),
+        .enemy_king = square_relative(side, theirs->king),
+    };
+    view.passed =
+        view.pawns & ~chip_fill_south((view.enemy_pawns | chip_beside(view.enemy_pawns)) >> 8);
+    bitboard area = ~(pawns | theirs->by_type[PAWN]);
+
+    addresses[CHIP_TABLE_PAWNS] = chip_pawns_address(&view);
+    addresses[CHIP_TABLE_PASSERS] = chip_passers_address(board, side, &view);
+    addresses[CHIP_TABLE_KING] = chip_king_address(board, side, &view);
+    addresses[CHIP_TABLE_RACE] = chip_race_address(&view);
+    addresses[CHIP_TABLE_FORCES] =
+        min_int(force[side], 15) | min_int(force[!side], 15) << 4 | (pawns == 0) << 8;
+    chip_piece_addresses(board, side, ours, area, force[!side], addresses);
+    addresses[CHIP_TABLE_THREATS] = chip_threats_address(board, side, ours, theirs);
+    addresses[CHIP_TABLE_DANGER] = chip_danger_address(board, side, ours, theirs);
+    return chip_scale_address(board, force, side, &view);
+}
+
+static inline int chip_divide_down(int value, int power_of_two) {
+    return (value - (value & (power_of_two - 1))) / power_of_two;
+}
+
+/* Blends the two sums by the phase, adds the network's half-centipawns, and scales the lead. */
+static inline int chip_blend(int mg, int eg, const int force[COLORS], int network,
+                             const int8_t *scales, const int scale_addresses[COLORS]) {
+    int phase = min_int(force[OWN] + force[ENEMY], CHIP_PHASE_MAX);
+    int sum = mg * phase + eg * (CHIP_PHASE_MAX - phase) +
+              network * (CHIP_PHASE_MAX / CHIP_NETWORK_UNITS_PER_CP);
+    int lead =
+        clamp_int(chip_divide_down(sum, CHIP_PHASE_MAX), -CHIP_LEAD_LIMIT, CHIP_LEAD_LIMIT - 1);
+    return chip_divide_down(lead * (CHIP_SCALE_ONE + scales[scale_addresses[lead < 0]]),
+                            CHIP_SCALE_ONE);
+}
+
+/* A neuron's output. Its sum wraps round, as the core's adders do. */
+static inline int chip_activate(int sum) {
+    return sum & CHIP_NEURON_LIMIT ? 0 : sum & (CHIP_NEURON_LIMIT - 1);
+}

@@ -1,0 +1,94 @@
+#include "tune/chip_samples.h"
+
+#include <stdlib.h>
+
+#include "base/util.h"
+#include "chess/movegen.h"
+#include "chess/pgn.h"
+#include "search/exchange.h"
+
+enum { HELD_OUT_ONE_IN = 20, STRAY_PLIES_MAX = 9, TRIES_FOR_A_SOUND_MOVE = 3 };
+
+/* As in a search, most moves lose nothing at once, and what hangs is usually taken. */
+static chess_move stray_move(const position *pos, rng *random) {
+    chess_move moves[MOVES_MAX];
+    int count = rng_below(random, 4) ? movegen_noisy(pos, moves) : 0;
+    for (int i = 0; i < count; i++)
+        if (exchange_gains(pos, moves[i], rng_below(random, 3)))
+            return moves[i];
+    count = movegen_all(pos, moves);
+    chess_move move = MOVE_NONE;
+    for (int tries = 0; count && tries < TRIES_FOR_A_SOUND_MOVE; tries++) {
+        move = moves[rng_below(random, count)];
+        if (exchange_gains(pos, move, 0))
+            break;
+    }
+    return move;
+}
+
+static bool add_sample(chip_samples *samples, evaluator *host, const position *pos) {
+    chip_reading reading = {0};
+    chip_read_position(pos, &reading);
+    if (pos->checkers || reading.input_count > CHIP_SAMPLE_INPUTS)
+        return true;
+    if (samples->count == samples->capacity) {
+        int64_t capacity = samples->capacity * 3 / 2 + 4096;
+        chip_sample *items = realloc(samples->items, (size_t)capacity * sizeof *items);
+        if (!items)
+            return false;
+        samples->items = items;
+        samples->capacity = capacity;
+    }
+    chip_sample *sample = &samples->items[samples->count++];
+    sample->input_count = (uint8_t)reading.input_count;
+    sample->phase = (uint8_t)min_int(reading.force[0] + reading.force[1], CHIP_PHASE_MAX);
+    sample->host_cp = (int16_t)eval_position(host, pos);
+    for (int i = 0; i < reading.input_count; i++)
+        sample->inputs[i] = reading.inputs[i];
+    for (int side = 0; side < COLORS; side++) {
+        sample->scale_addresses[side] = (uint16_t)reading.scale_addresses[side];
+        for (int table = 0; table < CHIP_TABLES; table++)
+            sample->addresses[side][table] = (uint16_t)reading.addresses[side][table];
+    }
+    return true;
+}
+
+static bool add_game(chip_sampler *sampler, const pgn_game *game) {
+    chip_samples *samples =
+        ++sampler->games % HELD_OUT_ONE_IN ? &sampler->fitted : &sampler->held_out;
+    position played = game->start;
+    for (int ply = 0; ply < game->ply_count; ply++) {
+        pgn_advance(&played, game->plies[ply].move);
+        position pos = played;
+        chess_move move;
+        for (int left = rng_between(&sampler->random, 1, STRAY_PLIES_MAX);
+             left > 0 && (move = stray_move(&pos, &sampler->random)); left--)
+            position_advance(&pos, move);
+        if (!add_sample(samples, sampler->host, &pos))
+            return false;
+    }
+    return true;
+}
+
+status chip_sampler_read(chip_sampler *sampler, const char *path, error_message *error) {
+    int64_t games_before = sampler->games;
+    pgn_reader *reader = NULL;
+    status result = pgn_reader_open(path, &reader, error);
+    while (result == STATUS_OK) {
+        pgn_game game;
+        result = pgn_read(reader, &game, error);
+        if (result == STATUS_BAD_INPUT) {
+            if (sampler->skipped++ == 0)
+                sampler->first_problem = *error;
+            result = STATUS_OK;
+        } else if (result == STATUS_OK && game.ply_count > 0 && !add_game(sampler, &game)) {
+            result = error_set(error, STATUS_FAILED, "out of memory; give fewer games");
+        }
+    }
+    pgn_reader_close(reader);
+    if (result != STATUS_END)
+        return result;
+    return sampler->games > games_before
+               ? STATUS_OK
+               : error_set(error, STATUS_BAD_INPUT, "%s holds no game with a move", path);
+}

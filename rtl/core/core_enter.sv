@@ -1,0 +1,279 @@
+// Stages 7 to 15: gathers what is known of the new position, and decides whether it is a leaf. If
+// not, the slot moves down to it, and its facts go straight to the next turn's first stage.
+`default_nettype none
+
+module core_enter (
+  input  logic                clk_i,
+  input  core_pkg::job_word_t word_i,
+  input  core_pkg::turn_t     turn9_i,
+  input  core_pkg::turn_t     turn13_i,
+  input  logic                enters7_i,
+  input  core_pkg::origin_t   origin7_i,
+  input  core_pkg::parent_t   parent7_i,
+  input  logic [63:0]         own_pawns7_i,
+  // Move generation
+  output core_pkg::origin_t   origin8_o,
+  output logic                black9_o,
+  input  logic                is_illegal9_i,
+  input  logic                in_check9_i,
+  input  logic [1:0]          may_castle9_i,
+  output logic                recaptures10_o,
+  output logic [5:0]          last_to10_o,
+  input  logic [3:0]          victims11_i,
+  input  logic                has_check11_i,
+  // Repetitions and the hash table
+  input  logic [31:0]         piece_key9_i,
+  output logic                is_legal10_o,
+  output logic                probes10_o,
+  output logic [4:0]          ply10_o,
+  output logic [4:0]          past10_o,
+  output logic [31:0]         key10_o,
+  input  logic                repeats12_i,
+  input  logic                found12_i,
+  input  core_pkg::entry_t    entry12_i,
+  // The evaluation
+  input  logic [6:0]          own_force9_i,
+  input  logic signed [15:0]  eval14_i,
+  // For the counters: a node other than the root, and one of perft's leaves
+  output logic                is_node13_o,
+  output logic                is_counted13_o,
+  // The outcome
+  output logic                is_root15_o,
+  output logic                descends15_o,
+  output core_pkg::news_t     news15_o,
+  output core_pkg::facts_t    facts15_o
+);
+  localparam int CastlingKeysAt = 768, PassantKeysAt = 772, SideKeyAt = 780;
+
+  // Stages 7 and 8
+
+  logic [7:0] beside_passed;
+  logic enters9, unused;
+  core_pkg::origin_t origin_q9;
+  core_pkg::parent_t parent9;
+  assign unused = ^{own_pawns7_i, turn9_i, turn13_i, entry12_i.check};
+  assign beside_passed = own_pawns7_i[39:32] << 1 | own_pawns7_i[39:32] >> 1;
+  core_delay #(.Width($bits(parent9) + 1), .Stages(2)) parent_to_9 (
+    .clk_i, .value_i({enters7_i, parent7_i}), .value_o({enters9, parent9})
+  );
+  always_ff @(posedge clk_i) begin
+    origin8_o <= origin7_i;
+    origin8_o.passant <= origin7_i.passant && beside_passed[origin7_i.passant_file];
+    origin_q9 <= origin8_o;
+  end
+  assign black9_o = origin_q9.black;
+
+  // Stage 9
+
+  localparam logic [31:0] SideKey = core_pkg::zobrist(10'(SideKeyAt));
+  logic [127:0] castling_keys;
+  logic [255:0] passant_keys;
+  for (genvar i = 0; i < 8; i++) begin : g_key
+    localparam logic [31:0] Passant = core_pkg::zobrist(10'(PassantKeysAt + i));
+    localparam logic [31:0] Castling = core_pkg::zobrist(10'(CastlingKeysAt + i % 4));
+    assign passant_keys[32*i+:32] = Passant;
+    if (i < 4) begin : g_castling
+      assign castling_keys[32*i+:32] = Castling;
+    end
+  end
+
+  logic [3:0] rights;
+  logic [31:0] key;
+  assign rights = origin_q9.black ? {origin_q9.castling[1:0], origin_q9.castling[3:2]} : origin_q9.castling;
+  always_comb begin
+    key = piece_key9_i ^ (origin_q9.black ? SideKey : '0);
+    for (int i = 0; i < 4; i++) if (rights[i]) key ^= castling_keys[32*i+:32];
+    if (origin_q9.passant) key ^= passant_keys[{origin_q9.passant_file, 5'b0}+:32];
+  end
+
+  logic signed [4:0] depth9;
+  logic [4:0] ply9;
+  logic at_horizon9;
+  assign depth9 = origin_q9.depth;
+  assign at_horizon9 = depth9 <= 5'sd0;
+  assign ply9 = turn9_i.ply + {4'b0, !parent9.is_none};
+
+  core_pkg::facts_t facts_q10;
+  logic [15:0] grandparent_eval_q10;
+  logic signed [15:0] beta_q10;
+  logic is_root_q10, passed_q10, is_drawn_q10, is_counted_q10, at_limit_q10, may_pass_q10;
+  logic [1:0] serial_q10;
+  always_ff @(posedge clk_i) begin
+    facts_q10 <= '0;
+    facts_q10.key <= key;
+    facts_q10.parent_eval <= parent9.eval;
+    facts_q10.origin <= origin_q9;
+    // A check gets back a ply of its reduction.
+    facts_q10.origin.depth <= depth9 + {4'b0, in_check9_i && parent9.reduced};
+    facts_q10.hint <= parent9.hint;
+    facts_q10.may_castle <= may_castle9_i;
+    facts_q10.in_check <= in_check9_i;
+    facts_q10.quiescent <= at_horizon9 && !in_check9_i;
+    facts_q10.expired <= !parent9.is_none && !turn9_i.perft &&
+                         origin_q9.rule50 >= 7'(wire_pkg::CORE_FIFTY_MOVES);
+    grandparent_eval_q10 <= parent9.parent_eval;
+    beta_q10 <= parent9.is_none ? turn9_i.beta : 16'd1 - turn9_i.beta;
+    {is_root_q10, passed_q10, is_drawn_q10} <= {parent9.is_none, parent9.passed, parent9.expired};
+    is_counted_q10 <= turn9_i.perft && at_horizon9;
+    at_limit_q10 <= ply9 == turn9_i.ply_limit;
+    may_pass_q10 <= turn9_i.features.null_move && !parent9.is_none && !parent9.passed &&
+                    own_force9_i != '0;
+    serial_q10 <= turn9_i.serial;
+    // A root is let through whatever its position, so that every job starts.
+    is_legal10_o <= enters9 && (parent9.is_none || !is_illegal9_i);
+    probes10_o <= enters9 && turn9_i.features.hash && !parent9.is_none && !at_horizon9 &&
+                  ply9 != turn9_i.ply_limit;
+    ply10_o <= ply9;
+    past10_o <= parent9.is_none || turn9_i.perft ? '0 : origin_q9.past;
+    recaptures10_o <= turn9_i.features.quiescence_limit && !in_check9_i &&
+                      depth9 == -5'(wire_pkg::CORE_RECAPTURE_PLIES);
+  end
+  assign key10_o = facts_q10.key;
+  assign last_to10_o = facts_q10.hint.to;
+
+  // Stage 12
+
+  core_pkg::facts_t facts12, facts_q13;
+  logic [15:0] grandparent_eval15;
+  logic signed [15:0] beta12, beta_q13;
+  logic [1:0] serial12;
+  logic is_legal12, is_root12, passed12, is_drawn12, is_counted12, at_limit12, may_pass12;
+  core_delay #(.Width($bits(facts12)), .Stages(2)) facts_to_12 (.clk_i, .value_i(facts_q10), .value_o(facts12));
+  core_delay #(.Width(25), .Stages(2)) flags_to_12 (
+    .clk_i,
+    .value_i({beta_q10, serial_q10, is_legal10_o, is_root_q10, passed_q10, is_drawn_q10, is_counted_q10,
+              at_limit_q10, may_pass_q10}),
+    .value_o({beta12, serial12, is_legal12, is_root12, passed12, is_drawn12, is_counted12, at_limit12,
+              may_pass12})
+  );
+  core_delay #(.Width(16), .Stages(5)) grandparent (
+    .clk_i, .value_i(grandparent_eval_q10), .value_o(grandparent_eval15)
+  );
+
+  logic draws, hash_cuts;
+  assign draws = is_counted12 || repeats12_i || is_drawn12 || (facts12.expired && !facts12.in_check);
+  // Another job's scores hold its bias.
+  assign hash_cuts = found12_i && entry12_i.serial == serial12 &&
+                     entry12_i.depth >= facts12.origin.depth[3:0] &&
+                     ($signed(entry12_i.score) >= beta12) == entry12_i.is_lower_bound;
+
+  logic [15:0] settled_score_q13;
+  logic is_legal_q13, is_root_q13, is_settled_q13, at_limit_q13, may_pass_q13;
+  always_ff @(posedge clk_i) begin
+    facts_q13 <= facts12;
+    if (found12_i) facts_q13.hint <= entry12_i.hint;
+    {beta_q13, is_legal_q13, is_root_q13} <= {beta12, is_legal12, is_root12};
+    {at_limit_q13, may_pass_q13} <= {at_limit12, may_pass12};
+    is_settled_q13 <= draws || hash_cuts;
+    settled_score_q13 <= draws ? '0 : entry12_i.score;
+    is_node13_o <= is_legal12 && !is_root12 && !passed12;
+    is_counted13_o <= is_legal12 && is_counted12;
+  end
+
+  // Stage 13
+
+  logic [15:0] job_bias;
+  core_job_field #(.At(wire_pkg::WIRE_BIAS_AT), .Bits(16)) biases (
+    .clk_i, .word_i, .slot_i(turn13_i.slot), .value_o(job_bias)
+  );
+
+  // A table, so that it costs no multiplier.
+  function automatic logic [15:0] margin(input logic [3:0] depth, input int base, input int per_ply);
+    margin = '0;
+    for (int d = 1; d < 16; d++) if (depth == 4'(d)) margin = 16'(base + per_ply * d);
+  endfunction
+
+  localparam int Surplus = wire_pkg::CORE_REVERSE_FUTILITY_MARGIN;
+
+  logic signed [4:0] depth13;
+  logic may_guess;
+  assign depth13 = facts_q13.origin.depth;
+  assign may_guess = !facts_q13.quiescent && !facts_q13.in_check && !core_pkg::is_mate(beta_q13);
+
+  core_pkg::facts_t facts_q14, facts_q15;
+  logic signed [15:0] bias_q14, beta_q14, surplus_q14, lesser_surplus_q14, hope_q14;
+  logic [15:0] settled_score_q14, settled_score_q15;
+  logic [3:0] flags_q14;
+  logic may_cut_q14, may_be_futile_q14, may_pass_q14, skips_victims_q14;
+  always_ff @(posedge clk_i) begin
+    {facts_q14, beta_q14, settled_score_q14} <= {facts_q13, beta_q13, settled_score_q13};
+    flags_q14 <= {is_legal_q13, is_root_q13 && is_legal_q13, is_settled_q13, at_limit_q13};
+    bias_q14 <= turn13_i.ply[0] || is_root_q13 ? job_bias : -job_bias;
+    surplus_q14 <= margin(depth13[3:0], 0, Surplus);
+    lesser_surplus_q14 <= margin(depth13[3:0], -Surplus, Surplus);
+    hope_q14 <= margin(depth13[3:0], wire_pkg::CORE_FUTILITY_BASE, wire_pkg::CORE_FUTILITY_MARGIN);
+    may_cut_q14 <= may_guess && turn13_i.features.reverse_futility && !is_root_q13 &&
+                   depth13 <= 5'(wire_pkg::CORE_REVERSE_FUTILITY_DEPTH);
+    may_be_futile_q14 <= may_guess && turn13_i.features.futility &&
+                         depth13 <= 5'(wire_pkg::CORE_FUTILITY_DEPTH);
+    may_pass_q14 <= may_guess && may_pass_q13 && depth13 >= 5'(wire_pkg::CORE_NULL_MOVE_DEPTH);
+    skips_victims_q14 <= facts_q13.quiescent && turn13_i.features.futility;
+  end
+
+  // Stage 14: the evaluation arrives, and every threshold is made ready for it.
+
+  logic signed [16:0] biased;
+  assign biased = 17'(eval14_i) + 17'(bias_q14);
+
+  logic signed [15:0] eval_q15, beta_q15, cuts_from_q15, improving_cuts_from_q15, futile_below_q15;
+  logic signed [15:0] behind_below_q15, pawn_below_q15, minor_below_q15, rook_below_q15;
+  logic signed [15:0] surplus_q15, lesser_surplus_q15, hope_q15;
+  logic is_legal_q15, is_settled_q15, at_limit_q15;
+  logic may_cut_q15, may_be_futile_q15, may_pass_q15, skips_victims_q15;
+  always_ff @(posedge clk_i) begin
+    eval_q15 <= biased > 17'(core_pkg::EvalMax) ? core_pkg::EvalMax :
+                biased < -17'(core_pkg::EvalMax) ? -core_pkg::EvalMax : biased[15:0];
+    {facts_q15, beta_q15, settled_score_q15} <= {facts_q14, beta_q14, settled_score_q14};
+    {is_legal_q15, is_root15_o, is_settled_q15, at_limit_q15} <= flags_q14;
+    cuts_from_q15 <= beta_q14 + surplus_q14;
+    improving_cuts_from_q15 <= beta_q14 + lesser_surplus_q14;
+    futile_below_q15 <= beta_q14 - hope_q14;
+    behind_below_q15 <= beta_q14 - 16'(wire_pkg::CORE_BEHIND_MARGIN);
+    pawn_below_q15 <= beta_q14 - 16'(wire_pkg::CORE_PAWN_SHORTFALL);
+    minor_below_q15 <= beta_q14 - 16'(wire_pkg::CORE_MINOR_SHORTFALL);
+    rook_below_q15 <= beta_q14 - 16'(wire_pkg::CORE_ROOK_SHORTFALL);
+    {surplus_q15, lesser_surplus_q15, hope_q15} <= {surplus_q14, lesser_surplus_q14, hope_q14};
+    {may_cut_q15, may_be_futile_q15, may_pass_q15, skips_victims_q15} <=
+        {may_cut_q14, may_be_futile_q14, may_pass_q14, skips_victims_q14};
+  end
+
+  // Stage 15
+
+  logic [3:0] victims15;
+  logic has_check15;
+  core_delay #(.Width(5), .Stages(4)) forcing (
+    .clk_i, .value_i({victims11_i, has_check11_i}), .value_o({victims15, has_check15})
+  );
+
+  logic [1:0] least_victim;
+  logic holds_beta, improving, cuts, futile, has_capture, is_leaf;
+  assign holds_beta = eval_q15 >= beta_q15;
+  assign improving = is_root15_o || (!facts_q15.in_check && eval_q15 > $signed(grandparent_eval15));
+  assign cuts = may_cut_q15 && (improving ? eval_q15 >= improving_cuts_from_q15 : eval_q15 >= cuts_from_q15);
+  assign futile = may_be_futile_q15 && eval_q15 < futile_below_q15;
+  assign least_victim = !skips_victims_q15 ? 2'd0 : eval_q15 < rook_below_q15 ? 2'd3 :
+                        eval_q15 < minor_below_q15 ? 2'd2 : {1'b0, eval_q15 < pawn_below_q15};
+  assign has_capture = victims15[3] || (victims15[2] && least_victim != 2'd3) ||
+                       (victims15[1] && !least_victim[1]) || (victims15[0] && least_victim == 2'd0);
+  assign is_leaf = is_settled_q15 || at_limit_q15 || cuts ||
+                   (facts_q15.quiescent && (holds_beta || !has_capture)) ||
+                   (futile && victims15 == '0 && !has_check15);
+
+  assign descends15_o = is_legal_q15 && !is_root15_o && !is_leaf;
+  assign news15_o.is_new = descends15_o || is_root15_o;
+  assign news15_o.has_answer = is_legal_q15 && !is_root15_o && is_leaf;
+  assign news15_o.wants_pass = may_pass_q15 && holds_beta;
+  assign news15_o.closed = is_leaf;
+  assign news15_o.score = is_settled_q15 ? settled_score_q15 :
+                          at_limit_q15 || facts_q15.quiescent ? eval_q15 :
+                          cuts ? (improving ? eval_q15 - lesser_surplus_q15 : eval_q15 - surplus_q15) :
+                          futile ? eval_q15 + hope_q15 : core_pkg::NoScore;
+  always_comb begin
+    facts15_o = facts_q15;
+    facts15_o.eval = facts_q15.in_check ? core_pkg::NoScore : eval_q15;
+    facts15_o.least_victim = least_victim;
+    facts15_o.futile = futile;
+    facts15_o.improving = improving;
+    facts15_o.behind = !facts_q15.in_check && eval_q15 < behind_below_q15;
+  end
+endmodule

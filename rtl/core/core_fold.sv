@@ -1,0 +1,185 @@
+// Stages 0 to 2: a slot takes in its child's answer, and decides what to do with this turn. A node
+// that has no move left concludes here, and the rest of the turn only carries its score round.
+`default_nettype none
+
+module core_fold (
+  input  logic                clk_i,
+  input  logic                forget_i,  // holds every slot idle
+  input  core_pkg::job_word_t word_i,
+  input  logic [15:0]         pending_i,  // by slot: a job has arrived
+  input  logic [15:0]         cancelled_i,
+  // The node
+  input  core_pkg::turn_t     turn0_i,
+  input  core_pkg::news_t     news0_i,
+  input  core_pkg::facts_t    facts0_i,
+  input  core_pkg::progress_t progress0_i,
+  // Choosing a target
+  output core_pkg::turn_t     turn1_o,
+  output core_pkg::facts_t    facts1_o,
+  output core_pkg::progress_t progress1_o,
+  output core_pkg::skips_t    skips1_o,
+  input  logic                has_aggressor2_i,
+  input  logic                has_target2_i,
+  // Learning, about the move in progress1_o
+  output logic                teaches1_o,
+  output logic                refutes1_o,
+  // On to the aggressors
+  output core_pkg::turn_t     turn3_o,
+  output logic [2:0]          action3_o,
+  output core_pkg::facts_t    facts3_o,
+  output core_pkg::progress_t progress3_o,  // on concluding: the score, and the move or 0
+  output core_pkg::skips_t    skips3_o,
+  output logic                stores3_o,  // for the hash table
+  output core_pkg::entry_t    entry3_o
+);
+  localparam logic [1:0] Done = 2'(wire_pkg::WIRE_OUTCOME_DONE);
+  localparam int SettingsAt = wire_pkg::WIRE_FEATURES_AT;
+
+  // Stage 0
+
+  logic [15:0] job_beta;
+  logic [16:0] settings;
+  core_job_field #(.At(wire_pkg::WIRE_BETA_AT), .Bits(16)) betas (
+    .clk_i, .word_i, .slot_i(turn0_i.slot), .value_o(job_beta)
+  );
+  core_job_field #(.At(SettingsAt), .Bits(17)) all_settings (
+    .clk_i, .word_i, .slot_i(turn0_i.slot), .value_o(settings)
+  );
+
+  core_pkg::turn_t turn;
+  logic stops;
+  assign stops = turn0_i.outcome != Done || cancelled_i[turn0_i.slot];
+  always_comb begin
+    turn = turn0_i;
+    turn.features = settings[0+:wire_pkg::WIRE_FEATURES_BITS];
+    turn.perft = settings[wire_pkg::WIRE_PERFT_AT-SettingsAt];
+    turn.ply_limit = settings[wire_pkg::WIRE_PLY_LIMIT_AT-SettingsAt+:wire_pkg::WIRE_PLY_LIMIT_BITS];
+    turn.starts = turn0_i.phase == core_pkg::Idle && pending_i[turn0_i.slot];
+    turn.ends = turn0_i.phase == core_pkg::Searching && stops;
+    if (turn.starts) begin
+      turn.phase = core_pkg::Loading;
+      turn.ply = '0;
+      turn.serial = turn0_i.serial + 2'd1;
+      turn.outcome = Done;
+      turn.beta = job_beta;
+    end
+    if (turn.ends && turn0_i.outcome == Done) turn.outcome = 2'(wire_pkg::WIRE_OUTCOME_CANCELLED);
+    if (forget_i) begin
+      turn.phase = core_pkg::Idle;
+      turn.serial = '0;
+    end
+  end
+
+  core_pkg::progress_t progress;
+  logic signed [15:0] answer;
+  logic refutes, counts;
+  assign answer = -news0_i.score;
+  assign refutes = news0_i.has_answer && !turn.perft && answer >= $signed(turn0_i.beta);
+  assign counts = news0_i.has_answer && !progress0_i.passed && !(refutes && progress0_i.reduced);
+  always_comb begin
+    progress = progress0_i;
+    if (counts && progress0_i.count != '1) progress.count = progress0_i.count + 6'd1;
+    if (news0_i.is_new) begin
+      progress = '0;
+      progress.best = news0_i.score;
+    end
+  end
+
+  logic searching_q1, counts_q1, wants_pass_q1, closed_q1;
+  logic signed [15:0] answer_q1;
+  always_ff @(posedge clk_i) begin
+    turn1_o <= turn;
+    facts1_o <= facts0_i;
+    progress1_o <= progress;
+    searching_q1 <= turn0_i.phase == core_pkg::Searching && !stops && !forget_i;
+    {answer_q1, refutes1_o, counts_q1} <= {answer, refutes, counts};
+    wants_pass_q1 <= news0_i.is_new && news0_i.wants_pass;
+    closed_q1 <= news0_i.is_new && news0_i.closed;
+  end
+
+  // Stage 1
+
+  logic signed [4:0] depth;
+  logic signed [15:0] best;
+  assign depth = facts1_o.origin.depth;
+  assign best = progress1_o.best;
+  assign teaches1_o = searching_q1 && counts_q1 && progress1_o.quiet && !facts1_o.in_check &&
+                      depth > 5'sd0;
+
+  // Until one move avoids being mated, none may be skipped.
+  logic may_skip, limited, no_quiets, late, later;
+  logic [5:0] count;
+  assign may_skip = best > -core_pkg::MateMin || (counts_q1 && answer_q1 > -core_pkg::MateMin);
+  assign limited = turn1_o.features.late_move_pruning && depth <= 5'(wire_pkg::CORE_LATE_MOVE_DEPTH);
+  assign no_quiets = facts1_o.quiescent || (limited && depth <= 5'sd0);
+  assign count = facts1_o.improving ? progress1_o.count >> 1 : progress1_o.count;
+  always_comb begin
+    late = 1'b0;
+    later = 1'b0;
+    for (int d = 1; d <= wire_pkg::CORE_LATE_MOVE_DEPTH; d++) begin
+      if (depth[2:0] == 3'(d)) begin
+        late = count >= 6'(wire_pkg::CORE_PLAIN_MOVES + d * d / 2);
+        later = count >= 6'(wire_pkg::CORE_LIKED_MOVES + d * d);
+      end
+    end
+  end
+  assign skips1_o.unsafe = may_skip && (facts1_o.futile || depth <= 5'(wire_pkg::CORE_UNSAFE_DEPTH));
+  assign skips1_o.plain = may_skip && (no_quiets || facts1_o.futile || (limited && late));
+  assign skips1_o.liked = may_skip && (no_quiets || facts1_o.futile || (limited && later));
+  assign skips1_o.urgent = may_skip && no_quiets;
+
+  core_pkg::turn_t turn_q2;
+  core_pkg::facts_t facts_q2;
+  core_pkg::progress_t progress_q2;
+  core_pkg::skips_t skips_q2;
+  logic [2:0] action_q2;
+  logic by_move_q2;
+  always_ff @(posedge clk_i) begin
+    turn_q2 <= turn1_o;
+    facts_q2 <= facts1_o;
+    skips_q2 <= skips1_o;
+    progress_q2 <= progress1_o;
+    if (counts_q1 && answer_q1 > best) progress_q2.best <= answer_q1;
+    // A mate found after a pass is not to be trusted.
+    if (refutes1_o && progress1_o.passed)
+      progress_q2.best <= core_pkg::is_mate(answer_q1) ? turn1_o.beta : answer_q1;
+    by_move_q2 <= refutes1_o && !progress1_o.passed;
+    if (!searching_q1) action_q2 <= core_pkg::Nothing;
+    else if (refutes1_o) action_q2 <= progress1_o.reduced ? core_pkg::Replay : core_pkg::Conclude;
+    else if (closed_q1) action_q2 <= core_pkg::Conclude;
+    else if (wants_pass_q1) action_q2 <= core_pkg::Pass;
+    else action_q2 <= progress1_o.promoting ? core_pkg::Promote : core_pkg::NextTarget;
+  end
+
+  // Stage 2
+
+  logic [2:0] action;
+  logic [15:0] score;
+  logic concludes;
+  assign action = action_q2 != core_pkg::NextTarget ? action_q2 :
+                  has_aggressor2_i ? core_pkg::NextAggressor :
+                  has_target2_i ? core_pkg::NextTarget : core_pkg::Conclude;
+  assign concludes = action == core_pkg::Conclude;
+  assign score = progress_q2.best != core_pkg::NoScore ? progress_q2.best :
+                 facts_q2.in_check ? {11'b0, turn_q2.ply} - core_pkg::Mate : '0;
+
+  always_ff @(posedge clk_i) begin
+    turn3_o <= turn_q2;
+    if (concludes && turn_q2.ply == '0) turn3_o.ends <= 1'b1;
+    action3_o <= action;
+    facts3_o <= facts_q2;
+    skips3_o <= skips_q2;
+    progress3_o <= progress_q2;
+    if (concludes) progress3_o.best <= score;
+    if (concludes && !by_move_q2) progress3_o.move <= '0;
+
+    stores3_o <= concludes && turn_q2.features.hash && $signed(facts_q2.origin.depth) > 5'sd0 &&
+                 !core_pkg::is_mate(score);
+    entry3_o.check <= facts_q2.key[31-:wire_pkg::CORE_HASH_CHECK_BITS];
+    entry3_o.score <= score;
+    entry3_o.depth <= facts_q2.origin.depth[3:0];
+    entry3_o.serial <= turn_q2.serial;
+    entry3_o.is_lower_bound <= $signed(score) >= $signed(turn_q2.beta);
+    entry3_o.hint <= by_move_q2 ? {progress_q2.move.mover, progress_q2.move.to} : facts_q2.hint;
+  end
+endmodule

@@ -1,0 +1,130 @@
+// Stages 6 to 10: what follows from the parent's by a row for each piece that moves. That is the
+// network's neurons, the piece-square sums, each side's force and the key.
+`default_nettype none
+
+module core_sums (
+  input  logic               clk_i,
+  input  core_pkg::weight_t  weight_i,
+  input  core_pkg::change_t  change6_i,
+  // For the child's mover. The middlegame's sum is kept as its excess over the endgame's.
+  output logic [19:0]        excess9_o,
+  output logic [19:0]        endgame9_o,
+  output logic [6:0]         own_force9_o,
+  output logic [6:0]         enemy_force9_o,
+  output logic [31:0]        piece_key9_o,
+  output logic signed [15:0] network11_o  // in half centipawns
+);
+  localparam int Neurons = core_pkg::Neurons;
+  localparam int Bits = core_pkg::NeuronBits;
+  localparam int WeightBits = wire_pkg::WIRE_NEURON_BITS;
+  localparam int LaneBits = 2 * Neurons * Bits;
+
+  logic valid_q7, valid_q8, valid_q9, from_nothing_q7;
+  logic [8:0] address9;
+  logic [2:0] lifted_q7, dropped_q7, taken_q7;
+  always_ff @(posedge clk_i) begin
+    {valid_q7, valid_q8, valid_q9} <= {change6_i.valid, valid_q7, valid_q8};
+    from_nothing_q7 <= change6_i.from_nothing;
+    {lifted_q7, dropped_q7, taken_q7} <= {change6_i.lifted[8:6], change6_i.dropped[8:6], change6_i.taken[8:6]};
+  end
+  core_delay #(.Width(9), .Stages(3)) address (.clk_i, .value_i(change6_i.child_address), .value_o(address9));
+
+  logic [LaneBits-1:0] parent_lanes, lanes9;
+  logic [19:0] parent_excess, parent_endgame;
+  logic [6:0] parent_own_force, parent_enemy_force;
+  logic [31:0] parent_key;
+  core_ram #(.Width(LaneBits + 86)) stack (
+    .clk_i,
+    .write_i        (valid_q9),
+    .write_address_i(address9),
+    .write_data_i   ({piece_key9_o, own_force9_o, enemy_force9_o, excess9_o, endgame9_o, lanes9}),
+    .read_i         (change6_i.valid),
+    .read_address_i (change6_i.parent_address),
+    .read_data_o    ({parent_key, parent_own_force, parent_enemy_force, parent_excess, parent_endgame, parent_lanes})
+  );
+
+  // Part 0 of a row holds the sums, and each of the others four neurons: the mover's, then the
+  // other side's.
+  for (genvar part = 0; part <= Neurons / 2; part++) begin : g_part
+    logic [35:0] lifted, dropped, taken;
+    core_table #(.Select(wire_pkg::WIRE_TABLE_MOVERS + part)) lifts (
+      .clk_i, .weight_i, .look_i(change6_i.valid), .address_i(change6_i.lifted), .entry_o(lifted)
+    );
+    core_table #(.Select(wire_pkg::WIRE_TABLE_MOVERS + part)) drops (
+      .clk_i, .weight_i, .look_i(change6_i.valid), .address_i(change6_i.dropped), .entry_o(dropped)
+    );
+    core_table #(.Select(wire_pkg::WIRE_TABLE_VICTIMS + part)) takes (
+      .clk_i, .weight_i, .look_i(change6_i.valid), .address_i(change6_i.taken), .entry_o(taken)
+    );
+  end
+
+  for (genvar lane = 0; lane < 2 * Neurons; lane++) begin : g_lane
+    localparam int At = lane % 4 * WeightBits;
+    logic [WeightBits-1:0] moved_q8;
+    logic [Bits-1:0] kept_q8, sum_q9;
+    logic [Bits-2:0] output9;
+    always_ff @(posedge clk_i) begin
+      if (valid_q7) begin
+        moved_q8 <= g_part[1+lane/4].dropped[At+:WeightBits] - g_part[1+lane/4].lifted[At+:WeightBits];
+        kept_q8 <= from_nothing_q7 ? '0 : parent_lanes[lane*Bits+:Bits] -
+                   Bits'($signed(g_part[1+lane/4].taken[At+:WeightBits]));
+      end
+      if (valid_q8) sum_q9 <= kept_q8 + Bits'($signed(moved_q8));
+    end
+    // The sides change places with the board.
+    assign lanes9[(lane^Neurons)*Bits+:Bits] = sum_q9;
+    assign output9 = sum_q9[Bits-1] ? '0 : sum_q9[Bits-2:0];
+  end
+
+  for (genvar four = 0; four < Neurons / 2; four++) begin : g_four
+    logic [12:0] sum_q10;
+    always_ff @(posedge clk_i) begin
+      if (valid_q9) begin
+        sum_q10 <= 13'(g_lane[4*four].output9) + 13'(g_lane[4*four+1].output9) +
+                   13'(g_lane[4*four+2].output9) + 13'(g_lane[4*four+3].output9);
+      end
+    end
+  end
+  always_ff @(posedge clk_i) begin
+    network11_o <= 16'(g_four[4].sum_q10) + 16'(g_four[5].sum_q10) + 16'(g_four[6].sum_q10) +
+                   16'(g_four[7].sum_q10) - 16'(g_four[0].sum_q10) - 16'(g_four[1].sum_q10) -
+                   16'(g_four[2].sum_q10) - 16'(g_four[3].sum_q10);
+  end
+
+  logic [31:0] key_change7;
+  core_piece_keys piece_keys (.clk_i, .change6_i, .key7_o(key_change7));
+
+  function automatic logic [6:0] force_of(input logic [2:0] piece);
+    case (piece)
+      core_pkg::Knight, core_pkg::Bishop: force_of = 7'd1;
+      core_pkg::Rook: force_of = 7'd3;
+      core_pkg::Queen: force_of = 7'd6;
+      default: force_of = '0;
+    endcase
+  endfunction
+
+  function automatic logic [19:0] widen(input logic signed [17:0] half);
+    widen = 20'(half);
+  endfunction
+
+  // Each difference is taken backwards, since the child's mover sees the sums negated.
+  logic [19:0] moved_excess_q8, moved_endgame_q8, kept_excess_q8, kept_endgame_q8;
+  logic [6:0] own_force_q8, enemy_force_q8, gain_q8;
+  logic [31:0] key_q8;
+  always_ff @(posedge clk_i) begin
+    moved_excess_q8 <= widen(g_part[0].lifted[17:0]) - widen(g_part[0].dropped[17:0]);
+    moved_endgame_q8 <= widen(g_part[0].lifted[35:18]) - widen(g_part[0].dropped[35:18]);
+    kept_excess_q8 <= from_nothing_q7 ? '0 : widen(g_part[0].taken[17:0]) - parent_excess;
+    kept_endgame_q8 <= from_nothing_q7 ? '0 : widen(g_part[0].taken[35:18]) - parent_endgame;
+    own_force_q8 <= from_nothing_q7 ? '0 : parent_enemy_force - force_of(taken_q7);
+    enemy_force_q8 <= from_nothing_q7 ? '0 : parent_own_force;
+    gain_q8 <= force_of(dropped_q7) - force_of(lifted_q7);
+    key_q8 <= (from_nothing_q7 ? '0 : parent_key) ^ key_change7;
+
+    excess9_o <= moved_excess_q8 + kept_excess_q8;
+    endgame9_o <= moved_endgame_q8 + kept_endgame_q8;
+    own_force9_o <= own_force_q8;
+    enemy_force9_o <= enemy_force_q8 + gain_q8;
+    piece_key9_o <= key_q8;
+  end
+endmodule

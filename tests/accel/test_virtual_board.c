@@ -1,0 +1,116 @@
+/* The virtual board's times, against sums done by hand from the link's and the core's figures. */
+#include "accel/accel.h"
+#include "chess/fen.h"
+#include "support/check.h"
+
+enum { MHZ = 50, TURN_NS = 16 * 1000 / MHZ, STEP_NS = NS_PER_US, SLACK_NS = 20 * NS_PER_US };
+
+static counted_clock host_clock;
+
+static accel *open_board(board_link link, int cores, const time_source *clock) {
+    accel_config config = {.kind = ACCEL_MODEL, .cores = cores, .board = {link, MHZ, clock}};
+    accel *board = NULL;
+    assert_int_equal(accel_open(&config, &chip_weights_plain, &board, NULL), STATUS_OK);
+    return board;
+}
+
+static void submit_perfts(accel *board, int count, int depth) {
+    accel_job job = {.mode = ACCEL_JOB_PERFT, .pos = fen_start_position(), .depth = depth};
+    for (job.tag = 0; job.tag < count; job.tag++)
+        assert_true(accel_submit(board, &job));
+}
+
+/* Returns the time of the last result. */
+static int64_t wait_for(accel *board, int count, accel_result *last) {
+    while (count > 0) {
+        clock_sleep_ns(accel_clock(board), STEP_NS);
+        count -= accel_poll(board, last, 1);
+    }
+    return clock_now_ns(accel_clock(board));
+}
+
+static int64_t time_perfts(board_link link, int cores, int count, int depth, accel_result *last) {
+    accel *board = open_board(link, cores, clock_counted(&host_clock));
+    submit_perfts(board, count, depth);
+    int64_t elapsed_ns = wait_for(board, count, last);
+    accel_close(board);
+    return elapsed_ns;
+}
+
+/* The job is 68 bytes on the wire and its result 24. */
+static void a_job_takes_the_round_trip_its_bytes_and_its_turns(void **state) {
+    (void)state;
+    accel_result result;
+    int64_t uart_ns = time_perfts(BOARD_LINK_UART, 1, 1, 3, &result);
+    assert_int_equal(result.leaves, 8902);
+    int64_t turns_ns = (int64_t)result.cycles * TURN_NS;
+    int64_t expected_ns = NS_PER_MS + 92 * (int64_t)NS_PER_SECOND / 300000 + turns_ns;
+    assert_in_range(uart_ns, expected_ns, expected_ns + SLACK_NS);
+    expected_ns = 250 * NS_PER_US + 92 * 50 + turns_ns;
+    assert_in_range(time_perfts(BOARD_LINK_FIFO, 1, 1, 3, &result), expected_ns,
+                    expected_ns + SLACK_NS);
+}
+
+static void slots_work_side_by_side_and_further_jobs_queue(void **state) {
+    (void)state;
+    accel_result result;
+    int64_t one_ns = time_perfts(BOARD_LINK_FIFO, 1, 1, 3, &result);
+    int64_t turns_ns = (int64_t)result.cycles * TURN_NS;
+    assert_in_range(time_perfts(BOARD_LINK_FIFO, 1, 16, 3, &result), one_ns,
+                    one_ns + turns_ns / 10);
+    assert_in_range(time_perfts(BOARD_LINK_FIFO, 1, 17, 3, &result), one_ns + turns_ns,
+                    one_ns + turns_ns * 11 / 10);
+    assert_in_range(time_perfts(BOARD_LINK_FIFO, 2, 32, 3, &result), one_ns,
+                    one_ns + turns_ns / 10);
+}
+
+static void the_uart_is_the_limit_for_small_jobs(void **state) {
+    (void)state;
+    accel_result result;
+    int64_t sending_ns = (int64_t)60 * 68 * NS_PER_SECOND / 300000;
+    assert_in_range(time_perfts(BOARD_LINK_UART, 1, 60, 1, &result), sending_ns + NS_PER_MS,
+                    sending_ns + 2 * (int64_t)NS_PER_MS);
+}
+
+static void a_cancel_takes_a_round_trip_while_the_core_works_on(void **state) {
+    (void)state;
+    accel *board = open_board(BOARD_LINK_UART, 1, clock_counted(&host_clock));
+    submit_perfts(board, 1, 4);
+    int64_t cancelled_ns = 5 * (int64_t)NS_PER_MS;
+    clock_sleep_ns(accel_clock(board), cancelled_ns);
+    accel_cancel(board, 0);
+    accel_result result;
+    assert_in_range(wait_for(board, 1, &result) - cancelled_ns, NS_PER_MS, NS_PER_MS * 6 / 5);
+    assert_int_equal(result.outcome, ACCEL_CANCELLED);
+    assert_in_range((int64_t)result.cycles * TURN_NS, cancelled_ns * 9 / 10, cancelled_ns);
+    accel_close(board);
+}
+
+/* A second passes between any two looks, as if simulating were very slow. */
+static int64_t hurry(const time_source *clock) {
+    (void)clock;
+    return host_clock.now_ns += NS_PER_SECOND;
+}
+
+static void time_spent_in_a_poll_is_left_out(void **state) {
+    (void)state;
+    static const time_source hurried = {hurry, NULL};
+    accel *board = open_board(BOARD_LINK_FIFO, 1, &hurried);
+    accel_result result;
+    int64_t before_ns = clock_now_ns(accel_clock(board));
+    accel_poll(board, &result, 1);
+    /* One second on the way into the poll and one on the way out, but not the one within. */
+    assert_int_equal(clock_now_ns(accel_clock(board)) - before_ns, 2 * (int64_t)NS_PER_SECOND);
+    accel_close(board);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_job_takes_the_round_trip_its_bytes_and_its_turns),
+        cmocka_unit_test(slots_work_side_by_side_and_further_jobs_queue),
+        cmocka_unit_test(the_uart_is_the_limit_for_small_jobs),
+        cmocka_unit_test(a_cancel_takes_a_round_trip_while_the_core_works_on),
+        cmocka_unit_test(time_spent_in_a_poll_is_left_out),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

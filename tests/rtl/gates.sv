@@ -1,0 +1,20 @@
+// Stands in for the core, and passes each cycle to gates.c.
+`default_nettype none
+
+module core (
+  input  logic        clk_i,
+  input  logic        rst_ni,
+  input  logic        in_valid_i,
+  output logic        in_ready_o,
+  input  logic [31:0] in_data_i,
+  output logic        out_valid_o,
+  input  logic        out_ready_i,
+  output logic [31:0] out_data_o
+);
+  import "DPI-C" function longint unsigned gates_tick(input longint unsigned inputs);
+
+  always_ff @(posedge clk_i) begin
+    {in_ready_o, out_valid_o, out_data_o} <=
+        34'(gates_tick(64'({rst_ni, out_ready_i, in_valid_i, in_data_i})));
+  end
+endmodule

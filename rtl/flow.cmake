@@ -48,14 +48,25 @@ print_lines(cells.txt "LUT4|CCU2C|TRELLIS_|DP16KD|MULT18")
 
 if(DEFINED SEED)
   find_tool(NEXTPNR nextpnr-ecp5)
-  message("Placing and routing, which takes some minutes: see ${DIRECTORY}/route.log")
-  # The frequency is an aim, set above what the core reaches. The ports go to any free pins.
+  message("Placing and routing, which can take an hour: see ${DIRECTORY}/route.log")
+  # The ports go to pins that mean nothing: nextpnr 0.7's static placer needs each to have one.
+  set(ports clk_i rst_ni in_valid_i in_ready_o out_valid_o out_ready_i)
+  foreach(bit RANGE 31)
+    list(APPEND ports "in_data_i[${bit}]" "out_data_o[${bit}]")
+  endforeach()
+  set(pins G2 B2 C2 C1 D2 D1 E2 E1 H3 D6 R1 T1 V1 U1 B11 C11 A10 A11 A9 B10 B9 C10 A7 A8 C8 B8 C6 C7
+           A6 B6 A4 A5 A2 B1 C4 B4 F4 E3 G3 F3 H4 G5 U18 U17 N17 P16 N16 M17 L16 L17 H18 H17 F17
+           G18 D18 E17 C18 D17 B15 C15 B17 C17 C16 D16 D14 E14 B13 C13 D13 E13)
+  foreach(port pin IN ZIP_LISTS ports pins)
+    file(APPEND "${DIRECTORY}/core.lpf" "LOCATE COMP \"${port}\" SITE \"${pin}\";\n")
+  endforeach()
+  # The frequency is an aim, set above what the core reaches.
   # The default placer packs the ray array so tightly that routing crawls.
   execute_process(
     COMMAND "${NEXTPNR}" --85k --package CABGA381 --speed 6 --json core.json --seed ${SEED}
-            --freq 70 --timing-allow-fail --placer static
+            --lpf core.lpf --freq 70 --timing-allow-fail --placer static
             --report report.json --log route.log --quiet
-    WORKING_DIRECTORY "${DIRECTORY}" TIMEOUT 3600 COMMAND_ERROR_IS_FATAL ANY)
+    WORKING_DIRECTORY "${DIRECTORY}" TIMEOUT 7200 COMMAND_ERROR_IS_FATAL ANY)
   print_lines(route.log "(TRELLIS_COMB|TRELLIS_FF|DP16KD|MULT18X18D): ")
   file(STRINGS "${DIRECTORY}/route.log" clocks REGEX "Max frequency")
   list(GET clocks -1 routed)

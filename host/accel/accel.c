@@ -67,7 +67,7 @@ status accel_open(const accel_config *config, const chip_weights *weights, accel
         return error_set(error, STATUS_BAD_INPUT, "an accelerator has 1 to %d cores, not %d",
                          ACCEL_CORES_MAX, config->cores);
 
-    int capacity = DEVICE_QUEUE_LENGTH + config->cores * ACCEL_SLOTS;
+    int capacity = DEVICE_QUEUE_LENGTH + config->cores * config_slots_per_core(config);
     accel *opened = calloc(1, sizeof *opened + (size_t)capacity * sizeof opened->jobs[0]);
     if (!opened)
         return error_set(error, STATUS_FAILED, "out of memory for the accelerator");

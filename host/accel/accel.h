@@ -86,6 +86,7 @@ typedef struct {
     board_link link;
     int clock_mhz;
     const time_source *host_clock; /* NULL for the machine's */
+    int slots; /* in a core, as if its ring had that many stages; 0 or at most ACCEL_SLOTS */
 } virtual_board_config;
 
 typedef struct {

@@ -19,6 +19,11 @@ struct accel_device {
     int64_t job_interval_ns;
 };
 
+static inline int config_slots_per_core(const accel_config *config) {
+    return config->board.link != BOARD_LINK_NONE && config->board.slots ? config->board.slots
+                                                                        : ACCEL_SLOTS;
+}
+
 status core_pool_open(const accel_config *config, accel_device **opened, error_message *error);
 status virtual_board_open(const accel_config *config, accel_device **opened, error_message *error);
 

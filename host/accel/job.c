@@ -6,11 +6,15 @@
 #include "base/util.h"
 #include "chess/movegen.h"
 
+enum { MEN_MAX = 16 }; /* of one side */
+
 static bool within(int value, int low, int high) {
     return value >= low && value <= high;
 }
 
 bool job_normalize(const accel_job *job, accel_job *normal) {
+    if (max_int(bb_count(job->pos.by_color[WHITE]), bb_count(job->pos.by_color[BLACK])) > MEN_MAX)
+        return false;
     if (job->mode == ACCEL_JOB_PERFT) {
         *normal = (accel_job){.tag = job->tag,
                               .mode = job->mode,

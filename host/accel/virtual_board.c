@@ -60,6 +60,7 @@ struct virtual_board {
     int64_t offset_ns; /* the virtual clock less the host's */
     board_link link;
     double cycle_ns;
+    int stages;
     int64_t down_free_ns, up_free_ns;
     int64_t transfer_until_ns; /* frames given before this share one transfer */
 
@@ -133,7 +134,7 @@ static void add_reply(virtual_board *board, accel_result result, int64_t ready_n
 }
 
 static void take_turns(const virtual_board *board, timed_slot *slot, int64_t until_ns) {
-    double turn_ns = board->cycle_ns * ACCEL_SLOTS;
+    double turn_ns = board->cycle_ns * board->stages;
     int64_t turns = (int64_t)(((double)until_ns - slot->at_ns) / turn_ns);
     slot->at_ns += (double)model_run(&slot->model, turns) * turn_ns;
 }
@@ -179,7 +180,7 @@ static void catch_up(virtual_board *board, int64_t until_ns) {
             continue;
         }
         slot->at_ns =
-            (double)start_ns + board->cycle_ns * (wire_job_words(slot->held.job) + ACCEL_SLOTS);
+            (double)start_ns + board->cycle_ns * (wire_job_words(slot->held.job) + board->stages);
         model_start(&slot->model, slot->held.job);
         run_slot(board, slot, until_ns);
     }
@@ -229,7 +230,7 @@ status virtual_board_open(const accel_config *config, accel_device **opened, err
     if (config->kind != ACCEL_MODEL)
         return error_set(error, STATUS_BAD_INPUT, "a virtual board runs on the model, not on %s",
                          accel_kind_name(config->kind));
-    int slot_count = config->cores * ACCEL_SLOTS;
+    int slot_count = config->cores * config_slots_per_core(config);
     virtual_board *board = calloc(1, sizeof *board + (size_t)slot_count * sizeof board->slots[0]);
     if (!board)
         return error_set(error, STATUS_FAILED, "out of memory for the virtual board");
@@ -240,6 +241,7 @@ status virtual_board_open(const accel_config *config, accel_device **opened, err
     board->link = config->board.link;
     board->base.job_interval_ns = wire_time_ns(board, USUAL_JOB_BYTES);
     board->cycle_ns = 1000.0 / config->board.clock_mhz;
+    board->stages = config_slots_per_core(config);
     board->slot_count = slot_count;
     *opened = &board->base;
     return STATUS_OK;

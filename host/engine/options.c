@@ -21,6 +21,7 @@ static const struct {
     {"Move Overhead", offsetof(engine_options, search.move_overhead_ms), 0, 60000},
     {"Cores", offsetof(engine_options, cores), 1, ACCEL_CORES_MAX},
     {"BoardMHz", offsetof(engine_options, board_mhz), 1, 1000},
+    {"BoardSlots", offsetof(engine_options, board_slots), 1, ACCEL_SLOTS},
     {"NodeNanoseconds", offsetof(engine_options, search.node_ns), 0, 1000000},
     {"JobDepth", offsetof(engine_options, search.job_depth), 0, JOB_DEPTH_MAX},
 };
@@ -39,6 +40,7 @@ engine_options engine_default_options(void) {
     return (engine_options){.accelerator = ACCEL_NONE,
                             .cores = 1,
                             .board_mhz = 55,
+                            .board_slots = ACCEL_SLOTS,
                             .ranks = 1,
                             .hash_mb = 16,
                             .search = search_default_settings()};

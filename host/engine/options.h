@@ -12,7 +12,7 @@ typedef struct {
     accel_kind accelerator;
     int cores;        /* for each rank */
     board_link board; /* not BOARD_LINK_NONE: the model stands for a board, on a virtual clock */
-    int board_mhz;
+    int board_mhz, board_slots;
     int ranks;
     int hash_mb; /* for each host */
     bool ponder; /* only tells a GUI that `go ponder` works */

@@ -67,15 +67,16 @@ static status prepare(team *self, const engine_options *options, replacements *f
                            options->cores != self->options.cores ||
                            options->board != self->options.board ||
                            options->board_mhz != self->options.board_mhz ||
+                           options->board_slots != self->options.board_slots ||
                            options->search.node_ns != self->options.search.node_ns;
     /* Ranks could not share one virtual clock. */
     if (result == STATUS_OK && (options->board != BOARD_LINK_NONE || options->search.node_ns) &&
         self->ranks)
         result = error_set(error, STATUS_BAD_INPUT, "a virtual board or clock needs a single rank");
-    accel_config config = {
-        .kind = options->accelerator,
-        .cores = options->cores,
-        .board = {options->board, options->board_mhz, host_clock(self, options)}};
+    accel_config config = {.kind = options->accelerator,
+                           .cores = options->cores,
+                           .board = {options->board, options->board_mhz, host_clock(self, options),
+                                     options->board_slots}};
     if (options->board != BOARD_LINK_NONE && config.kind == ACCEL_NONE)
         config.kind = ACCEL_MODEL;
     if (result == STATUS_OK && fresh->changes_cores && config.kind != ACCEL_NONE) {

@@ -198,7 +198,8 @@ static bool wind_down(searcher *rank) {
 }
 
 static bool has_work(const searcher *rank) {
-    return rank->jobs_in_flight > 0 || count_workers(rank, WORKER_READY) > 0;
+    return (rank->jobs_in_flight > 0 && !rank->looks_ahead) ||
+           count_workers(rank, WORKER_READY) > 0;
 }
 
 /* Runs the workers, unless cores that need this processor have enough to do. On a counted clock it
@@ -234,7 +235,7 @@ static void schedule(searcher *rank) {
             if (!rank->peers.search_over)
                 peers_want_work(rank, !has_work(rank));
         }
-        if (busy)
+        if (busy || rank->jobs_in_flight > 0)
             last_busy_ns = rank->now_ns;
         else if (rank->now_ns - last_busy_ns > SPIN_NS)
             clock_sleep_ns(clock, NAP_NS);

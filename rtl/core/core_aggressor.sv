@@ -7,7 +7,6 @@ module core_aggressor (
   input  logic [2:0]          action3_i,
   input  logic                exchanges3_i,  // the feature
   input  core_pkg::facts_t    facts3_i,
-  input  core_pkg::progress_t progress3_i,
   input  core_pkg::skips_t    skips3_i,
   input  core_pkg::hint_t     target3_i,
   input  logic                is_hinted3_i,
@@ -36,12 +35,30 @@ module core_aggressor (
     pushers = target >> 8 | (target >> 8 & ThirdRank & empty) >> 8;
   endfunction
 
+  // As core_pkg::rays, by doubling: more gates but fewer levels, since decoding takes some.
+  function automatic logic [63:0] quick_rays(input logic [63:0] source, input logic [63:0] open,
+                                             input int step, input logic [63:0] up,
+                                             input logic [63:0] down);
+    logic [63:0] rising, falling, open_up, open_down;
+    rising = source;
+    falling = source;
+    open_up = open & up;
+    open_down = open & down;
+    for (int i = 0; i < 3; i++) begin
+      rising |= open_up & rising << (step << i);
+      falling |= open_down & falling >> (step << i);
+      open_up &= open_up << (step << i);
+      open_down &= open_down >> (step << i);
+    end
+    quick_rays = rising << step & up | falling >> step & down;
+  endfunction
+
   logic is_new, unused;
   logic [5:0] to;
   logic [63:0] target;
-  assign unused = ^{facts3_i, progress3_i, skips3_i};
+  assign unused = ^{facts3_i, skips3_i};
   assign is_new = action3_i == core_pkg::NextTarget;
-  assign to = is_new ? target3_i.to : progress3_i.move.to;
+  assign to = target3_i.to;
   assign target = core_pkg::square_set(to);
 
   logic active_q4, picks_q4, is_new_q4, is_hinted_q4, is_passant_q4, castles_q4;
@@ -56,11 +73,15 @@ module core_aggressor (
     board_q4 <= board3_i;
     if (action3_i > core_pkg::Conclude) begin
       attackers_q4 <=
-          core_pkg::lines(target, pieces3.empty) & (pieces3.rooks | pieces3.queens) |
-          core_pkg::diagonals(target, pieces3.empty) & (pieces3.bishops | pieces3.queens) |
+          (quick_rays(target, pieces3.empty, 1, ~core_pkg::FileA, ~core_pkg::FileH) |
+           quick_rays(target, pieces3.empty, 8, '1, '1)) & (pieces3.rooks | pieces3.queens) |
+          (quick_rays(target, pieces3.empty, 9, ~core_pkg::FileA, ~core_pkg::FileH) |
+           quick_rays(target, pieces3.empty, 7, ~core_pkg::FileH, ~core_pkg::FileA)) &
+          (pieces3.bishops | pieces3.queens) |
           core_pkg::knight_leaps(target) & pieces3.knights |
           core_pkg::king_steps(target) & pieces3.kings |
-          (core_pkg::beside(target) >> 8 & pieces3.own | core_pkg::beside(target) << 8 & pieces3.enemy) &
+          (core_pkg::beside(target) >> 8 & pieces3.own |
+              core_pkg::beside(target) << 8 & pieces3.enemy) &
           pieces3.pawns;
       pushers_q4 <= pushers(target, pieces3.empty) & pieces3.pawns & pieces3.own;
       todo_q4 <= is_new ? todo3_i & ~target : todo3_i;
@@ -68,13 +89,15 @@ module core_aggressor (
       victim_q4 <= {board3_i.type2[to], board3_i.type1[to], board3_i.type0[to]};
       tier_q4 <= {grades3_i.tier1[to], grades3_i.tier0[to]};
       graded_q4 <= {grades3_i.favourite2[to], grades3_i.favourite1[to], grades3_i.favourite0[to]};
-      named_q4 <= is_new ? target3_i.mover : core_pkg::NoType;
+      named_q4 <= target3_i.mover;
       is_passant_q4 <= facts3_i.origin.passant && to == {3'd5, facts3_i.origin.passant_file};
-      castles_q4 <= (to == 6'd6 && facts3_i.may_castle[0]) || (to == 6'd2 && facts3_i.may_castle[1]);
+      castles_q4 <= (to == 6'd6 && facts3_i.may_castle[0]) ||
+          (to == 6'd2 && facts3_i.may_castle[1]);
       picks_q4 <= is_new || action3_i == core_pkg::NextAggressor;
       is_new_q4 <= is_new;
       is_hinted_q4 <= is_new && is_hinted3_i;
-      {exchanges_q4, skips_unsafe_q4, skips_plain_q4} <= {exchanges3_i, skips3_i.unsafe, skips3_i.plain};
+      {exchanges_q4, skips_unsafe_q4, skips_plain_q4} <=
+          {exchanges3_i, skips3_i.unsafe, skips3_i.plain};
     end
   end
 
@@ -122,29 +145,30 @@ module core_aggressor (
   assign pawns = ~board_q4.type2 & ~board_q4.type1 & ~board_q4.type0;
   assign kings = board_q4.type2 & board_q4.type0;
   assign pawns_push = victim_q4 == core_pkg::NoType && !is_passant_q4;
-  assign pool = own & (!is_new_q4 ? todo_q4 : (pawns_push ? attackers_q4 & ~pawns | pushers_q4 : attackers_q4) |
+  assign pool = own & (!is_new_q4 ? todo_q4 :
+      (pawns_push ? attackers_q4 & ~pawns | pushers_q4 : attackers_q4) |
                                               (castles_q4 ? kings & 64'h10 : '0));
   assign favourite = named_q4 != core_pkg::NoType ? named_q4 :
                      tier_q4 == 2'd3 && graded_q4 == core_pkg::NoType ? core_pkg::Pawn : graded_q4;
 
-  logic active_q5, picks_q5, is_hinted_q5, is_urgent_q5, exchanges_q5, skips_unsafe_q5;
+  logic active_q5, picks_q5, is_hinted_q5, is_urgent_q5, is_passant_q5, exchanges_q5,
+      skips_unsafe_q5;
   logic [63:0] pool_q5, todo_q5;
-  logic [5:0] to_q5, present_q5, safe_q5, open_q5, favourite_q5;
+  logic [5:0] to_q5, present_q5, ours_q5, theirs_q5, open_q5, favourite_q5;
   logic [2:0] victim_q5;
-  logic [5:0] theirs, favourite_bit;
+  logic [5:0] favourite_bit;
   core_pkg::board_t board_q5;
   assign favourite_bit = 6'(8'd1 << favourite);
-  assign theirs = types_in(attackers_q4 & ~own, board_q4.type2, board_q4.type1, board_q4.type0);
   always_ff @(posedge clk_i) begin
     active_q5 <= active_q4;
     board_q5 <= board_q4;
     if (active_q4) begin
       pool_q5 <= pool;
       present_q5 <= types_in(pool, board_q4.type2, board_q4.type1, board_q4.type0);
-      safe_q5 <= safe_types(
-          types_in(attackers_q4 & own, board_q4.type2, board_q4.type1, board_q4.type0), theirs,
-          victim_q4, is_passant_q4);
-      open_q5 <= {theirs == '0, {5{!(tier_q4 == 2'd1 && graded_q4 == core_pkg::King)}}} &
+      ours_q5 <= types_in(attackers_q4 & own, board_q4.type2, board_q4.type1, board_q4.type0);
+      theirs_q5 <= types_in(attackers_q4 & ~own, board_q4.type2, board_q4.type1, board_q4.type0);
+      is_passant_q5 <= is_passant_q4;
+      open_q5 <= {1'b1, {5{!(tier_q4 == 2'd1 && graded_q4 == core_pkg::King)}}} &
                  (victim_q4 == core_pkg::NoType && skips_plain_q4 ? favourite_bit : '1);
       favourite_q5 <= favourite_bit;
       is_urgent_q5 <= tier_q4 == 2'd3 && graded_q4 != core_pkg::NoType;
@@ -156,9 +180,21 @@ module core_aggressor (
 
   // Stage 5
 
+  // Every type's square is found while the type is chosen.
+  function automatic logic [5:0] square_of(input logic [5:0] chosen, input logic [63:0] set,
+                                           input logic [63:0] type2, input logic [63:0] type1,
+                                           input logic [63:0] type0);
+    square_of = '0;
+    for (int i = 0; i < 6; i++) begin
+      square_of |= core_pkg::highest_square(of_types(set, 6'(1 << i), type2, type1, type0)) &
+                   {6{chosen[i]}};
+    end
+  endfunction
+
   logic [5:0] safe, allowed, left, mover;
-  assign safe = exchanges_q5 ? safe_q5 : '1;
-  assign allowed = open_q5 & (skips_unsafe_q5 ? safe | (is_hinted_q5 ? favourite_q5 : '0) : '1);
+  assign safe = exchanges_q5 ? safe_types(ours_q5, theirs_q5, victim_q5, is_passant_q5) : '1;
+  assign allowed = open_q5 & {theirs_q5 == '0, 5'h1F} &
+                   (skips_unsafe_q5 ? safe | (is_hinted_q5 ? favourite_q5 : '0) : '1);
   assign left = present_q5 & allowed;
   assign mover = (left & favourite_q5) != '0 ? favourite_q5 :
                  left & ~(left << 1 | left << 2 | left << 3 | left << 4 | left << 5);
@@ -168,8 +204,7 @@ module core_aggressor (
     if (active_q5) begin
       mover6_o <= left == '0 ? core_pkg::NoType :
                   {mover[5] || mover[4], mover[3] || mover[2], mover[5] || mover[3] || mover[1]};
-      from6_o <= core_pkg::highest_square(
-          of_types(pool_q5, mover, board_q5.type2, board_q5.type1, board_q5.type0));
+      from6_o <= square_of(mover, pool_q5, board_q5.type2, board_q5.type1, board_q5.type0);
       todo6_o <= !picks_q5 ? todo_q5 : todo_q5 & ~board_q5.own |
                  of_types(pool_q5, allowed, board_q5.type2, board_q5.type1, board_q5.type0);
       is_favourite6_o <= (left & favourite_q5) != '0;

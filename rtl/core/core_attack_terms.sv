@@ -89,7 +89,8 @@ module core_attack_terms #(
   // Mobility, in ones or in twos, up to 15.
   function automatic logic [3:0] mobility(input logic [19:0] quarters, input logic in_twos);
     logic [6:0] sum;
-    sum = (7'(quarters[4:0]) + 7'(quarters[9:5]) + 7'(quarters[14:10]) + 7'(quarters[19:15])) >> in_twos;
+    sum = (7'(quarters[4:0]) + 7'(quarters[9:5]) + 7'(quarters[14:10]) +
+        7'(quarters[19:15])) >> in_twos;
     mobility = sum[6:4] != '0 ? 4'd15 : sum[3:0];
   endfunction
 

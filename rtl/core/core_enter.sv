@@ -79,7 +79,8 @@ module core_enter (
 
   logic [3:0] rights;
   logic [31:0] key;
-  assign rights = origin_q9.black ? {origin_q9.castling[1:0], origin_q9.castling[3:2]} : origin_q9.castling;
+  assign rights = origin_q9.black ? {origin_q9.castling[1:0], origin_q9.castling[3:2]} :
+      origin_q9.castling;
   always_comb begin
     key = piece_key9_i ^ (origin_q9.black ? SideKey : '0);
     for (int i = 0; i < 4; i++) if (rights[i]) key ^= castling_keys[32*i+:32];
@@ -138,12 +139,16 @@ module core_enter (
   logic signed [15:0] beta12, beta_q13;
   logic [1:0] serial12;
   logic is_legal12, is_root12, passed12, is_drawn12, is_counted12, at_limit12, may_pass12;
-  core_delay #(.Width($bits(facts12)), .Stages(2)) facts_to_12 (.clk_i, .value_i(facts_q10), .value_o(facts12));
+  core_delay #(.Width($bits(facts12)), .Stages(2)) facts_to_12 (
+    .clk_i, .value_i(facts_q10), .value_o(facts12)
+  );
   core_delay #(.Width(25), .Stages(2)) flags_to_12 (
     .clk_i,
-    .value_i({beta_q10, serial_q10, is_legal10_o, is_root_q10, passed_q10, is_drawn_q10, is_counted_q10,
+    .value_i({beta_q10, serial_q10, is_legal10_o, is_root_q10, passed_q10, is_drawn_q10,
+    is_counted_q10,
               at_limit_q10, may_pass_q10}),
-    .value_o({beta12, serial12, is_legal12, is_root12, passed12, is_drawn12, is_counted12, at_limit12,
+    .value_o({beta12, serial12, is_legal12, is_root12, passed12, is_drawn12, is_counted12,
+    at_limit12,
               may_pass12})
   );
   core_delay #(.Width(16), .Stages(5)) grandparent (
@@ -151,7 +156,8 @@ module core_enter (
   );
 
   logic draws, hash_cuts;
-  assign draws = is_counted12 || repeats12_i || is_drawn12 || (facts12.expired && !facts12.in_check);
+  assign draws = is_counted12 || repeats12_i || is_drawn12 ||
+      (facts12.expired && !facts12.in_check);
   // Another job's scores hold its bias.
   assign hash_cuts = found12_i && entry12_i.serial == serial12 &&
                      entry12_i.depth >= facts12.origin.depth[3:0] &&
@@ -178,7 +184,8 @@ module core_enter (
   );
 
   // A table, so that it costs no multiplier.
-  function automatic logic [15:0] margin(input logic [3:0] depth, input int base, input int per_ply);
+  function automatic logic [15:0] margin(input logic [3:0] depth, input int base,
+      input int per_ply);
     margin = '0;
     for (int d = 1; d < 16; d++) if (depth == 4'(d)) margin = 16'(base + per_ply * d);
   endfunction
@@ -215,49 +222,65 @@ module core_enter (
   logic signed [16:0] biased;
   assign biased = 17'(eval14_i) + 17'(bias_q14);
 
-  logic signed [15:0] eval_q15, beta_q15, cuts_from_q15, improving_cuts_from_q15, futile_below_q15;
+  logic signed [15:0] eval_q15, beta_q15, futile_below_q15;
   logic signed [15:0] behind_below_q15, pawn_below_q15, minor_below_q15, rook_below_q15;
   logic signed [15:0] surplus_q15, lesser_surplus_q15, hope_q15;
   logic is_legal_q15, is_settled_q15, at_limit_q15;
-  logic may_cut_q15, may_be_futile_q15, may_pass_q15, skips_victims_q15;
+  logic may_be_futile_q15, may_pass_q15, skips_victims_q15;
   always_ff @(posedge clk_i) begin
     eval_q15 <= biased > 17'(core_pkg::EvalMax) ? core_pkg::EvalMax :
                 biased < -17'(core_pkg::EvalMax) ? -core_pkg::EvalMax : biased[15:0];
     {facts_q15, beta_q15, settled_score_q15} <= {facts_q14, beta_q14, settled_score_q14};
     {is_legal_q15, is_root15_o, is_settled_q15, at_limit_q15} <= flags_q14;
-    cuts_from_q15 <= beta_q14 + surplus_q14;
-    improving_cuts_from_q15 <= beta_q14 + lesser_surplus_q14;
     futile_below_q15 <= beta_q14 - hope_q14;
     behind_below_q15 <= beta_q14 - 16'(wire_pkg::CORE_BEHIND_MARGIN);
     pawn_below_q15 <= beta_q14 - 16'(wire_pkg::CORE_PAWN_SHORTFALL);
     minor_below_q15 <= beta_q14 - 16'(wire_pkg::CORE_MINOR_SHORTFALL);
     rook_below_q15 <= beta_q14 - 16'(wire_pkg::CORE_ROOK_SHORTFALL);
     {surplus_q15, lesser_surplus_q15, hope_q15} <= {surplus_q14, lesser_surplus_q14, hope_q14};
-    {may_cut_q15, may_be_futile_q15, may_pass_q15, skips_victims_q15} <=
-        {may_cut_q14, may_be_futile_q14, may_pass_q14, skips_victims_q14};
+    {may_be_futile_q15, may_pass_q15, skips_victims_q15} <=
+        {may_be_futile_q14, may_pass_q14, skips_victims_q14};
+  end
+
+  // The next turn's address hangs on whether the node is a leaf, so that has thresholds of its own.
+  localparam logic signed [15:0] Highest = 16'sh7FFF, Lowest = -Highest;
+
+  logic [3:0] victims14;
+  logic has_check14;
+  core_delay #(.Width(5), .Stages(3)) forcing (
+    .clk_i, .value_i({victims11_i, has_check11_i}), .value_o({victims14, has_check14})
+  );
+
+  logic [15:0] shortfall;
+  logic signed [15:0] leaf_from_q15, improving_leaf_from_q15, leaf_below_q15;
+  assign shortfall = !facts_q14.quiescent ? hope_q14 :
+                     victims14[2] ? 16'(wire_pkg::CORE_ROOK_SHORTFALL) :
+                     victims14[1] ? 16'(wire_pkg::CORE_MINOR_SHORTFALL) :
+                                    16'(wire_pkg::CORE_PAWN_SHORTFALL);
+  always_ff @(posedge clk_i) begin
+    leaf_from_q15 <= may_cut_q14 ? beta_q14 + surplus_q14 : facts_q14.quiescent ? beta_q14 :
+        Highest;
+    improving_leaf_from_q15 <= may_cut_q14 ? beta_q14 + lesser_surplus_q14 : Highest;
+    if (facts_q14.quiescent && victims14 == '0) leaf_below_q15 <= Highest;
+    else if (skips_victims_q14 && !victims14[3]) leaf_below_q15 <= beta_q14 - shortfall;
+    else if (may_be_futile_q14 && victims14 == '0 && !has_check14) leaf_below_q15 <=
+        beta_q14 - shortfall;
+    else leaf_below_q15 <= Lowest;
   end
 
   // Stage 15
 
-  logic [3:0] victims15;
-  logic has_check15;
-  core_delay #(.Width(5), .Stages(4)) forcing (
-    .clk_i, .value_i({victims11_i, has_check11_i}), .value_o({victims15, has_check15})
-  );
-
   logic [1:0] least_victim;
-  logic holds_beta, improving, cuts, futile, has_capture, is_leaf;
+  logic holds_beta, improving, cuts, futile, is_leaf;
   assign holds_beta = eval_q15 >= beta_q15;
   assign improving = is_root15_o || (!facts_q15.in_check && eval_q15 > $signed(grandparent_eval15));
-  assign cuts = may_cut_q15 && (improving ? eval_q15 >= improving_cuts_from_q15 : eval_q15 >= cuts_from_q15);
+  assign cuts = eval_q15 >= leaf_from_q15 || (improving && eval_q15 >= improving_leaf_from_q15);
   assign futile = may_be_futile_q15 && eval_q15 < futile_below_q15;
   assign least_victim = !skips_victims_q15 ? 2'd0 : eval_q15 < rook_below_q15 ? 2'd3 :
                         eval_q15 < minor_below_q15 ? 2'd2 : {1'b0, eval_q15 < pawn_below_q15};
-  assign has_capture = victims15[3] || (victims15[2] && least_victim != 2'd3) ||
-                       (victims15[1] && !least_victim[1]) || (victims15[0] && least_victim == 2'd0);
-  assign is_leaf = is_settled_q15 || at_limit_q15 || cuts ||
-                   (facts_q15.quiescent && (holds_beta || !has_capture)) ||
-                   (futile && victims15 == '0 && !has_check15);
+  assign is_leaf = is_settled_q15 || at_limit_q15 || eval_q15 >= leaf_from_q15 ||
+                   eval_q15 < leaf_below_q15 ||
+                   (eval_q15 >= improving_leaf_from_q15 && eval_q15 > $signed(grandparent_eval15));
 
   assign descends15_o = is_legal_q15 && !is_root15_o && !is_leaf;
   assign news15_o.is_new = descends15_o || is_root15_o;
@@ -266,7 +289,8 @@ module core_enter (
   assign news15_o.closed = is_leaf;
   assign news15_o.score = is_settled_q15 ? settled_score_q15 :
                           at_limit_q15 || facts_q15.quiescent ? eval_q15 :
-                          cuts ? (improving ? eval_q15 - lesser_surplus_q15 : eval_q15 - surplus_q15) :
+                          cuts ? (improving ? eval_q15 - lesser_surplus_q15 :
+                              eval_q15 - surplus_q15) :
                           futile ? eval_q15 + hope_q15 : core_pkg::NoScore;
   always_comb begin
     facts15_o = facts_q15;

@@ -51,7 +51,9 @@ module core_eval (
     core_table #(.Select(wire_pkg::WIRE_TABLE_SCALES)) scales (
       .clk_i, .weight_i, .look_i(enters_q9), .address_i(scale_address), .entry_o(scale_entry)
     );
-    core_delay #(.Width(8), .Stages(3)) scale (.clk_i, .value_i(scale_entry[7:0]), .value_o(scale13));
+    core_delay #(.Width(8), .Stages(3)) scale (
+      .clk_i, .value_i(scale_entry[7:0]), .value_o(scale13)
+    );
   end
 
   for (genvar i = 0; i < Tables; i++) begin : g_table
@@ -67,7 +69,8 @@ module core_eval (
       .clk_i, .weight_i, .look_i(enters_q9), .address_i(g_side[0].addresses[9*i+:9]), .entry_o(ours)
     );
     core_table #(.Select(wire_pkg::WIRE_TABLE_TERMS + i)) enemy_table (
-      .clk_i, .weight_i, .look_i(enters_q9), .address_i(g_side[1].addresses[9*i+:9]), .entry_o(theirs)
+      .clk_i, .weight_i, .look_i(enters_q9), .address_i(g_side[1].addresses[9*i+:9]),
+      .entry_o(theirs)
     );
     always_ff @(posedge clk_i) begin
       excess_q11 <= ours[0+:Bits+1] - theirs[0+:Bits+1];
@@ -95,7 +98,8 @@ module core_eval (
   assign blend = excess_q12 * $signed({1'b0, phase_q12}) + 26'($signed({endgame_q12, 5'b0})) +
                  26'($signed({network_q12, 4'b0}));
   assign lead = lead_q13[20:13] == '0 || lead_q13[20:13] == '1 ? lead_q13[13:0]
-                                                               : {lead_q13[20], {13{!lead_q13[20]}}};
+                                                               : {lead_q13[20],
+                                                                   {13{!lead_q13[20]}}};
   assign scaled = lead * $signed({1'b0, lead_q13[20] ? g_side[1].scale13 : g_side[0].scale13});
 
   always_ff @(posedge clk_i) begin
@@ -107,8 +111,10 @@ module core_eval (
                   g_table[3].excess + g_table[4].excess + g_table[5].excess + g_table[6].excess +
                   g_table[7].excess + g_table[8].excess + g_table[9].excess + g_table[10].excess;
     endgame_q12 <= endgame11 + g_table[0].endgame + g_table[1].endgame + g_table[2].endgame +
-                   g_table[3].endgame + g_table[4].endgame + g_table[5].endgame + g_table[6].endgame +
-                   g_table[7].endgame + g_table[8].endgame + g_table[9].endgame + g_table[10].endgame;
+                   g_table[3].endgame + g_table[4].endgame + g_table[5].endgame +
+                       g_table[6].endgame +
+                   g_table[7].endgame + g_table[8].endgame + g_table[9].endgame +
+                       g_table[10].endgame;
     lead_q13 <= blend[25:5];
     eval14_o <= scaled[22:7];
   end

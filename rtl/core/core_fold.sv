@@ -18,6 +18,7 @@ module core_fold (
   output core_pkg::facts_t    facts1_o,
   output core_pkg::progress_t progress1_o,
   output core_pkg::skips_t    skips1_o,
+  output logic                repeats2_o,
   input  logic                has_aggressor2_i,
   input  logic                has_target2_i,
   // Learning, about the move in progress1_o
@@ -53,7 +54,8 @@ module core_fold (
     turn = turn0_i;
     turn.features = settings[0+:wire_pkg::WIRE_FEATURES_BITS];
     turn.perft = settings[wire_pkg::WIRE_PERFT_AT-SettingsAt];
-    turn.ply_limit = settings[wire_pkg::WIRE_PLY_LIMIT_AT-SettingsAt+:wire_pkg::WIRE_PLY_LIMIT_BITS];
+    turn.ply_limit =
+        settings[wire_pkg::WIRE_PLY_LIMIT_AT-SettingsAt+:wire_pkg::WIRE_PLY_LIMIT_BITS];
     turn.starts = turn0_i.phase == core_pkg::Idle && pending_i[turn0_i.slot];
     turn.ends = turn0_i.phase == core_pkg::Searching && stops;
     if (turn.starts) begin
@@ -110,7 +112,8 @@ module core_fold (
   logic may_skip, limited, no_quiets, late, later;
   logic [5:0] count;
   assign may_skip = best > -core_pkg::MateMin || (counts_q1 && answer_q1 > -core_pkg::MateMin);
-  assign limited = turn1_o.features.late_move_pruning && depth <= 5'(wire_pkg::CORE_LATE_MOVE_DEPTH);
+  assign limited = turn1_o.features.late_move_pruning &&
+      depth <= 5'(wire_pkg::CORE_LATE_MOVE_DEPTH);
   assign no_quiets = facts1_o.quiescent || (limited && depth <= 5'sd0);
   assign count = facts1_o.improving ? progress1_o.count >> 1 : progress1_o.count;
   always_comb begin
@@ -123,7 +126,8 @@ module core_fold (
       end
     end
   end
-  assign skips1_o.unsafe = may_skip && (facts1_o.futile || depth <= 5'(wire_pkg::CORE_UNSAFE_DEPTH));
+  assign skips1_o.unsafe = may_skip &&
+      (facts1_o.futile || depth <= 5'(wire_pkg::CORE_UNSAFE_DEPTH));
   assign skips1_o.plain = may_skip && (no_quiets || facts1_o.futile || (limited && late));
   assign skips1_o.liked = may_skip && (no_quiets || facts1_o.futile || (limited && later));
   assign skips1_o.urgent = may_skip && no_quiets;
@@ -143,6 +147,7 @@ module core_fold (
     // A mate found after a pass is not to be trusted.
     if (refutes1_o && progress1_o.passed)
       progress_q2.best <= core_pkg::is_mate(answer_q1) ? turn1_o.beta : answer_q1;
+    repeats2_o <= refutes1_o || progress1_o.promoting;
     by_move_q2 <= refutes1_o && !progress1_o.passed;
     if (!searching_q1) action_q2 <= core_pkg::Nothing;
     else if (refutes1_o) action_q2 <= progress1_o.reduced ? core_pkg::Replay : core_pkg::Conclude;

@@ -51,7 +51,8 @@ module core_history (
   );
 
   always_ff @(posedge clk_i) begin
-    {teaches_q2, refutes_q2, address_q2, file_q2} <= {teaches1_i, refutes1_i, address1, move1_i.to[2:0]};
+    {teaches_q2, refutes_q2, address_q2, file_q2} <=
+        {teaches1_i, refutes1_i, address1, move1_i.to[2:0]};
     reward_q2 <= {1'b0, depth1_i} + 5'(wire_pkg::CORE_HISTORY_REWARD);
     {teaches_q3, refutes_q3, address_q3, file_q3} <= {teaches_q2, refutes_q2, address_q2, file_q2};
     {reward_q3, word_q3} <= {reward_q2, word2};

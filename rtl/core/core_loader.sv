@@ -61,7 +61,8 @@ module core_loader (
     is_key_q4 <= loading && is_key;
     is_piece_q4 <= loading && !is_key;
     is_last_q4 <= word == last_word && piece == 2'd2;
-    {is_first_q4, word_q4, piece_q4, keys_q4, slot_q4} <= {is_first, word, piece, keys, turn3_i.slot};
+    {is_first_q4, word_q4, piece_q4, keys_q4, slot_q4} <=
+        {is_first, word, piece, keys, turn3_i.slot};
     {key_valid5_o, key_age5_o, key5_o} <= {is_key_q4, word_q4, payload};
     {is_piece_q5, is_first_q5, is_last_q5} <= {is_piece_q4, is_first_q4, is_last_q4};
     {piece_q5, keys_q5, slot_q5} <= {piece_q4, keys_q4, slot_q4};

@@ -48,7 +48,8 @@ module core_make (
     if (picks) begin
       move = {mover6_i, core_pkg::MoveNormal, to6_i, from6_i};
       if (mover6_i == core_pkg::Pawn && to6_i[5:3] == 3'd7) move.kind = core_pkg::MovePromoteQueen;
-      else if (mover6_i == core_pkg::Pawn && from6_i[0] != to6_i[0] && victim6_i == core_pkg::NoType)
+      else if (mover6_i == core_pkg::Pawn && from6_i[0] != to6_i[0] &&
+          victim6_i == core_pkg::NoType)
         move.kind = core_pkg::MoveEnPassant;
       else if (mover6_i == core_pkg::King && from6_i == 6'd4 && (to6_i == 6'd6 || to6_i == 6'd2))
         move.kind = core_pkg::MoveCastle;
@@ -154,7 +155,8 @@ module core_make (
   logic [3:0] castling;
   logic signed [4:0] passed_depth;
   logic is_reversible;
-  assign castling = facts6_i.origin.castling & ~(moves ? rights_lost(move.from) | rights_lost(to6_i) : '0);
+  assign castling = facts6_i.origin.castling &
+      ~(moves ? rights_lost(move.from) | rights_lost(to6_i) : '0);
   assign passed_depth = depth - {3'b0, depth[3:2]} - 5'(wire_pkg::CORE_NULL_MOVE_REDUCTION);
   assign is_reversible = move.mover != core_pkg::Pawn && victim6_i == core_pkg::NoType;
 

@@ -127,7 +127,8 @@ module core_pawn_terms #(
                      6'(core_pkg::ranks_of(passed_q8) >> 1)};
       king_address_q9 <= {
         IsMover, faces_queen_q8,
-        (near & ahead(enemy_pawns_q8 | enemy_pawns_q8 >> 8 | enemy_pawns_q8 >> 16, king_q8[5:3])) != '0,
+        (near & ahead(enemy_pawns_q8 | enemy_pawns_q8 >> 8 | enemy_pawns_q8 >> 16,
+            king_q8[5:3])) != '0,
         count_near(near & ~files_q8),
         count_near(near & ahead(pawns_q8 >> 8, king_q8[5:3])),
         count_near(near & ahead(pawns_q8, king_q8[5:3]))
@@ -167,10 +168,12 @@ module core_pawn_terms #(
 
   assign addresses9_o = {
     files_q9 == '0, at_most_15(enemy_force9_i), at_most_15(force9_i),
-    {9{has_passer}} & {foremost_q9[5:3], distance(king_q9, foremost_q9), distance(enemy_king_q9, foremost_q9)},
+    {9{has_passer}} & {foremost_q9[5:3], distance(king_q9, foremost_q9),
+        distance(enemy_king_q9, foremost_q9)},
     king_address_q9,
     passers_q9,
-    count_to_7(connected_q9), count_to_7(doubled_q9), count_to_7(files_q9 & ~(files_q9 << 1 | files_q9 >> 1))
+    count_to_7(connected_q9), count_to_7(doubled_q9),
+        count_to_7(files_q9 & ~(files_q9 << 1 | files_q9 >> 1))
   };
   assign scale_address9_o = {
     has_passer, opposite_q9, at_most_7(total >> 2),

@@ -315,7 +315,8 @@ package core_pkg;
   endfunction
 
   function automatic logic [63:0] diagonals(input logic [63:0] sources, input logic [63:0] open);
-    diagonals = rays(sources, open, 6'd9, ~FileA, ~FileH) | rays(sources, open, 6'd7, ~FileH, ~FileA);
+    diagonals = rays(sources, open, 6'd9, ~FileA, ~FileH) |
+        rays(sources, open, 6'd7, ~FileH, ~FileA);
   endfunction
 
   // Decodes rank and file apart, which leaves one AND for each square.
@@ -355,7 +356,8 @@ package core_pkg;
     for (int rank = 0; rank < 8; rank++) files[3*rank+:3] = highest_bit(set[8*rank+1+:7]);
     ranks = ranks_of(set);
     south = ranks[3] ? files[11:9] : ranks[2] ? files[8:6] : ranks[1] ? files[5:3] : files[2:0];
-    north = ranks[7] ? files[23:21] : ranks[6] ? files[20:18] : ranks[5] ? files[17:15] : files[14:12];
+    north = ranks[7] ? files[23:21] : ranks[6] ? files[20:18] : ranks[5] ? files[17:15] :
+        files[14:12];
     highest_square = {highest_bit(ranks[7:1]), ranks[7:4] != '0 ? north : south} & {6{ranks != '0}};
   endfunction
 

@@ -31,7 +31,7 @@ module core_search (
   logic [63:0] todo0, todo_q1, todo3, todo6, todo7, targets11;
   logic [8:0] next_address15, address7;
   logic [2:0] action3, action6;
-  logic active_q1, teaches1, refutes1, has_aggressor2, has_target2, is_hinted3, stores3;
+  logic active_q1, teaches1, refutes1, repeats2, has_aggressor2, has_target2, is_hinted3, stores3;
   logic saves7, makes7, enters7, enters_q8, unused;
   assign unused = ^{turn1, turn7, turn8, turn10, facts1, progress1};
 
@@ -49,9 +49,11 @@ module core_search (
   core_stack stack (
     .clk_i, .makes7_i(makes7), .address7_i(address7), .board7_i(board7), .grades10_i(grades10),
     .targets11_i(targets11), .facts15_i(facts15), .is_new15_i(news15.is_new),
-    .saves7_i(saves7), .parent_address7_i({turn7.slot, turn7.ply}), .progress7_i(progress7), .todo7_i(todo7),
+    .saves7_i(saves7), .parent_address7_i({turn7.slot, turn7.ply}), .progress7_i(progress7),
+    .todo7_i(todo7),
     .reads15_i(turn15.phase != core_pkg::Idle), .next_address15_i(next_address15),
-    .facts0_o(facts0), .progress0_o(progress0), .board0_o(board0), .grades0_o(grades0), .todo0_o(todo0)
+    .facts0_o(facts0), .progress0_o(progress0), .board0_o(board0), .grades0_o(grades0),
+    .todo0_o(todo0)
   );
 
   always_ff @(posedge clk_i) begin
@@ -66,15 +68,16 @@ module core_search (
     .clk_i, .forget_i, .word_i, .pending_i, .cancelled_i,
     .turn0_i(turn_q0), .news0_i(news_q0), .facts0_i(facts0), .progress0_i(progress0),
     .turn1_o(turn1), .facts1_o(facts1), .progress1_o(progress1), .skips1_o(skips1),
-    .has_aggressor2_i(has_aggressor2), .has_target2_i(has_target2),
+    .repeats2_o(repeats2), .has_aggressor2_i(has_aggressor2), .has_target2_i(has_target2),
     .teaches1_o(teaches1), .refutes1_o(refutes1),
-    .turn3_o(turn3), .action3_o(action3), .facts3_o(facts3), .progress3_o(progress3), .skips3_o(skips3),
+    .turn3_o(turn3), .action3_o(action3), .facts3_o(facts3), .progress3_o(progress3),
+    .skips3_o(skips3),
     .stores3_o(stores3), .entry3_o(entry3)
   );
 
   core_victim victim (
     .clk_i, .active1_i(active_q1), .board1_i(board_q1), .grades1_i(grades_q1), .todo1_i(todo_q1),
-    .facts1_i(facts1), .skips1_i(skips1),
+    .facts1_i(facts1), .skips1_i(skips1), .last_to1_i(progress1.move.to), .repeats2_i(repeats2),
     .killer1_i({turn1.features.killers ? killer_q1.mover : core_pkg::NoType, killer_q1.to}),
     .has_aggressor2_o(has_aggressor2), .has_target2_o(has_target2), .target3_o(target3),
     .is_hinted3_o(is_hinted3), .board3_o(board3), .grades3_o(grades3), .todo3_o(todo3)
@@ -85,12 +88,15 @@ module core_search (
   logic is_favourite6, is_urgent6, is_safe6;
   core_aggressor aggressor (
     .clk_i, .action3_i(action3), .exchanges3_i(turn3.features.exchanges), .facts3_i(facts3),
-    .progress3_i(progress3), .skips3_i(skips3), .target3_i(target3), .is_hinted3_i(is_hinted3),
+    .skips3_i(skips3), .target3_i(target3), .is_hinted3_i(is_hinted3),
     .board3_i(board3), .grades3_i(grades3), .todo3_i(todo3),
-    .mover6_o(mover6), .from6_o(from6), .to6_o(to6), .victim6_o(victim6), .is_favourite6_o(is_favourite6),
+    .mover6_o(mover6), .from6_o(from6), .to6_o(to6), .victim6_o(victim6),
+    .is_favourite6_o(is_favourite6),
     .is_urgent6_o(is_urgent6), .is_safe6_o(is_safe6), .board6_o(board6), .todo6_o(todo6)
   );
-  core_delay #(.Width($bits(facts3)), .Stages(3)) facts_to_6 (.clk_i, .value_i(facts3), .value_o(facts6));
+  core_delay #(.Width($bits(facts3)), .Stages(3)) facts_to_6 (
+    .clk_i, .value_i(facts3), .value_o(facts6)
+  );
   core_delay #(.Width($bits(progress3) + 3), .Stages(3)) progress_to_6 (
     .clk_i, .value_i({action3, progress3}), .value_o({action6, progress6})
   );
@@ -102,7 +108,8 @@ module core_search (
   logic [4:0] age5, age10;
   logic loads5, loads10;
   core_loader loader (
-    .clk_i, .word_i, .turn3_i(turn3), .load6_o(load6), .key_valid5_o(loads5), .key_age5_o(age5), .key5_o(old_key5)
+    .clk_i, .word_i, .turn3_i(turn3), .load6_o(load6), .key_valid5_o(loads5), .key_age5_o(age5),
+    .key5_o(old_key5)
   );
   core_delay #(.Width(38), .Stages(5)) old_keys (
     .clk_i, .value_i({loads5, age5, old_key5}), .value_o({loads10, age10, old_key10})
@@ -112,11 +119,15 @@ module core_search (
   core_pkg::origin_t origin7, origin8;
   core_pkg::parent_t parent7;
   core_make make (
-    .clk_i, .turn6_i(turn6), .action6_i(action6), .facts6_i(facts6), .progress6_i(progress6), .load6_i(load6),
-    .mover6_i(mover6), .from6_i(from6), .to6_i(to6), .victim6_i(victim6), .is_favourite6_i(is_favourite6),
+    .clk_i, .turn6_i(turn6), .action6_i(action6), .facts6_i(facts6), .progress6_i(progress6),
+    .load6_i(load6),
+    .mover6_i(mover6), .from6_i(from6), .to6_i(to6), .victim6_i(victim6),
+    .is_favourite6_i(is_favourite6),
     .is_urgent6_i(is_urgent6), .is_safe6_i(is_safe6), .board6_i(board6), .todo6_i(todo6),
-    .saves7_o(saves7), .progress7_o(progress7), .todo7_o(todo7), .change6_o(change6), .makes7_o(makes7),
-    .enters7_o(enters7), .address7_o(address7), .board7_o(board7), .origin7_o(origin7), .parent7_o(parent7)
+    .saves7_o(saves7), .progress7_o(progress7), .todo7_o(todo7), .change6_o(change6),
+    .makes7_o(makes7),
+    .enters7_o(enters7), .address7_o(address7), .board7_o(board7), .origin7_o(origin7),
+    .parent7_o(parent7)
   );
 
   logic [19:0] excess9, endgame9;
@@ -125,7 +136,8 @@ module core_search (
   logic [15:0] network11, eval14;
   core_sums sums (
     .clk_i, .weight_i, .change6_i(change6), .excess9_o(excess9), .endgame9_o(endgame9),
-    .own_force9_o(own_force9), .enemy_force9_o(enemy_force9), .piece_key9_o(piece_key9), .network11_o(network11)
+    .own_force9_o(own_force9), .enemy_force9_o(enemy_force9), .piece_key9_o(piece_key9),
+    .network11_o(network11)
   );
 
   // Looking at the new position
@@ -138,11 +150,16 @@ module core_search (
   end
   core_pieces spread7 (.board_i(board7), .pieces_o(pieces7));
   core_pieces spread8 (.board_i(board_q8), .pieces_o(pieces8));
-  core_sight #(.IsMover(1'b1)) own_sight (.clk_i, .enters7_i(enters7), .pieces7_i(pieces7), .sight8_o(ours8));
-  core_sight #(.IsMover(1'b0)) enemy_sight (.clk_i, .enters7_i(enters7), .pieces7_i(pieces7), .sight8_o(theirs8));
+  core_sight #(.IsMover(1'b1)) own_sight (
+    .clk_i, .enters7_i(enters7), .pieces7_i(pieces7), .sight8_o(ours8)
+  );
+  core_sight #(.IsMover(1'b0)) enemy_sight (
+    .clk_i, .enters7_i(enters7), .pieces7_i(pieces7), .sight8_o(theirs8)
+  );
 
   core_eval eval (
-    .clk_i, .weight_i, .enters7_i(enters7), .pieces7_i(pieces7), .pieces8_i(pieces8), .ours8_i(ours8),
+    .clk_i, .weight_i, .enters7_i(enters7), .pieces7_i(pieces7), .pieces8_i(pieces8),
+    .ours8_i(ours8),
     .theirs8_i(theirs8), .excess9_i(excess9), .endgame9_i(endgame9), .own_force9_i(own_force9),
     .enemy_force9_i(enemy_force9), .network11_i(network11), .eval14_o(eval14)
   );
@@ -151,8 +168,10 @@ module core_search (
   logic black9;
   core_history history (
     .clk_i, .forget_i, .forget_address_i, .teaches1_i(teaches1), .refutes1_i(refutes1),
-    .address1_i({turn1.slot, turn1.ply}), .black1_i(facts1.origin.black), .depth1_i(facts1.origin.depth[3:0]),
-    .move1_i({progress1.move.mover, progress1.move.to}), .next_address_i(next_address15), .killer0_o(killer0),
+    .address1_i({turn1.slot, turn1.ply}), .black1_i(facts1.origin.black),
+    .depth1_i(facts1.origin.depth[3:0]),
+    .move1_i({progress1.move.mover, progress1.move.to}), .next_address_i(next_address15),
+    .killer0_o(killer0),
     .side9_i({turn9.slot, black9}), .liked9_o(liked9)
   );
 
@@ -161,10 +180,13 @@ module core_search (
   logic [1:0] may_castle9;
   logic is_illegal9, in_check9, recaptures10, has_check11;
   core_targets targets (
-    .clk_i, .enters8_i(enters_q8), .pieces8_i(pieces8), .ours8_i(ours8), .theirs8_i(theirs8), .origin8_i(origin8),
+    .clk_i, .enters8_i(enters_q8), .pieces8_i(pieces8), .ours8_i(ours8), .theirs8_i(theirs8),
+    .origin8_i(origin8),
     .exchanges8_i(turn8.features.exchanges), .is_illegal9_o(is_illegal9), .in_check9_o(in_check9),
-    .may_castle9_o(may_castle9), .history9_i(turn9.features.history), .liked9_i(liked9), .grades10_o(grades10),
-    .recaptures10_i(recaptures10), .last_to10_i(last_to10), .targets11_o(targets11), .victims11_o(victims11),
+    .may_castle9_o(may_castle9), .history9_i(turn9.features.history), .liked9_i(liked9),
+    .grades10_o(grades10),
+    .recaptures10_i(recaptures10), .last_to10_i(last_to10), .targets11_o(targets11),
+    .victims11_o(victims11),
     .has_check11_o(has_check11)
   );
 
@@ -173,23 +195,30 @@ module core_search (
   logic is_legal10, probes10, repeats12, found12;
   core_repetition repetition (
     .clk_i, .slot10_i(turn10.slot), .loads10_i(loads10), .age10_i(age10), .old_key10_i(old_key10),
-    .enters10_i(is_legal10), .ply10_i(ply10), .past10_i(past10), .key10_i(key10), .repeats12_o(repeats12)
+    .enters10_i(is_legal10), .ply10_i(ply10), .past10_i(past10), .key10_i(key10),
+    .repeats12_o(repeats12)
   );
   core_hash hash (
-    .clk_i, .forget_i, .forget_address_i, .stores3_i(stores3), .slot3_i(turn3.slot), .key3_i(facts3.key),
-    .entry3_i(entry3), .probes10_i(probes10), .slot10_i(turn10.slot), .key10_i(key10), .found12_o(found12),
+    .clk_i, .forget_i, .forget_address_i, .stores3_i(stores3), .slot3_i(turn3.slot),
+    .key3_i(facts3.key),
+    .entry3_i(entry3), .probes10_i(probes10), .slot10_i(turn10.slot), .key10_i(key10),
+    .found12_o(found12),
     .entry12_o(entry12)
   );
 
   logic is_node13, is_counted13, is_root15, descends15;
   core_enter enter (
     .clk_i, .word_i, .turn9_i(turn9), .turn13_i(turn13), .enters7_i(enters7), .origin7_i(origin7),
-    .parent7_i(parent7), .own_pawns7_i(pieces7.pawns & pieces7.own), .origin8_o(origin8), .black9_o(black9),
+    .parent7_i(parent7), .own_pawns7_i(pieces7.pawns & pieces7.own), .origin8_o(origin8),
+    .black9_o(black9),
     .is_illegal9_i(is_illegal9), .in_check9_i(in_check9), .may_castle9_i(may_castle9),
-    .recaptures10_o(recaptures10), .last_to10_o(last_to10), .victims11_i(victims11), .has_check11_i(has_check11),
+    .recaptures10_o(recaptures10), .last_to10_o(last_to10), .victims11_i(victims11),
+    .has_check11_i(has_check11),
     .piece_key9_i(piece_key9), .is_legal10_o(is_legal10), .probes10_o(probes10), .ply10_o(ply10),
-    .past10_o(past10), .key10_o(key10), .repeats12_i(repeats12), .found12_i(found12), .entry12_i(entry12),
-    .own_force9_i(own_force9), .eval14_i(eval14), .is_node13_o(is_node13), .is_counted13_o(is_counted13),
+    .past10_o(past10), .key10_o(key10), .repeats12_i(repeats12), .found12_i(found12),
+    .entry12_i(entry12),
+    .own_force9_i(own_force9), .eval14_i(eval14), .is_node13_o(is_node13),
+    .is_counted13_o(is_counted13),
     .is_root15_o(is_root15), .descends15_o(descends15), .news15_o(news15), .facts15_o(facts15)
   );
 
@@ -200,7 +229,8 @@ module core_search (
   logic concludes13, concludes15;
   core_delay #(.Width(32), .Stages(7)) conclusion_to_13 (
     .clk_i,
-    .value_i({action6 == core_pkg::Conclude, progress6.move.kind, progress6.move.to, progress6.move.from, progress6.best}),
+    .value_i({action6 == core_pkg::Conclude, progress6.move.kind, progress6.move.to,
+    progress6.move.from, progress6.best}),
     .value_o({concludes13, conclusion13})
   );
   core_delay #(.Width(17), .Stages(2)) conclusion_to_15 (

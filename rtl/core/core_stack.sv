@@ -34,7 +34,8 @@ module core_stack (
     .clk_i, .value_i({makes7_i, address7_i}), .value_o({makes10, address10})
   );
   core_delay #(.Width(64), .Stages(5)) targets (.clk_i, .value_i(targets11_i), .value_o(targets0));
-  always_ff @(posedge clk_i) {is_new_q0, address_q0, facts_q0} <= {is_new15_i, next_address15_i, facts15_i};
+  always_ff @(posedge clk_i) {is_new_q0, address_q0, facts_q0} <=
+      {is_new15_i, next_address15_i, facts15_i};
 
   core_ram #(.Width($bits(board7_i))) boards (
     .clk_i, .write_i(makes7_i), .write_address_i(address7_i), .write_data_i(board7_i),
@@ -49,7 +50,8 @@ module core_stack (
     .read_i(reads15_i), .read_address_i(next_address15_i), .read_data_o(stored_facts)
   );
   core_ram #(.Width($bits(progress7_i) + 64)) progress (
-    .clk_i, .write_i(saves7_i), .write_address_i(parent_address7_i), .write_data_i({progress7_i, todo7_i}),
+    .clk_i, .write_i(saves7_i), .write_address_i(parent_address7_i),
+    .write_data_i({progress7_i, todo7_i}),
     .read_i(reads15_i), .read_address_i(next_address15_i), .read_data_o({progress0_o, stored_todo})
   );
 

@@ -25,9 +25,12 @@ module core_sums (
   always_ff @(posedge clk_i) begin
     {valid_q7, valid_q8, valid_q9} <= {change6_i.valid, valid_q7, valid_q8};
     from_nothing_q7 <= change6_i.from_nothing;
-    {lifted_q7, dropped_q7, taken_q7} <= {change6_i.lifted[8:6], change6_i.dropped[8:6], change6_i.taken[8:6]};
+    {lifted_q7, dropped_q7, taken_q7} <=
+        {change6_i.lifted[8:6], change6_i.dropped[8:6], change6_i.taken[8:6]};
   end
-  core_delay #(.Width(9), .Stages(3)) address (.clk_i, .value_i(change6_i.child_address), .value_o(address9));
+  core_delay #(.Width(9), .Stages(3)) address (
+    .clk_i, .value_i(change6_i.child_address), .value_o(address9)
+  );
 
   logic [LaneBits-1:0] parent_lanes, lanes9;
   logic [19:0] parent_excess, parent_endgame;
@@ -40,7 +43,8 @@ module core_sums (
     .write_data_i   ({piece_key9_o, own_force9_o, enemy_force9_o, excess9_o, endgame9_o, lanes9}),
     .read_i         (change6_i.valid),
     .read_address_i (change6_i.parent_address),
-    .read_data_o    ({parent_key, parent_own_force, parent_enemy_force, parent_excess, parent_endgame, parent_lanes})
+    .read_data_o    ({parent_key, parent_own_force, parent_enemy_force, parent_excess,
+    parent_endgame, parent_lanes})
   );
 
   // Part 0 of a row holds the sums, and each of the others four neurons: the mover's, then the
@@ -65,7 +69,8 @@ module core_sums (
     logic [Bits-2:0] output9;
     always_ff @(posedge clk_i) begin
       if (valid_q7) begin
-        moved_q8 <= g_part[1+lane/4].dropped[At+:WeightBits] - g_part[1+lane/4].lifted[At+:WeightBits];
+        moved_q8 <= g_part[1+lane/4].dropped[At+:WeightBits] -
+            g_part[1+lane/4].lifted[At+:WeightBits];
         kept_q8 <= from_nothing_q7 ? '0 : parent_lanes[lane*Bits+:Bits] -
                    Bits'($signed(g_part[1+lane/4].taken[At+:WeightBits]));
       end

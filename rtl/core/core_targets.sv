@@ -41,7 +41,8 @@ module core_targets (
   assign officers = pieces8_i.knights | pieces8_i.bishops | pieces8_i.rooks | pieces8_i.queens;
   assign passant = {16'b0, {7'b0, origin8_i.passant} << origin8_i.passant_file, 40'b0};
   assign pushes = (pieces8_i.pawns & own) << 8 & empty;
-  assign pawn_reach = pushes | (pushes & ThirdRank) << 8 & empty | ours8_i.pawns & (enemy | passant);
+  assign pawn_reach = pushes | (pushes & ThirdRank) << 8 & empty |
+      ours8_i.pawns & (enemy | passant);
   assign their_minors = theirs8_i.knights | theirs8_i.bishops;
   assign attacked = exchanges8_i ? theirs8_i.any : '0;
   assign twice = theirs8_i.twice;
@@ -49,7 +50,8 @@ module core_targets (
     origin8_i.castling[1] && (~empty[7:0] & 8'h0E) == '0 && (theirs8_i.any[7:0] & 8'h1C) == '0,
     origin8_i.castling[0] && (~empty[7:0] & 8'h60) == '0 && (theirs8_i.any[7:0] & 8'h70) == '0
   };
-  assign king_reach = ours8_i.king & ~own & ~theirs8_i.any | {57'b0, may_castle[0], 3'b0, may_castle[1], 2'b0};
+  assign king_reach = ours8_i.king & ~own & ~theirs8_i.any |
+      {57'b0, may_castle[0], 3'b0, may_castle[1], 2'b0};
   assign by_pawns = own & (theirs8_i.any & ~ours8_i.any | theirs8_i.pawns);
   assign by_minors = by_pawns | own & their_minors;
   assign diagonal = ours8_i.king_diagonals & enemy & (pieces8_i.bishops | pieces8_i.queens);
@@ -68,7 +70,8 @@ module core_targets (
       is_illegal9_o <= (ours8_i.any & pieces8_i.kings & enemy) != '0;
       in_check9_o <= (theirs8_i.any & king) != '0;
       may_castle9_o <= may_castle;
-      pawns_q9 <= pawn_reach & core_pkg::safe(enemy | passant, ours8_i.any, '0, theirs8_i.pawns, attacked, twice);
+      pawns_q9 <= pawn_reach & core_pkg::safe(enemy | passant, ours8_i.any, '0, theirs8_i.pawns,
+          attacked, twice);
       knights_q9 <= ours8_i.knights & ~own &
           core_pkg::safe(officers, ours8_i.twice, theirs8_i.pawns, their_minors, attacked, twice);
       bishops_q9 <= ours8_i.bishops & ~own &
@@ -77,10 +80,12 @@ module core_targets (
           core_pkg::safe(pieces8_i.rooks | pieces8_i.queens, ours8_i.twice,
                          theirs8_i.pawns | their_minors, theirs8_i.rooks, attacked, twice);
       queens_q9 <= ours8_i.queens & ~own &
-          core_pkg::safe(pieces8_i.queens, ours8_i.twice, theirs8_i.pawns | their_minors | theirs8_i.rooks,
+          core_pkg::safe(pieces8_i.queens, ours8_i.twice,
+              theirs8_i.pawns | their_minors | theirs8_i.rooks,
                          theirs8_i.queens, attacked, twice);
       king_q9 <= king_reach;
-      reach_q9 <= pawn_reach | (ours8_i.knights | ours8_i.bishops | ours8_i.rooks | ours8_i.queens) & ~own;
+      reach_q9 <= pawn_reach | (ours8_i.knights | ours8_i.bishops | ours8_i.rooks |
+          ours8_i.queens) & ~own;
       special_q9 <= LastRank & empty | passant;
       pawn_checks_q9 <= core_pkg::beside(pieces8_i.kings & enemy) >> 8;
       knight_checks_q9 <= theirs8_i.king_leaps;
@@ -90,7 +95,8 @@ module core_targets (
                    (by_minors & pieces8_i.rooks) != '0, (by_pawns & pieces8_i.bishops) != '0,
                    (by_pawns & pieces8_i.knights) != '0};
       // Every square on which a piece could end a check, and perhaps a few more.
-      checkers_q9 <= diagonal | straight | passant | ours8_i.king_leaps & enemy & pieces8_i.knights |
+      checkers_q9 <= diagonal | straight | passant |
+          ours8_i.king_leaps & enemy & pieces8_i.knights |
                      core_pkg::beside(king) << 8 & enemy & pieces8_i.pawns;
       diagonal_blocks_q9 <= ours8_i.king_diagonals & (theirs8_i.bishops | theirs8_i.queens) & empty;
       line_blocks_q9 <= ours8_i.king_lines & (theirs8_i.rooks | theirs8_i.queens) & empty;
@@ -114,7 +120,8 @@ module core_targets (
   assign open = empty_q9 & helpful & ~(special_q9 & pawns_q9);
   assign sound = (pawns_q9 | knights_q9 | bishops_q9 | rooks_q9 | queens_q9) & helpful | king_q9;
   assign any_check = pawns_q9 & pawn_checks_q9 | knights_q9 & knight_checks_q9 |
-                     (bishops_q9 | queens_q9) & diagonal_checks_q9 | (rooks_q9 | queens_q9) & line_checks_q9;
+                     (bishops_q9 | queens_q9) & diagonal_checks_q9 |
+                         (rooks_q9 | queens_q9) & line_checks_q9;
 
   // A square goes to a type that checks from it, or else to one that likes it or must flee.
   function automatic logic [63:0] wants(input logic [63:0] has_check, input logic [63:0] own_checks,
@@ -124,10 +131,14 @@ module core_targets (
   endfunction
 
   assign pawn = pawns_q9 & wants(any_check, pawn_checks_q9, liked9_i[0+:64], 1'b0, history9_i);
-  assign knight = knights_q9 & wants(any_check, knight_checks_q9, liked9_i[64+:64], flees_q9[1], history9_i);
-  assign bishop = bishops_q9 & wants(any_check, diagonal_checks_q9, liked9_i[128+:64], flees_q9[2], history9_i);
-  assign rook = rooks_q9 & wants(any_check, line_checks_q9, liked9_i[192+:64], flees_q9[3], history9_i);
-  assign queen = queens_q9 & wants(any_check, diagonal_checks_q9 | line_checks_q9, liked9_i[256+:64],
+  assign knight = knights_q9 &
+      wants(any_check, knight_checks_q9, liked9_i[64+:64], flees_q9[1], history9_i);
+  assign bishop = bishops_q9 &
+      wants(any_check, diagonal_checks_q9, liked9_i[128+:64], flees_q9[2], history9_i);
+  assign rook = rooks_q9 & wants(any_check, line_checks_q9, liked9_i[192+:64], flees_q9[3],
+      history9_i);
+  assign queen = queens_q9 &
+      wants(any_check, diagonal_checks_q9 | line_checks_q9, liked9_i[256+:64],
                                    flees_q9[4], history9_i);
   assign king_liked = king_q9 & wants(any_check, '0, liked9_i[320+:64], 1'b0, history9_i);
   assign checks = open & any_check;
@@ -142,7 +153,8 @@ module core_targets (
       grades10_o.tier0 <= special | checks | sound & ~liked;
       grades10_o.favourite2 <= ~(open & (pawn | knight | bishop | rook));
       grades10_o.favourite1 <= ~king_only & (~liked | ~pawn & ~knight & (bishop | rook));
-      grades10_o.favourite0 <= king_only | open & ~pawn & (knight | ~bishop & (rook | ~queen & king_liked));
+      grades10_o.favourite0 <= king_only |
+          open & ~pawn & (knight | ~bishop & (rook | ~queen & king_liked));
       targets_q10 <= reach_q9 & helpful | king_q9;
       queens_q10 <= sound & queen_squares_q9 | special;
       rooks_q10 <= sound & rook_squares_q9;

@@ -11,6 +11,8 @@ module core_victim (
   input  core_pkg::facts_t  facts1_i,
   input  core_pkg::skips_t  skips1_i,
   input  core_pkg::hint_t   killer1_i,
+  input  logic [5:0]        last_to1_i,
+  input  logic              repeats2_i,  // the last move is made again
   output logic              has_aggressor2_o,  // for the last target
   output logic              has_target2_o,
   // The choice, with the favourite type if the hint or the killer names one
@@ -41,30 +43,51 @@ module core_victim (
   assign middle = pieces.rooks | urgent;
   assign low = pieces.knights | pieces.bishops | grades1_i.tier1;
 
-  logic [11:0] found_q2;
-  logic active_q2;
+  logic [11:0] found;
+  always_comb begin
+    found[Hint] = facts1_i.hint.mover != core_pkg::NoType && !facts1_i.quiescent &&
+                      open[facts1_i.hint.to];
+    found[Queens] = (sound & top) != '0;
+    found[Rooks] = (sound & pieces.rooks) != '0 && facts1_i.least_victim <= 2'd2;
+    found[Minors] = (sound & (pieces.knights | pieces.bishops)) != '0 &&
+                        facts1_i.least_victim <= 2'd1;
+    found[Pawns] = (sound & pieces.pawns) != '0 && facts1_i.least_victim == 2'd0;
+    found[Killer] = killer1_i.mover != core_pkg::NoType && quiet[killer1_i.to] &&
+                        !skips1_i.liked;
+    found[Urgent] = (quiet & urgent) != '0 && !skips1_i.urgent;
+    found[Liked] = (quiet & grades1_i.tier1) != '0 && !skips1_i.liked;
+    found[Central] = (quiet & Centre) != '0 && !skips1_i.plain;
+    found[Plain] = quiet != '0 && !skips1_i.plain;
+    found[UnsafeCaptures] = (open & ~sound & ~pieces.empty) != '0 && !skips1_i.unsafe;
+    found[UnsafeQuiets] = (open & ~sound) != '0 && !skips1_i.unsafe && !skips1_i.plain;
+  end
+
+  // The better classes are empty, so a class need only be told from the worse ones.
+  logic wants_sound, wants_quiet;
+  assign wants_sound = found[Plain:Queens] != '0;
+  assign wants_quiet = found[Pawns:Queens] == '0 && wants_sound;
+
+  logic active_q2, is_hinted_q2, is_killer_q2, wants_sound_q2, wants_capture_q2, wants_quiet_q2;
+  logic wants_top_q2, wants_middle_q2, wants_low_q2, wants_centre_q2;
   logic [63:0] sound_q2, top_q2, middle_q2, low_q2, todo_q2;
+  logic [5:0] last_to_q2;
   core_pkg::hint_t hint_q2, killer_q2;
   core_pkg::board_t board_q2;
   core_pkg::grades_t grades_q2;
   always_ff @(posedge clk_i) begin
     active_q2 <= active1_i;
     if (active1_i) begin
-      found_q2[Hint] <= facts1_i.hint.mover != core_pkg::NoType && !facts1_i.quiescent &&
-                        open[facts1_i.hint.to];
-      found_q2[Queens] <= (sound & top) != '0;
-      found_q2[Rooks] <= (sound & pieces.rooks) != '0 && facts1_i.least_victim <= 2'd2;
-      found_q2[Minors] <= (sound & (pieces.knights | pieces.bishops)) != '0 &&
-                          facts1_i.least_victim <= 2'd1;
-      found_q2[Pawns] <= (sound & pieces.pawns) != '0 && facts1_i.least_victim == 2'd0;
-      found_q2[Killer] <= killer1_i.mover != core_pkg::NoType && quiet[killer1_i.to] &&
-                          !skips1_i.liked;
-      found_q2[Urgent] <= (quiet & urgent) != '0 && !skips1_i.urgent;
-      found_q2[Liked] <= (quiet & grades1_i.tier1) != '0 && !skips1_i.liked;
-      found_q2[Central] <= (quiet & Centre) != '0 && !skips1_i.plain;
-      found_q2[Plain] <= quiet != '0 && !skips1_i.plain;
-      found_q2[UnsafeCaptures] <= (open & ~sound & ~pieces.empty) != '0 && !skips1_i.unsafe;
-      found_q2[UnsafeQuiets] <= (open & ~sound) != '0 && !skips1_i.unsafe && !skips1_i.plain;
+      has_target2_o <= found != '0;
+      is_hinted_q2 <= found[Hint];
+      is_killer_q2 <= found[Pawns:Hint] == '0 && found[Killer];
+      {wants_sound_q2, wants_quiet_q2, wants_top_q2} <= {wants_sound, wants_quiet, found[Queens]};
+      wants_capture_q2 <= !found[Queens] &&
+                          (found[Pawns:Rooks] != '0 || (!wants_sound && found[UnsafeCaptures]));
+      wants_middle_q2 <= !found[Queens] && (found[Rooks] || (wants_quiet && found[Urgent]));
+      wants_low_q2 <= found[Rooks:Queens] == '0 &&
+                      (found[Minors] || (wants_quiet && !found[Urgent] && found[Liked]));
+      wants_centre_q2 <= wants_quiet && found[Liked:Urgent] == '0 && found[Central];
+      last_to_q2 <= last_to1_i;
       has_aggressor2_o <= (todo1_i & pieces.own) != '0;
       {sound_q2, top_q2, middle_q2, low_q2} <= {sound, top, middle, low};
       hint_q2 <= facts1_i.hint;
@@ -74,33 +97,21 @@ module core_victim (
       todo_q2 <= todo1_i;
     end
   end
-  assign has_target2_o = found_q2 != '0;
 
-  // The better classes are empty, so a class need only be told from the worse ones.
-  logic [63:0] empty, kind, grade, chosen;
-  logic wants_capture, wants_quiet, wants_sound, wants_middle, wants_low, wants_centre, is_killer;
+  logic [63:0] empty, kind, grade;
   assign empty = board_q2.type2 & board_q2.type1;
-  assign wants_sound = found_q2[Plain:Queens] != '0;
-  assign wants_capture = !found_q2[Queens] && (found_q2[Pawns:Rooks] != '0 ||
-                                               (!wants_sound && found_q2[UnsafeCaptures]));
-  assign wants_quiet = found_q2[Pawns:Queens] == '0 && wants_sound;
-  assign wants_middle = !found_q2[Queens] && (found_q2[Rooks] || (wants_quiet && found_q2[Urgent]));
-  assign wants_low = found_q2[Rooks:Queens] == '0 &&
-                     (found_q2[Minors] || (wants_quiet && !found_q2[Urgent] && found_q2[Liked]));
-  assign wants_centre = wants_quiet && found_q2[Liked:Urgent] == '0 && found_q2[Central];
-  assign is_killer = found_q2[Pawns:Hint] == '0 && found_q2[Killer];
-  assign kind = (wants_sound ? sound_q2 : todo_q2 & ~sound_q2) &
-                (wants_capture ? ~empty : wants_quiet ? empty : '1);
-  assign grade = (found_q2[Queens] ? top_q2 : '1) & (wants_middle ? middle_q2 : '1) &
-                 (wants_low ? low_q2 : '1) & (wants_centre ? Centre : '1);
-  assign chosen = kind & grade;
+  assign kind = (wants_sound_q2 ? sound_q2 : todo_q2 & ~sound_q2) &
+                (wants_capture_q2 ? ~empty : wants_quiet_q2 ? empty : '1);
+  assign grade = (wants_top_q2 ? top_q2 : '1) & (wants_middle_q2 ? middle_q2 : '1) &
+                 (wants_low_q2 ? low_q2 : '1) & (wants_centre_q2 ? Centre : '1);
 
   always_ff @(posedge clk_i) begin
     if (active_q2) begin
-      is_hinted3_o <= found_q2[Hint];
-      if (found_q2[Hint]) target3_o <= hint_q2;
-      else if (is_killer) target3_o <= killer_q2;
-      else target3_o <= {core_pkg::NoType, core_pkg::highest_square(chosen)};
+      is_hinted3_o <= is_hinted_q2;
+      if (repeats2_i || has_aggressor2_o) target3_o <= {core_pkg::NoType, last_to_q2};
+      else if (is_hinted_q2) target3_o <= hint_q2;
+      else if (is_killer_q2) target3_o <= killer_q2;
+      else target3_o <= {core_pkg::NoType, core_pkg::highest_square(kind & grade)};
       board3_o <= board_q2;
       grades3_o <= grades_q2;
       todo3_o <= todo_q2;

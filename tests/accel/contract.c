@@ -180,7 +180,7 @@ static void the_quiescence_limit_tames_nine_queens(void **state) {
 }
 
 static void a_job_out_of_range_fails(void **state) {
-    accel_job jobs[6];
+    accel_job jobs[7];
     for (int i = 0; i < COUNT_OF(jobs); i++)
         jobs[i] = search_job(FEN_START, 0);
     jobs[0].depth = ACCEL_DEPTH_MAX + 1;
@@ -189,6 +189,7 @@ static void a_job_out_of_range_fails(void **state) {
     jobs[3].features = ACCEL_FEATURES_ALL + 1;
     jobs[4].ply_limit = ACCEL_PLY_MAX + 1;
     jobs[5].mode = ACCEL_JOB_PERFT;
+    position_put(&jobs[6].pos, piece_make(WHITE, QUEEN), square_make(0, 3));
     for (int i = 0; i < COUNT_OF(jobs); i++)
         assert_int_equal(accel_run(*state, &jobs[i]).outcome, ACCEL_FAILED);
 }

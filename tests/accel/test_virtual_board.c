@@ -6,9 +6,10 @@
 enum { MHZ = 50, TURN_NS = 16 * 1000 / MHZ, STEP_NS = NS_PER_US, SLACK_NS = 20 * NS_PER_US };
 
 static counted_clock host_clock;
+static int slots = ACCEL_SLOTS;
 
 static accel *open_board(board_link link, int cores, const time_source *clock) {
-    accel_config config = {.kind = ACCEL_MODEL, .cores = cores, .board = {link, MHZ, clock}};
+    accel_config config = {.kind = ACCEL_MODEL, .cores = cores, .board = {link, MHZ, clock, slots}};
     accel *board = NULL;
     assert_int_equal(accel_open(&config, &chip_weights_plain, &board, NULL), STATUS_OK);
     return board;
@@ -64,6 +65,17 @@ static void slots_work_side_by_side_and_further_jobs_queue(void **state) {
                     one_ns + turns_ns / 10);
 }
 
+static void a_shorter_ring_runs_fewer_jobs_faster(void **state) {
+    (void)state;
+    accel_result result;
+    int64_t full_ns = time_perfts(BOARD_LINK_FIFO, 1, 16, 3, &result);
+    slots = 4;
+    assert_true(time_perfts(BOARD_LINK_FIFO, 1, 4, 3, &result) < full_ns / 3);
+    assert_in_range(time_perfts(BOARD_LINK_FIFO, 1, 16, 3, &result), full_ns * 95 / 100,
+                    full_ns * 105 / 100);
+    slots = ACCEL_SLOTS;
+}
+
 static void the_uart_is_the_limit_for_small_jobs(void **state) {
     (void)state;
     accel_result result;
@@ -108,6 +120,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_job_takes_the_round_trip_its_bytes_and_its_turns),
         cmocka_unit_test(slots_work_side_by_side_and_further_jobs_queue),
+        cmocka_unit_test(a_shorter_ring_runs_fewer_jobs_faster),
         cmocka_unit_test(the_uart_is_the_limit_for_small_jobs),
         cmocka_unit_test(a_cancel_takes_a_round_trip_while_the_core_works_on),
         cmocka_unit_test(time_spent_in_a_poll_is_left_out),

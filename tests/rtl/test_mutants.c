@@ -26,7 +26,7 @@ static void every_fault_is_found_and_can_be_reproduced(void **state) {
     (void)state;
     int survivors = 0;
     for (active_mutant = 0; active_mutant < COUNT_OF(mutant_names); active_mutant++) {
-        verify_report report = verify(1, 5000);
+        verify_report report = verify(1, 10000);
         print_message("%s after %4d jobs: %s\n", report.mismatches ? "found" : "MISSED",
                       (int)report.jobs, mutant_names[active_mutant]);
         survivors += !report.mismatches;

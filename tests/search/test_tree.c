@@ -168,7 +168,7 @@ static void the_host_never_waits_for_a_board(void **state) {
     assert_int_equal(alone.elapsed_ns, alone.counters.host_nodes * 100000);
 
     accel_config config = {
-        .kind = ACCEL_MODEL, .cores = 1, .board = {BOARD_LINK_FIFO, 50, resources.clock}};
+        .kind = ACCEL_MODEL, .cores = 1, .board = {BOARD_LINK_FIFO, 50, resources.clock, 0}};
     assert_int_equal(accel_open(&config, resources.core_weights, &resources.cores, NULL),
                      STATUS_OK);
     resources.clock = accel_clock(resources.cores);

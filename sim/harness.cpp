@@ -70,7 +70,7 @@ class Harness {
 
   private:
     bool stall() {
-        return stalling && stalls() % 3 != 0;
+        return stalling && stalls() % 3 == 0;
     }
 
     void tick() {

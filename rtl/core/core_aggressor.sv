@@ -21,6 +21,8 @@ module core_aggressor (
   output logic                is_favourite6_o,
   output logic                is_urgent6_o,  // its target
   output logic                is_safe6_o,
+  output logic                is_passant6_o,   // if a pawn goes there
+  output logic                is_castling6_o,  // if the king does
   output core_pkg::board_t    board6_o,
   output logic [63:0]         todo6_o  // still with the mover
 );
@@ -74,7 +76,8 @@ module core_aggressor (
     if (action3_i > core_pkg::Conclude) begin
       attackers_q4 <=
           (quick_rays(target, pieces3.empty, 1, ~core_pkg::FileA, ~core_pkg::FileH) |
-           quick_rays(target, pieces3.empty, 8, '1, '1)) & (pieces3.rooks | pieces3.queens) |
+           quick_rays(target, pieces3.empty, 8, core_pkg::Everywhere, core_pkg::Everywhere)) &
+               (pieces3.rooks | pieces3.queens) |
           (quick_rays(target, pieces3.empty, 9, ~core_pkg::FileA, ~core_pkg::FileH) |
            quick_rays(target, pieces3.empty, 7, ~core_pkg::FileH, ~core_pkg::FileA)) &
           (pieces3.bishops | pieces3.queens) |
@@ -153,6 +156,7 @@ module core_aggressor (
 
   logic active_q5, picks_q5, is_hinted_q5, is_urgent_q5, is_passant_q5, exchanges_q5,
       skips_unsafe_q5;
+  logic castles_q5;
   logic [63:0] pool_q5, todo_q5;
   logic [5:0] to_q5, present_q5, ours_q5, theirs_q5, open_q5, favourite_q5;
   logic [2:0] victim_q5;
@@ -167,7 +171,7 @@ module core_aggressor (
       present_q5 <= types_in(pool, board_q4.type2, board_q4.type1, board_q4.type0);
       ours_q5 <= types_in(attackers_q4 & own, board_q4.type2, board_q4.type1, board_q4.type0);
       theirs_q5 <= types_in(attackers_q4 & ~own, board_q4.type2, board_q4.type1, board_q4.type0);
-      is_passant_q5 <= is_passant_q4;
+      {is_passant_q5, castles_q5} <= {is_passant_q4, castles_q4};
       open_q5 <= {1'b1, {5{!(tier_q4 == 2'd1 && graded_q4 == core_pkg::King)}}} &
                  (victim_q4 == core_pkg::NoType && skips_plain_q4 ? favourite_bit : '1);
       favourite_q5 <= favourite_bit;
@@ -208,6 +212,7 @@ module core_aggressor (
       todo6_o <= !picks_q5 ? todo_q5 : todo_q5 & ~board_q5.own |
                  of_types(pool_q5, allowed, board_q5.type2, board_q5.type1, board_q5.type0);
       is_favourite6_o <= (left & favourite_q5) != '0;
+      {is_passant6_o, is_castling6_o} <= {is_passant_q5, castles_q5};
       is_safe6_o <= (mover & safe) != '0;
       {to6_o, victim6_o, is_urgent6_o} <= {to_q5, victim_q5, is_urgent_q5};
     end

@@ -127,7 +127,7 @@ module core_enter (
     ply10_o <= ply9;
     past10_o <= parent9.is_none || turn9_i.perft ? '0 : origin_q9.past;
     recaptures10_o <= turn9_i.features.quiescence_limit && !in_check9_i &&
-                      depth9 == -5'(wire_pkg::CORE_RECAPTURE_PLIES);
+                      depth9 == 5'(-wire_pkg::CORE_RECAPTURE_PLIES);
   end
   assign key10_o = facts_q10.key;
   assign last_to10_o = facts_q10.hint.to;
@@ -229,7 +229,7 @@ module core_enter (
   logic may_be_futile_q15, may_pass_q15, skips_victims_q15;
   always_ff @(posedge clk_i) begin
     eval_q15 <= biased > 17'(core_pkg::EvalMax) ? core_pkg::EvalMax :
-                biased < -17'(core_pkg::EvalMax) ? -core_pkg::EvalMax : biased[15:0];
+                biased < 17'(-core_pkg::EvalMax) ? -core_pkg::EvalMax : biased[15:0];
     {facts_q15, beta_q15, settled_score_q15} <= {facts_q14, beta_q14, settled_score_q14};
     {is_legal_q15, is_root15_o, is_settled_q15, at_limit_q15} <= flags_q14;
     futile_below_q15 <= beta_q14 - hope_q14;

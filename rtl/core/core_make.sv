@@ -17,6 +17,8 @@ module core_make (
   input  logic                is_favourite6_i,
   input  logic                is_urgent6_i,
   input  logic                is_safe6_i,
+  input  logic                is_passant6_i,
+  input  logic                is_castling6_i,
   input  core_pkg::board_t    board6_i,
   input  logic [63:0]         todo6_i,
   // The parent, to go back on the stack
@@ -32,7 +34,7 @@ module core_make (
   output core_pkg::origin_t   origin7_o,
   output core_pkg::parent_t   parent7_o
 );
-  localparam logic signed [4:0] DepthMin = -5'(wire_pkg::CORE_RECAPTURE_PLIES);
+  localparam logic signed [4:0] DepthMin = 5'(-wire_pkg::CORE_RECAPTURE_PLIES);
 
   logic picks, repeats, passes, moves, unused;
   assign unused = ^{turn6_i, facts6_i};
@@ -48,11 +50,8 @@ module core_make (
     if (picks) begin
       move = {mover6_i, core_pkg::MoveNormal, to6_i, from6_i};
       if (mover6_i == core_pkg::Pawn && to6_i[5:3] == 3'd7) move.kind = core_pkg::MovePromoteQueen;
-      else if (mover6_i == core_pkg::Pawn && from6_i[0] != to6_i[0] &&
-          victim6_i == core_pkg::NoType)
-        move.kind = core_pkg::MoveEnPassant;
-      else if (mover6_i == core_pkg::King && from6_i == 6'd4 && (to6_i == 6'd6 || to6_i == 6'd2))
-        move.kind = core_pkg::MoveCastle;
+      else if (mover6_i == core_pkg::Pawn && is_passant6_i) move.kind = core_pkg::MoveEnPassant;
+      else if (mover6_i == core_pkg::King && is_castling6_i) move.kind = core_pkg::MoveCastle;
     end
   end
 
@@ -61,8 +60,8 @@ module core_make (
   logic castles, takes_passant, from_nothing;
   logic [2:0] placed, taken;
   logic [5:0] to;
-  assign castles = moves && move.kind == core_pkg::MoveCastle;
-  assign takes_passant = moves && move.kind == core_pkg::MoveEnPassant;
+  assign castles = (picks || repeats) && is_castling6_i && move.mover == core_pkg::King;
+  assign takes_passant = (picks || repeats) && is_passant6_i && move.mover == core_pkg::Pawn;
   assign from_nothing = load6_i.valid && load6_i.is_first;
   assign to = load6_i.valid ? load6_i.square : to6_i;
   assign placed = load6_i.valid ? load6_i.placed : !moves ? core_pkg::NoType :
@@ -81,7 +80,8 @@ module core_make (
 
   logic [63:0] origin, arrival, vacated, rook, enemy;
   assign origin = moves ? core_pkg::square_set(move.from) : '0;
-  assign arrival = placed != core_pkg::NoType ? core_pkg::square_set(to) : '0;
+  assign arrival = moves || (load6_i.valid && load6_i.placed != core_pkg::NoType) ?
+                   core_pkg::square_set(to) : '0;
   assign vacated = origin | (takes_passant ? core_pkg::square_set({3'd4, to6_i[2:0]}) : '0) |
                    (!castles ? '0 : to6_i[2] ? 64'h80 : 64'h01) | {64{from_nothing}};
   assign rook = !castles ? '0 : to6_i[2] ? 64'h20 : 64'h08;

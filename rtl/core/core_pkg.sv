@@ -24,6 +24,7 @@ package core_pkg;
   localparam logic signed [15:0] Mate = 16'sd32000;
   localparam logic signed [15:0] NoScore = -16'sd32001;
 
+  localparam logic [63:0] Everywhere = {64{1'b1}};
   localparam logic [63:0] FileA = 64'h0101_0101_0101_0101;
   localparam logic [63:0] FileH = 64'h8080_8080_8080_8080;
   localparam logic [63:0] PawnRanks = 64'h00FF_FFFF_FFFF_FF00;
@@ -311,7 +312,8 @@ package core_pkg;
   endfunction
 
   function automatic logic [63:0] lines(input logic [63:0] sources, input logic [63:0] open);
-    lines = rays(sources, open, 6'd1, ~FileA, ~FileH) | rays(sources, open, 6'd8, '1, '1);
+    lines = rays(sources, open, 6'd1, ~FileA, ~FileH) |
+        rays(sources, open, 6'd8, Everywhere, Everywhere);
   endfunction
 
   function automatic logic [63:0] diagonals(input logic [63:0] sources, input logic [63:0] open);

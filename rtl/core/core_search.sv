@@ -85,13 +85,14 @@ module core_search (
 
   logic [2:0] mover6, victim6;
   logic [5:0] from6, to6;
-  logic is_favourite6, is_urgent6, is_safe6;
+  logic is_favourite6, is_urgent6, is_safe6, is_passant6, is_castling6;
   core_aggressor aggressor (
     .clk_i, .action3_i(action3), .exchanges3_i(turn3.features.exchanges), .facts3_i(facts3),
     .skips3_i(skips3), .target3_i(target3), .is_hinted3_i(is_hinted3),
     .board3_i(board3), .grades3_i(grades3), .todo3_i(todo3),
     .mover6_o(mover6), .from6_o(from6), .to6_o(to6), .victim6_o(victim6),
     .is_favourite6_o(is_favourite6),
+    .is_passant6_o(is_passant6), .is_castling6_o(is_castling6),
     .is_urgent6_o(is_urgent6), .is_safe6_o(is_safe6), .board6_o(board6), .todo6_o(todo6)
   );
   core_delay #(.Width($bits(facts3)), .Stages(3)) facts_to_6 (
@@ -123,6 +124,7 @@ module core_search (
     .load6_i(load6),
     .mover6_i(mover6), .from6_i(from6), .to6_i(to6), .victim6_i(victim6),
     .is_favourite6_i(is_favourite6),
+    .is_passant6_i(is_passant6), .is_castling6_i(is_castling6),
     .is_urgent6_i(is_urgent6), .is_safe6_i(is_safe6), .board6_i(board6), .todo6_i(todo6),
     .saves7_o(saves7), .progress7_o(progress7), .todo7_o(todo7), .change6_o(change6),
     .makes7_o(makes7),

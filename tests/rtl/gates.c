@@ -48,6 +48,10 @@ static block blocks[HARD_CELLS_MAX];
 static block_ram rams[HARD_CELLS_MAX];
 static int lut_count, flip_flop_count, block_count, ram_count;
 
+/* A LUT is worked out again only if an input has changed. Each net lists the LUTs that read it. */
+static int first_reader[NETS_MAX + 1], readers[4 * CELLS_MAX];
+static uint64_t is_stale[CELLS_MAX / 64];
+
 #define READ_INTO(text, place) read_numbers(text, (int *)&(place), sizeof(place) / sizeof(int))
 
 static void read_numbers(char **text, int *numbers, size_t count) {
@@ -81,6 +85,17 @@ static void read_line(char letter, char *text, rng *random) {
     }
 }
 
+static void list_readers(void) {
+    for (int i = 0; i < 4 * lut_count; i++)
+        first_reader[luts[i / 4].inputs[i % 4]]++;
+    for (int i = 1; i <= NETS_MAX; i++)
+        first_reader[i] += first_reader[i - 1];
+    for (int i = 0; i < 4 * lut_count; i++) {
+        readers[--first_reader[luts[i / 4].inputs[i % 4]]] = i / 4;
+        is_stale[i / 4 / 64] |= (uint64_t)1 << i / 4 % 64;
+    }
+}
+
 bool gates_load(const char *path) {
     FILE *file = fopen(path, "r");
     if (!file)
@@ -93,6 +108,7 @@ bool gates_load(const char *path) {
     free(line);
     fclose(file);
     net[1] = 1;
+    list_readers();
     return lut_count > 0;
 }
 
@@ -103,32 +119,53 @@ static uint64_t get(const int *nets, int count) {
     return value;
 }
 
+static void set(int place, int value) {
+    if (net[place] == value)
+        return;
+    net[place] = (uint8_t)value;
+    for (int i = first_reader[place]; i < first_reader[place + 1]; i++)
+        is_stale[readers[i] / 64] |= (uint64_t)1 << readers[i] % 64;
+}
+
 static void put(const int *nets, int count, uint64_t value) {
     for (int i = 0; i < count; i++)
-        net[nets[i]] = value >> i & 1;
+        set(nets[i], (int)(value >> i & 1));
 }
 
 static int64_t factor(const int nets[18], int is_signed) {
     return (int64_t)get(nets, 18) - ((int64_t)(net[is_signed] & net[nets[17]]) << 18);
 }
 
-static void settle(void) {
-    const lut *next = luts;
-    for (const block *cell = blocks; cell <= blocks + block_count; cell++) {
-        bool is_last = cell == blocks + block_count;
-        for (const lut *end = luts + (is_last ? lut_count : cell->luts_before); next < end;
-             next++) {
-            const int *in = next->inputs;
-            net[next->output] =
-                next->table >> (net[in[0]] + 2 * net[in[1]] + 4 * net[in[2]] + 8 * net[in[3]]) & 1;
+static void settle_block(const block *cell) {
+    if (cell->is_multiplier)
+        put(cell->multiplier.product, 36,
+            (uint64_t)(factor(cell->multiplier.a, cell->multiplier.a_is_signed) *
+                       factor(cell->multiplier.b, cell->multiplier.b_is_signed)));
+    else
+        put(cell->ram.read_data, 4, cell->words[get(cell->ram.read_address, 4)]);
+}
+
+/* Works out the stale LUTs from `first` up to `end`. Each comes after those that drive it. */
+static void settle_luts(int first, int end) {
+    for (int word = first / 64; 64 * word < end; word++) {
+        while (is_stale[word] && 64 * word + __builtin_ctzll(is_stale[word]) < end) {
+            const lut *cell = &luts[64 * word + __builtin_ctzll(is_stale[word])];
+            const int *in = cell->inputs;
+            is_stale[word] &= is_stale[word] - 1;
+            set(cell->output,
+                cell->table >> (net[in[0]] + 2 * net[in[1]] + 4 * net[in[2]] + 8 * net[in[3]]) & 1);
         }
-        if (!is_last && cell->is_multiplier)
-            put(cell->multiplier.product, 36,
-                (uint64_t)(factor(cell->multiplier.a, cell->multiplier.a_is_signed) *
-                           factor(cell->multiplier.b, cell->multiplier.b_is_signed)));
-        else if (!is_last)
-            put(cell->ram.read_data, 4, cell->words[get(cell->ram.read_address, 4)]);
     }
+}
+
+static void settle(void) {
+    int done = 0;
+    for (const block *cell = blocks; cell < blocks + block_count; cell++) {
+        settle_luts(done, cell->luts_before);
+        settle_block(cell);
+        done = cell->luts_before;
+    }
+    settle_luts(done, lut_count);
 }
 
 static void clock_block_ram(block_ram *ram) {
@@ -172,7 +209,7 @@ uint64_t gates_tick(uint64_t inputs) {
         clock_block_ram(&rams[i]);
 
     for (int i = 0; i < flip_flop_count; i++)
-        net[flip_flops[i].output] = next[i];
+        set(flip_flops[i].output, next[i]);
     for (int i = 0; i < ram_count; i++)
         put(rams[i].output, 36, rams[i].latched);
     settle();

@@ -13,8 +13,9 @@ module core (
 );
   import "DPI-C" function longint unsigned gates_tick(input longint unsigned inputs);
 
-  always_ff @(posedge clk_i) begin
-    {in_ready_o, out_valid_o, out_data_o} <=
-        34'(gates_tick(64'({rst_ni, out_ready_i, in_valid_i, in_data_i})));
-  end
+  // Assigned straight to the three ports, the call would be made once for each.
+  logic [33:0] outputs_q;
+  always_ff @(posedge clk_i)
+    outputs_q <= 34'(gates_tick(64'({rst_ni, out_ready_i, in_valid_i, in_data_i})));
+  assign {in_ready_o, out_valid_o, out_data_o} = outputs_q;
 endmodule

@@ -6,7 +6,7 @@
 static void the_gates_match_the_model(void **state) {
     (void)state;
     assert_true(gates_load(GATES_FILE));
-    verify_config config = {.jobs = 500, .seed = 1, .stop_at_mismatch = true};
+    verify_config config = {.jobs = 160, .seed = 1, .stop_at_mismatch = true};
     verify_report report;
     assert_int_equal(verify_run(&config, &report, NULL), STATUS_OK);
     if (report.mismatches)

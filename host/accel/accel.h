@@ -66,15 +66,15 @@ typedef enum {
 
 typedef struct {
     uint16_t tag;
+    chess_move move; /* the move that reached beta, or MOVE_NONE */
     accel_outcome outcome;
     /* With ACCEL_DONE: a lower bound if at least beta, else an upper bound. */
     int score;
-    chess_move move; /* the move that reached beta, or MOVE_NONE */
+    int slot;        /* that ran it, counted through all cores; only if it has any nodes */
     uint64_t nodes;  /* the root included */
     uint64_t leaves; /* a perft job's count */
     uint64_t
         cycles; /* that the job held its slot, divided by ACCEL_SLOTS: the turns that it took */
-    int slot;   /* that ran it, counted through all cores; only if it has any nodes */
 } accel_result;
 
 typedef struct accel accel;

@@ -219,7 +219,7 @@ ALWAYS_INLINE entering enter(model_slot *slot, const model_node *parent, model_n
         return ENTERED_LEAF;
 
     model_list_targets(node, sights, job->features, &slot->history[mover_at(slot, ply)]);
-    if (node->quiescent && node->depth == -CORE_RECAPTURE_PLIES &&
+    if (parent && node->quiescent && node->depth == -CORE_RECAPTURE_PLIES &&
         job->features & ACCEL_QUIESCENCE_LIMIT)
         node->targets &= bb_square(parent->move.to ^ 56);
     bool is_narrow = node->quiescent || node->futile;

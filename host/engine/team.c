@@ -164,12 +164,12 @@ status team_open(bool join, team **opened, error_message *error) {
     team *self = calloc(1, sizeof *self);
     if (!self)
         return error_set(error, STATUS_FAILED, "out of memory for the search");
+    clock_counted(&self->node_clock);
     self->ranks = join ? cluster_join(clock_real()) : NULL;
     self->search = searcher_create();
     self->weights = calloc(1, eval_weights_size());
     self->proposed = calloc(1, eval_weights_size());
     self->resources.clock = clock_real();
-    clock_counted(&self->node_clock);
     self->resources.peers = self->ranks ? cluster_transport(self->ranks) : NULL;
     bool leads = !self->resources.peers || self->resources.peers->rank == 0;
 
@@ -180,7 +180,8 @@ status team_open(bool join, team **opened, error_message *error) {
         result = error_set(error, STATUS_BAD_INPUT, "more than the limit of %d ranks", RANKS_MAX);
     else
         self->resources.core_weights = eval_weights_chip(self->weights);
-    result = agree(self, result, error);
+    status agreed = agree(self, result, error);
+    result = result == STATUS_OK ? agreed : result;
     if (result == STATUS_OK && leads) {
         *opened = self;
         return STATUS_OK;

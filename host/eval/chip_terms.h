@@ -49,7 +49,7 @@ ALWAYS_INLINE int chip_passers_address(const chip_board *board, int side,
     int address = (int)(ranks * UINT64_C(0x0002040810204081) >> 57 & 63);
     bitboard bishops = chip_pieces(board, side, BISHOP);
     bool blocked = view->passed << 8 & view->occupied;
-    bool pair = ((bishops & BB_DARK_SQUARES) != 0) & ((bishops & ~BB_DARK_SQUARES) != 0);
+    bool pair = (bishops & BB_DARK_SQUARES) && (bishops & ~BB_DARK_SQUARES);
     bool open_rook = chip_files(chip_pieces(board, side, ROOK)) & ~chip_files(view->pawns);
     return address | blocked << 6 | pair << 7 | open_rook << 8;
 }
@@ -57,7 +57,7 @@ ALWAYS_INLINE int chip_passers_address(const chip_board *board, int side,
 ALWAYS_INLINE int chip_king_address(const chip_board *board, int side, const chip_pawn_view *view) {
     bitboard row = bb_square(view->king) | chip_beside(bb_square(view->king));
     bool storm = (row << 8 | row << 16 | row << 24) & view->enemy_pawns;
-    bool enemy_queen = chip_pieces(board, !side, QUEEN);
+    int enemy_queen = chip_count(chip_pieces(board, !side, QUEEN), 1);
     return bb_count(row << 8 & view->pawns) | bb_count(row << 16 & view->pawns) << 2 |
            bb_count(chip_files(row) & ~chip_files(view->pawns)) << 4 | storm << 6 |
            enemy_queen << 7 | (side == OWN) << 8;
@@ -130,7 +130,7 @@ ALWAYS_INLINE int chip_danger_address(const chip_board *board, int side, const c
                  ((safe & by[ROOK] & ours->king_lines) != 0) +
                  ((safe & by[QUEEN] & (ours->king_diagonals | ours->king_lines)) != 0);
     bool weak = ring & theirs->any & ~ours->twice;
-    bool enemy_queen = chip_pieces(board, !side, QUEEN);
+    int enemy_queen = chip_count(chip_pieces(board, !side, QUEEN), 1);
     return chip_count(ring & theirs->any, 7) | min_int(attackers, 3) << 3 |
            min_int(checks, 3) << 5 | weak << 7 | enemy_queen << 8;
 }
@@ -152,7 +152,7 @@ ALWAYS_INLINE int chip_scale_address(const chip_board *board, const int force[CO
     bitboard ours = chip_pieces(board, side, BISHOP);
     bitboard theirs = chip_pieces(board, !side, BISHOP);
     bitboard shade = ours & BB_DARK_SQUARES ? BB_DARK_SQUARES : ~BB_DARK_SQUARES;
-    bool opposite = (ours != 0) & (theirs != 0) & !(ours & ~shade) & !(theirs & shade);
+    bool opposite = ours && theirs && !(ours & ~shade) && !(theirs & shade);
     return chip_count(chip_files(view->pawns), 3) |
            clamp_int(force[side] - force[!side], 0, 3) << 2 |
            min_int((force[OWN] + force[ENEMY] + 3) / 4, 7) << 4 | opposite << 7 |

@@ -174,19 +174,19 @@ status team_open(bool join, team **opened, error_message *error) {
     bool leads = !self->resources.peers || self->resources.peers->rank == 0;
 
     status result = STATUS_OK;
-    if ((join && !self->ranks) || !self->search || !self->weights || !self->proposed)
+    bool is_whole = (!join || self->ranks) && self->search && self->weights && self->proposed;
+    if (!is_whole)
         result = error_set(error, STATUS_FAILED, "out of memory for the search");
     else if (team_size(self) > RANKS_MAX)
         result = error_set(error, STATUS_BAD_INPUT, "more than the limit of %d ranks", RANKS_MAX);
     else
         self->resources.core_weights = eval_weights_chip(self->weights);
-    status agreed = agree(self, result, error);
-    result = result == STATUS_OK ? agreed : result;
+    result = agree(self, result, error);
     if (result == STATUS_OK && leads) {
         *opened = self;
         return STATUS_OK;
     }
-    if (result == STATUS_OK)
+    if (result == STATUS_OK && is_whole)
         serve(self);
     release(self);
     return leads ? result : STATUS_END;

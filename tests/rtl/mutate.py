@@ -9,8 +9,8 @@ from pathlib import Path
 # By file: what goes wrong, an expression that occurs once, and the wrong one for it.
 MUTANTS = {
     "core_targets.sv": [
-        ("castling through check", "[7:0] & 8'h70)", "[7:0] & 8'h50)"),
-        ("castling long out of check", "[7:0] & 8'h1C)", "[7:0] & 8'h0C)"),
+        ("castling through check", "8'h70", "8'h50"),
+        ("castling long out of check", "8'h1C", "8'h0C"),
         ("castling over a knight on b1", "(~empty[7:0] & 8'h0E)", "(~empty[7:0] & 8'h0C)"),
         ("a king may be left in check", "(ours8_i.any & pieces8_i.kings & enemy) != '0", "1'b0"),
         ("a diagonal check cannot be blocked", "diagonal != '0", "1'b0"),

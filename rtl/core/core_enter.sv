@@ -135,7 +135,7 @@ module core_enter (
   // Stage 12
 
   core_pkg::facts_t facts12, facts_q13;
-  logic [15:0] grandparent_eval15;
+  logic [15:0] grandparent_eval14;
   logic signed [15:0] beta12, beta_q13;
   logic [1:0] serial12;
   logic is_legal12, is_root12, passed12, is_drawn12, is_counted12, at_limit12, may_pass12;
@@ -151,8 +151,8 @@ module core_enter (
     at_limit12,
               may_pass12})
   );
-  core_delay #(.Width(16), .Stages(5)) grandparent (
-    .clk_i, .value_i(grandparent_eval_q10), .value_o(grandparent_eval15)
+  core_delay #(.Width(16), .Stages(4)) grandparent (
+    .clk_i, .value_i(grandparent_eval_q10), .value_o(grandparent_eval14)
   );
 
   logic draws, hash_cuts;
@@ -193,45 +193,87 @@ module core_enter (
   localparam int Surplus = wire_pkg::CORE_REVERSE_FUTILITY_MARGIN;
 
   logic signed [4:0] depth13;
-  logic may_guess;
+  logic [15:0] surplus, lesser_surplus, hope;
+  logic may_guess, may_cut, may_be_futile, skips_victims;
   assign depth13 = facts_q13.origin.depth;
+  assign surplus = margin(depth13[3:0], 0, Surplus);
+  assign lesser_surplus = margin(depth13[3:0], -Surplus, Surplus);
+  assign hope = margin(depth13[3:0], wire_pkg::CORE_FUTILITY_BASE, wire_pkg::CORE_FUTILITY_MARGIN);
   assign may_guess = !facts_q13.quiescent && !facts_q13.in_check && !core_pkg::is_mate(beta_q13);
+  assign may_cut = may_guess && turn13_i.features.reverse_futility && !is_root_q13 &&
+                   depth13 <= 5'(wire_pkg::CORE_REVERSE_FUTILITY_DEPTH);
+  assign may_be_futile = may_guess && turn13_i.features.futility &&
+                         depth13 <= 5'(wire_pkg::CORE_FUTILITY_DEPTH);
+  assign skips_victims = facts_q13.quiescent && turn13_i.features.futility;
 
   core_pkg::facts_t facts_q14, facts_q15;
   logic signed [15:0] bias_q14, beta_q14, surplus_q14, lesser_surplus_q14, hope_q14;
   logic [15:0] settled_score_q14, settled_score_q15;
-  logic [3:0] flags_q14;
-  logic may_cut_q14, may_be_futile_q14, may_pass_q14, skips_victims_q14;
+  logic is_legal_q14, is_root_q14, is_settled_q14, at_limit_q14;
+  logic may_be_futile_q14, may_pass_q14, skips_victims_q14;
   always_ff @(posedge clk_i) begin
     {facts_q14, beta_q14, settled_score_q14} <= {facts_q13, beta_q13, settled_score_q13};
-    flags_q14 <= {is_legal_q13, is_root_q13 && is_legal_q13, is_settled_q13, at_limit_q13};
+    {is_legal_q14, is_settled_q14, at_limit_q14} <= {is_legal_q13, is_settled_q13, at_limit_q13};
+    is_root_q14 <= is_root_q13 && is_legal_q13;
     bias_q14 <= turn13_i.ply[0] || is_root_q13 ? job_bias : -job_bias;
-    surplus_q14 <= margin(depth13[3:0], 0, Surplus);
-    lesser_surplus_q14 <= margin(depth13[3:0], -Surplus, Surplus);
-    hope_q14 <= margin(depth13[3:0], wire_pkg::CORE_FUTILITY_BASE, wire_pkg::CORE_FUTILITY_MARGIN);
-    may_cut_q14 <= may_guess && turn13_i.features.reverse_futility && !is_root_q13 &&
-                   depth13 <= 5'(wire_pkg::CORE_REVERSE_FUTILITY_DEPTH);
-    may_be_futile_q14 <= may_guess && turn13_i.features.futility &&
-                         depth13 <= 5'(wire_pkg::CORE_FUTILITY_DEPTH);
+    {surplus_q14, lesser_surplus_q14, hope_q14} <= {surplus, lesser_surplus, hope};
+    {may_be_futile_q14, skips_victims_q14} <= {may_be_futile, skips_victims};
     may_pass_q14 <= may_guess && may_pass_q13 && depth13 >= 5'(wire_pkg::CORE_NULL_MOVE_DEPTH);
-    skips_victims_q14 <= facts_q13.quiescent && turn13_i.features.futility;
   end
 
-  // Stage 14: the evaluation arrives, and every threshold is made ready for it.
+  // The next turn's address hangs on whether the node is a leaf, and needs all of stage 15 to reach
+  // the stack's RAMs. So the thresholds for a leaf are ready before the evaluation is.
+  localparam logic signed [15:0] Highest = 16'sh7FFF, Lowest = -Highest;
+
+  logic [3:0] victims13;
+  logic has_check13;
+  core_delay #(.Width(5), .Stages(2)) forcing (
+    .clk_i, .value_i({victims11_i, has_check11_i}), .value_o({victims13, has_check13})
+  );
+
+  logic [15:0] shortfall;
+  logic signed [15:0] leaf_from_q14, improving_leaf_from_q14, leaf_below_q14;
+  assign shortfall = !facts_q13.quiescent ? hope :
+                     victims13[2] ? 16'(wire_pkg::CORE_ROOK_SHORTFALL) :
+                     victims13[1] ? 16'(wire_pkg::CORE_MINOR_SHORTFALL) :
+                                    16'(wire_pkg::CORE_PAWN_SHORTFALL);
+  always_ff @(posedge clk_i) begin
+    leaf_from_q14 <= may_cut ? beta_q13 + surplus : facts_q13.quiescent ? beta_q13 : Highest;
+    improving_leaf_from_q14 <= may_cut ? beta_q13 + lesser_surplus : Highest;
+    if (facts_q13.quiescent && victims13 == '0) begin
+      leaf_below_q14 <= Highest;
+    end else if ((skips_victims && !victims13[3]) ||
+                 (may_be_futile && victims13 == '0 && !has_check13)) begin
+      leaf_below_q14 <= beta_q13 - shortfall;
+    end else begin
+      leaf_below_q14 <= Lowest;
+    end
+  end
+
+  // Stage 14: the evaluation arrives.
 
   logic signed [16:0] biased;
+  logic signed [15:0] eval;
+  logic has_risen, cuts;
   assign biased = 17'(eval14_i) + 17'(bias_q14);
+  assign eval = biased > 17'(core_pkg::EvalMax) ? core_pkg::EvalMax :
+                biased < 17'(-core_pkg::EvalMax) ? -core_pkg::EvalMax : biased[15:0];
+  assign has_risen = eval > $signed(grandparent_eval14);
+  assign cuts = eval >= leaf_from_q14 || (has_risen && eval >= improving_leaf_from_q14);
 
   logic signed [15:0] eval_q15, beta_q15, futile_below_q15;
   logic signed [15:0] behind_below_q15, pawn_below_q15, minor_below_q15, rook_below_q15;
   logic signed [15:0] surplus_q15, lesser_surplus_q15, hope_q15;
-  logic is_legal_q15, is_settled_q15, at_limit_q15;
+  logic is_child_q15, is_settled_q15, at_limit_q15, improving_q15, cuts_q15, is_leaf_q15;
   logic may_be_futile_q15, may_pass_q15, skips_victims_q15;
   always_ff @(posedge clk_i) begin
-    eval_q15 <= biased > 17'(core_pkg::EvalMax) ? core_pkg::EvalMax :
-                biased < 17'(-core_pkg::EvalMax) ? -core_pkg::EvalMax : biased[15:0];
+    eval_q15 <= eval;
+    cuts_q15 <= cuts;
+    improving_q15 <= is_root_q14 || (!facts_q14.in_check && has_risen);
+    is_leaf_q15 <= is_settled_q14 || at_limit_q14 || cuts || eval < leaf_below_q14;
+    is_child_q15 <= is_legal_q14 && !is_root_q14;
     {facts_q15, beta_q15, settled_score_q15} <= {facts_q14, beta_q14, settled_score_q14};
-    {is_legal_q15, is_root15_o, is_settled_q15, at_limit_q15} <= flags_q14;
+    {is_root15_o, is_settled_q15, at_limit_q15} <= {is_root_q14, is_settled_q14, at_limit_q14};
     futile_below_q15 <= beta_q14 - hope_q14;
     behind_below_q15 <= beta_q14 - 16'(wire_pkg::CORE_BEHIND_MARGIN);
     pawn_below_q15 <= beta_q14 - 16'(wire_pkg::CORE_PAWN_SHORTFALL);
@@ -242,62 +284,30 @@ module core_enter (
         {may_be_futile_q14, may_pass_q14, skips_victims_q14};
   end
 
-  // The next turn's address hangs on whether the node is a leaf, so that has thresholds of its own.
-  localparam logic signed [15:0] Highest = 16'sh7FFF, Lowest = -Highest;
-
-  logic [3:0] victims14;
-  logic has_check14;
-  core_delay #(.Width(5), .Stages(3)) forcing (
-    .clk_i, .value_i({victims11_i, has_check11_i}), .value_o({victims14, has_check14})
-  );
-
-  logic [15:0] shortfall;
-  logic signed [15:0] leaf_from_q15, improving_leaf_from_q15, leaf_below_q15;
-  assign shortfall = !facts_q14.quiescent ? hope_q14 :
-                     victims14[2] ? 16'(wire_pkg::CORE_ROOK_SHORTFALL) :
-                     victims14[1] ? 16'(wire_pkg::CORE_MINOR_SHORTFALL) :
-                                    16'(wire_pkg::CORE_PAWN_SHORTFALL);
-  always_ff @(posedge clk_i) begin
-    leaf_from_q15 <= may_cut_q14 ? beta_q14 + surplus_q14 : facts_q14.quiescent ? beta_q14 :
-        Highest;
-    improving_leaf_from_q15 <= may_cut_q14 ? beta_q14 + lesser_surplus_q14 : Highest;
-    if (facts_q14.quiescent && victims14 == '0) leaf_below_q15 <= Highest;
-    else if (skips_victims_q14 && !victims14[3]) leaf_below_q15 <= beta_q14 - shortfall;
-    else if (may_be_futile_q14 && victims14 == '0 && !has_check14) leaf_below_q15 <=
-        beta_q14 - shortfall;
-    else leaf_below_q15 <= Lowest;
-  end
-
   // Stage 15
 
   logic [1:0] least_victim;
-  logic holds_beta, improving, cuts, futile, is_leaf;
-  assign holds_beta = eval_q15 >= beta_q15;
-  assign improving = is_root15_o || (!facts_q15.in_check && eval_q15 > $signed(grandparent_eval15));
-  assign cuts = eval_q15 >= leaf_from_q15 || (improving && eval_q15 >= improving_leaf_from_q15);
+  logic futile;
   assign futile = may_be_futile_q15 && eval_q15 < futile_below_q15;
   assign least_victim = !skips_victims_q15 ? 2'd0 : eval_q15 < rook_below_q15 ? 2'd3 :
                         eval_q15 < minor_below_q15 ? 2'd2 : {1'b0, eval_q15 < pawn_below_q15};
-  assign is_leaf = is_settled_q15 || at_limit_q15 || eval_q15 >= leaf_from_q15 ||
-                   eval_q15 < leaf_below_q15 ||
-                   (eval_q15 >= improving_leaf_from_q15 && eval_q15 > $signed(grandparent_eval15));
 
-  assign descends15_o = is_legal_q15 && !is_root15_o && !is_leaf;
+  assign descends15_o = is_child_q15 && !is_leaf_q15;
   assign news15_o.is_new = descends15_o || is_root15_o;
-  assign news15_o.has_answer = is_legal_q15 && !is_root15_o && is_leaf;
-  assign news15_o.wants_pass = may_pass_q15 && holds_beta;
-  assign news15_o.closed = is_leaf;
+  assign news15_o.has_answer = is_child_q15 && is_leaf_q15;
+  assign news15_o.wants_pass = may_pass_q15 && eval_q15 >= beta_q15;
+  assign news15_o.closed = is_leaf_q15;
+  assign news15_o.child_beta = beta_q15;
   assign news15_o.score = is_settled_q15 ? settled_score_q15 :
                           at_limit_q15 || facts_q15.quiescent ? eval_q15 :
-                          cuts ? (improving ? eval_q15 - lesser_surplus_q15 :
-                              eval_q15 - surplus_q15) :
+                          cuts_q15 ? eval_q15 - (improving_q15 ? lesser_surplus_q15 : surplus_q15) :
                           futile ? eval_q15 + hope_q15 : core_pkg::NoScore;
   always_comb begin
     facts15_o = facts_q15;
     facts15_o.eval = facts_q15.in_check ? core_pkg::NoScore : eval_q15;
     facts15_o.least_victim = least_victim;
     facts15_o.futile = futile;
-    facts15_o.improving = improving;
+    facts15_o.improving = improving_q15;
     facts15_o.behind = !facts_q15.in_check && eval_q15 < behind_below_q15;
   end
 endmodule

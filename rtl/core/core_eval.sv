@@ -11,11 +11,11 @@ module core_eval (
   input  core_pkg::sight_t   ours8_i,
   input  core_pkg::sight_t   theirs8_i,
   // From core_sums
-  input  logic [19:0]        excess9_i,
-  input  logic [19:0]        endgame9_i,
+  input  logic [19:0]        excess10_i,
+  input  logic [19:0]        endgame10_i,
   input  logic [6:0]         own_force9_i,
   input  logic [6:0]         enemy_force9_i,
-  input  logic signed [15:0] network11_i,
+  input  logic signed [15:0] network12_i,
   output logic signed [15:0] eval14_o
 );
   localparam int Tables = wire_pkg::WIRE_TABLE_SCALES;
@@ -80,15 +80,10 @@ module core_eval (
     assign endgame = 20'($signed(endgame_q11));
   end
 
-  logic [19:0] excess11, endgame11;
+  logic [19:0] piece_excess_q11, piece_endgame_q11;
   logic [7:0] force_q10;
   logic [5:0] phase_q11, phase_q12;
-  core_delay #(.Width(40), .Stages(2)) sums (
-    .clk_i, .value_i({excess9_i, endgame9_i}), .value_o({excess11, endgame11})
-  );
-
   logic signed [19:0] excess_q12, endgame_q12;
-  logic signed [15:0] network_q12;
   logic signed [25:0] blend;
   logic signed [20:0] lead_q13;
   logic signed [13:0] lead;
@@ -96,7 +91,7 @@ module core_eval (
   logic unused_fractions;
   assign unused_fractions = ^{blend[4:0], scaled[6:0]};
   assign blend = excess_q12 * $signed({1'b0, phase_q12}) + 26'($signed({endgame_q12, 5'b0})) +
-                 26'($signed({network_q12, 4'b0}));
+                 26'($signed({network12_i, 4'b0}));
   assign lead = lead_q13[20:13] == '0 || lead_q13[20:13] == '1 ? lead_q13[13:0]
                                                                : {lead_q13[20],
                                                                    {13{!lead_q13[20]}}};
@@ -106,15 +101,14 @@ module core_eval (
     force_q10 <= {1'b0, own_force9_i} + {1'b0, enemy_force9_i};
     phase_q11 <= force_q10[7:5] != '0 ? 6'd32 : force_q10[5:0];
     phase_q12 <= phase_q11;
-    network_q12 <= network11_i;
-    excess_q12 <= excess11 + g_table[0].excess + g_table[1].excess + g_table[2].excess +
+    {piece_excess_q11, piece_endgame_q11} <= {excess10_i, endgame10_i};
+    excess_q12 <= piece_excess_q11 + g_table[0].excess + g_table[1].excess + g_table[2].excess +
                   g_table[3].excess + g_table[4].excess + g_table[5].excess + g_table[6].excess +
                   g_table[7].excess + g_table[8].excess + g_table[9].excess + g_table[10].excess;
-    endgame_q12 <= endgame11 + g_table[0].endgame + g_table[1].endgame + g_table[2].endgame +
-                   g_table[3].endgame + g_table[4].endgame + g_table[5].endgame +
-                       g_table[6].endgame +
-                   g_table[7].endgame + g_table[8].endgame + g_table[9].endgame +
-                       g_table[10].endgame;
+    endgame_q12 <= piece_endgame_q11 + g_table[0].endgame + g_table[1].endgame +
+                   g_table[2].endgame + g_table[3].endgame + g_table[4].endgame +
+                   g_table[5].endgame + g_table[6].endgame + g_table[7].endgame +
+                   g_table[8].endgame + g_table[9].endgame + g_table[10].endgame;
     lead_q13 <= blend[25:5];
     eval14_o <= scaled[22:7];
   end

@@ -76,7 +76,8 @@ module core_fold (
   logic signed [15:0] answer;
   logic refutes, counts;
   assign answer = -news0_i.score;
-  assign refutes = news0_i.has_answer && !turn.perft && answer >= $signed(turn0_i.beta);
+  assign refutes = news0_i.has_answer && !turn.perft &&
+                   $signed(news0_i.score) < $signed(news0_i.child_beta);
   assign counts = news0_i.has_answer && !progress0_i.passed && !(refutes && progress0_i.reduced);
   always_comb begin
     progress = progress0_i;
@@ -87,7 +88,7 @@ module core_fold (
     end
   end
 
-  logic searching_q1, counts_q1, wants_pass_q1, closed_q1;
+  logic searching_q1, counts_q1, wants_pass_q1, closed_q1, may_skip_q1, limited_q1;
   logic signed [15:0] answer_q1;
   always_ff @(posedge clk_i) begin
     turn1_o <= turn;
@@ -97,6 +98,11 @@ module core_fold (
     {answer_q1, refutes1_o, counts_q1} <= {answer, refutes, counts};
     wants_pass_q1 <= news0_i.is_new && news0_i.wants_pass;
     closed_q1 <= news0_i.is_new && news0_i.closed;
+    // Until one move avoids being mated, none may be skipped.
+    may_skip_q1 <= $signed(progress.best) > -core_pkg::MateMin ||
+                   (counts && $signed(news0_i.score) < core_pkg::MateMin);
+    limited_q1 <= turn.features.late_move_pruning &&
+                  $signed(facts0_i.origin.depth) <= 5'(wire_pkg::CORE_LATE_MOVE_DEPTH);
   end
 
   // Stage 1
@@ -108,13 +114,9 @@ module core_fold (
   assign teaches1_o = searching_q1 && counts_q1 && progress1_o.quiet && !facts1_o.in_check &&
                       depth > 5'sd0;
 
-  // Until one move avoids being mated, none may be skipped.
-  logic may_skip, limited, no_quiets, late, later;
+  logic no_quiets, late, later;
   logic [5:0] count;
-  assign may_skip = best > -core_pkg::MateMin || (counts_q1 && answer_q1 > -core_pkg::MateMin);
-  assign limited = turn1_o.features.late_move_pruning &&
-      depth <= 5'(wire_pkg::CORE_LATE_MOVE_DEPTH);
-  assign no_quiets = facts1_o.quiescent || (limited && depth <= 5'sd0);
+  assign no_quiets = facts1_o.quiescent || (limited_q1 && (depth[4] || depth == '0));
   assign count = facts1_o.improving ? progress1_o.count >> 1 : progress1_o.count;
   always_comb begin
     late = 1'b0;
@@ -126,11 +128,11 @@ module core_fold (
       end
     end
   end
-  assign skips1_o.unsafe = may_skip &&
+  assign skips1_o.unsafe = may_skip_q1 &&
       (facts1_o.futile || depth <= 5'(wire_pkg::CORE_UNSAFE_DEPTH));
-  assign skips1_o.plain = may_skip && (no_quiets || facts1_o.futile || (limited && late));
-  assign skips1_o.liked = may_skip && (no_quiets || facts1_o.futile || (limited && later));
-  assign skips1_o.urgent = may_skip && no_quiets;
+  assign skips1_o.plain = may_skip_q1 && (no_quiets || facts1_o.futile || (limited_q1 && late));
+  assign skips1_o.liked = may_skip_q1 && (no_quiets || facts1_o.futile || (limited_q1 && later));
+  assign skips1_o.urgent = may_skip_q1 && no_quiets;
 
   core_pkg::turn_t turn_q2;
   core_pkg::facts_t facts_q2;

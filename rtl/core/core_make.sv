@@ -26,7 +26,7 @@ module core_make (
   output core_pkg::progress_t progress7_o,
   output logic [63:0]         todo7_o,
   // The child
-  output core_pkg::change_t   change6_o,
+  output core_pkg::change_t   change7_o,
   output logic                makes7_o,
   output logic                enters7_o,  // not while pieces are still to be loaded
   output logic [8:0]          address7_o,
@@ -69,14 +69,15 @@ module core_make (
   assign taken = castles ? core_pkg::CastlingRook : takes_passant ? core_pkg::Pawn :
                  moves ? victim6_i : core_pkg::NoType;
 
-  assign change6_o.valid = moves || passes || load6_i.valid;
-  assign change6_o.from_nothing = from_nothing;
-  assign change6_o.black = load6_i.valid ? !load6_i.origin.black : facts6_i.origin.black;
-  assign change6_o.lifted = {moves ? move.mover : core_pkg::NoType, move.from};
-  assign change6_o.dropped = {placed, to};
-  assign change6_o.taken = {taken, to[5:4], to[3] && !takes_passant, to[2:0]};
-  assign change6_o.parent_address = {turn6_i.slot, turn6_i.ply};
-  assign change6_o.child_address = {turn6_i.slot, turn6_i.ply + {4'b0, !load6_i.valid}};
+  core_pkg::change_t change;
+  assign change.valid = moves || passes || load6_i.valid;
+  assign change.from_nothing = from_nothing;
+  assign change.black = load6_i.valid ? !load6_i.origin.black : facts6_i.origin.black;
+  assign change.lifted = {moves ? move.mover : core_pkg::NoType, move.from};
+  assign change.dropped = {placed, to};
+  assign change.taken = {taken, to[5:4], to[3] && !takes_passant, to[2:0]};
+  assign change.parent_address = {turn6_i.slot, turn6_i.ply};
+  assign change.child_address = {turn6_i.slot, turn6_i.ply + {4'b0, !load6_i.valid}};
 
   logic [63:0] origin, arrival, vacated, rook, enemy;
   assign origin = moves ? core_pkg::square_set(move.from) : '0;
@@ -160,11 +161,12 @@ module core_make (
   assign passed_depth = depth - {3'b0, depth[3:2]} - 5'(wire_pkg::CORE_NULL_MOVE_REDUCTION);
   assign is_reversible = move.mover != core_pkg::Pawn && victim6_i == core_pkg::NoType;
 
+  assign makes7_o = change7_o.valid;
+  assign address7_o = change7_o.child_address;
   always_ff @(posedge clk_i) begin
     saves7_o <= picks || repeats || passes;
-    makes7_o <= change6_o.valid;
+    change7_o <= change;
     enters7_o <= moves || passes || (load6_i.valid && load6_i.is_last);
-    address7_o <= change6_o.child_address;
     {added_q7, spared_q7, reduces_q7} <= {added, spared, reduces};
 
     todo7_o <= todo6_i & ~origin;
@@ -178,7 +180,7 @@ module core_make (
           !(turn6_i.features.late_move_pruning && depth <= 5'(wire_pkg::CORE_UNSAFE_DEPTH));
     end
 
-    if (change6_o.valid) begin
+    if (change.valid) begin
       board7_o.own <= core_pkg::mirror(enemy & ~arrival & ~vacated);
       board7_o.type2 <= plane(board6_i.type2, vacated, arrival, rook, 1'b1, placed[2], 1'b0);
       board7_o.type1 <= plane(board6_i.type1, vacated, arrival, rook, 1'b1, placed[1], 1'b1);

@@ -3,8 +3,8 @@
 
 module core_piece_keys (
   input  logic              clk_i,
-  input  core_pkg::change_t change6_i,
-  output logic [31:0]       key7_o
+  input  core_pkg::change_t change7_i,
+  output logic [31:0]       key8_o
 );
   // By {type, black, square as White sees it}. The rows of CastlingRook are named for the side
   // that does not castle, as a victim's would be.
@@ -25,14 +25,14 @@ module core_piece_keys (
   logic [31:0] keys[1024];
   initial for (int i = 0; i < 1024; i++) keys[i] = row(10'(i));
 
-  logic [31:0] lifted_q7, dropped_q7, taken_q7;
+  logic [31:0] lifted_q8, dropped_q8, taken_q8;
   logic black, unused_change;
-  assign black = change6_i.black;
-  assign unused_change = ^change6_i;
+  assign black = change7_i.black;
+  assign unused_change = ^change7_i;
   always_ff @(posedge clk_i) begin
-    lifted_q7 <= keys[address_of(change6_i.lifted, black, black)];
-    dropped_q7 <= keys[address_of(change6_i.dropped, black, black)];
-    taken_q7 <= keys[address_of(change6_i.taken, !black, black)];
+    lifted_q8 <= keys[address_of(change7_i.lifted, black, black)];
+    dropped_q8 <= keys[address_of(change7_i.dropped, black, black)];
+    taken_q8 <= keys[address_of(change7_i.taken, !black, black)];
   end
-  assign key7_o = lifted_q7 ^ dropped_q7 ^ taken_q7;
+  assign key8_o = lifted_q8 ^ dropped_q8 ^ taken_q8;
 endmodule

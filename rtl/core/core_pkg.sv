@@ -209,6 +209,7 @@ package core_pkg;
     logic        has_answer;  // `score` is its child's
     logic        wants_pass;
     logic        closed;
+    logic [15:0] child_beta;
     logic [15:0] score;
   } news_t;
 

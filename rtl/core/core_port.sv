@@ -44,6 +44,7 @@ module core_port (
   logic [31:0] word_q;
   logic word_valid_q, take;
   logic [7:0] left_q;    // words of this frame still to take
+  logic has_left_q;
   logic [4:0] index_q;   // of the field word or payload word; for weights, bit 0 is the half
   logic [15:0] tag_q;    // for weights, the next address
   logic [11:0] sweep_q;  // goes round twice, so that stray writes from the ring are covered
@@ -63,9 +64,9 @@ module core_port (
   assign is_job = known && frame_type == 4'(wire_pkg::WIRE_TYPE_JOB) && !pending_o[slot] &&
                   length >= 8'(wire_pkg::WIRE_JOB_WORDS) &&
                       length < 8'(wire_pkg::WIRE_JOB_WORDS_MAX);
-  assign take = word_valid_q && (state_q == Header || (state_q != Forget && left_q != '0));
+  assign take = word_valid_q && (state_q == Header || (state_q != Forget && has_left_q));
   assign in_ready_o = !word_valid_q || take;
-  assign refuses = state_q == Skip && left_q == '0 && out_left_q == '0;
+  assign refuses = state_q == Skip && !has_left_q && out_left_q == '0;
   assign forget_address_o = sweep_q[10:0];
 
   always_ff @(posedge clk_i) begin
@@ -75,6 +76,7 @@ module core_port (
     end
     if (take) begin
       left_q <= left_q - 8'd1;
+      has_left_q <= left_q != 8'd1;
       index_q <= index_q + 5'd1;
     end
     sweep_q <= state_q == Forget ? sweep_q + 12'd1 : '0;
@@ -92,6 +94,7 @@ module core_port (
     case (state_q)
       Header: begin
         left_q <= length;
+        has_left_q <= length != '0;
         tag_q <= `WIRE_FIELD(word_q, TAG);
         index_q <= '0;
         if (take) begin
@@ -108,7 +111,7 @@ module core_port (
         end
       end
       Weights: begin
-        if (left_q == '0) state_q <= Header;
+        if (!has_left_q) state_q <= Header;
         if (take && index_q[0]) tag_q <= tag_q + 16'd1;
       end
       Fields: begin
@@ -117,7 +120,7 @@ module core_port (
           state_q <= Payload;
         end
       end
-      Payload: if (left_q == '0) state_q <= Header;
+      Payload: if (!has_left_q) state_q <= Header;
       Skip: if (refuses) state_q <= Header;
       default: begin
         pending_o <= '0;

@@ -116,7 +116,7 @@ module core_search (
     .clk_i, .value_i({loads5, age5, old_key5}), .value_o({loads10, age10, old_key10})
   );
 
-  core_pkg::change_t change6;
+  core_pkg::change_t change7;
   core_pkg::origin_t origin7, origin8;
   core_pkg::parent_t parent7;
   core_make make (
@@ -126,20 +126,20 @@ module core_search (
     .is_favourite6_i(is_favourite6),
     .is_passant6_i(is_passant6), .is_castling6_i(is_castling6),
     .is_urgent6_i(is_urgent6), .is_safe6_i(is_safe6), .board6_i(board6), .todo6_i(todo6),
-    .saves7_o(saves7), .progress7_o(progress7), .todo7_o(todo7), .change6_o(change6),
+    .saves7_o(saves7), .progress7_o(progress7), .todo7_o(todo7), .change7_o(change7),
     .makes7_o(makes7),
     .enters7_o(enters7), .address7_o(address7), .board7_o(board7), .origin7_o(origin7),
     .parent7_o(parent7)
   );
 
-  logic [19:0] excess9, endgame9;
+  logic [19:0] excess10, endgame10;
   logic [6:0] own_force9, enemy_force9;
   logic [31:0] piece_key9;
-  logic [15:0] network11, eval14;
+  logic [15:0] network12, eval14;
   core_sums sums (
-    .clk_i, .weight_i, .change6_i(change6), .excess9_o(excess9), .endgame9_o(endgame9),
+    .clk_i, .weight_i, .change7_i(change7), .excess10_o(excess10), .endgame10_o(endgame10),
     .own_force9_o(own_force9), .enemy_force9_o(enemy_force9), .piece_key9_o(piece_key9),
-    .network11_o(network11)
+    .network12_o(network12)
   );
 
   // Looking at the new position
@@ -162,8 +162,9 @@ module core_search (
   core_eval eval (
     .clk_i, .weight_i, .enters7_i(enters7), .pieces7_i(pieces7), .pieces8_i(pieces8),
     .ours8_i(ours8),
-    .theirs8_i(theirs8), .excess9_i(excess9), .endgame9_i(endgame9), .own_force9_i(own_force9),
-    .enemy_force9_i(enemy_force9), .network11_i(network11), .eval14_o(eval14)
+    .theirs8_i(theirs8), .excess10_i(excess10), .endgame10_i(endgame10),
+    .own_force9_i(own_force9), .enemy_force9_i(enemy_force9), .network12_i(network12),
+    .eval14_o(eval14)
   );
 
   logic [383:0] liked9;
@@ -259,6 +260,7 @@ module core_search (
     news_q0 <= news15;
     if (concludes15) begin
       news_q0.has_answer <= 1'b1;
+      news_q0.child_beta <= turn15.beta;
       news_q0.score <= score15;
     end
   end

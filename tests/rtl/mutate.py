@@ -28,7 +28,7 @@ MUTANTS = {
         ("stalemate loses", "facts_q2.in_check", "1'b1"),
         ("mates have no distance", "{11'b0, turn_q2.ply}", "16'd1"),
         ("a reduced move is not searched again", "progress1_o.reduced", "1'b0"),
-        ("no late-move pruning", "(limited && late)", "1'b0"),
+        ("no late-move pruning", "(limited_q1 && late)", "1'b0"),
     ],
     "core_make.sv": [
         ("no promotion to a knight", "move.kind > core_pkg::MovePromoteKnight", "move.kind > 3'd5"),
@@ -55,7 +55,7 @@ MUTANTS = {
         ("a failed move keeps its history", "counter != '0", "1'b0"),
     ],
     "core_sums.sv": [
-        ("a negative neuron fires", "sum_q9[Bits-1]", "1'b0"),
+        ("a negative neuron fires", "sum_q10[Bits-1]", "1'b0"),
     ],
     "core_pawn_terms.sv": [
         ("pawns pass their neighbours", "core_pkg::beside(enemy_pawns)", "64'b0"),

@@ -1,0 +1,48 @@
+// The ULX3S: its PLL and its pads. The flow sets the PLL's dividers from board.json.
+`default_nettype none
+
+module top #(
+  parameter int Cores = 1
+) (
+  input  logic       clk_25mhz,
+  input  logic       fire1,
+  output logic [7:0] led,
+  input  logic       ftdi_txd,  // named from the FT231X's side
+  output logic       ftdi_rxd,
+  input  logic       fifo_clk,
+  input  logic       fifo_rxf_n,
+  input  logic       fifo_txe_n,
+  output logic       fifo_oe_n,
+  output logic       fifo_rd_n,
+  output logic       fifo_wr_n,
+  output logic       fifo_siwu_n,
+  inout  wire  [7:0] fifo_data
+);
+  // The feedback output runs at 25 MHz, so the phase detector does too, whatever the core's clock.
+  logic feedback, core_clk, is_locked;
+  (* ICP_CURRENT = "12", LPF_RESISTOR = "8", MFG_ENABLE_FILTEROPAMP = "1", MFG_GMCREF_SEL = "2" *)
+  EHXPLLL #(
+    .CLKI_DIV(1), .CLKFB_DIV(1), .FEEDBK_PATH("CLKOP"),
+    .CLKOP_ENABLE("ENABLED"), .CLKOP_DIV(24), .CLKOP_CPHASE(23),
+    .CLKOS_ENABLE("ENABLED"), .CLKOS_DIV(10), .CLKOS_CPHASE(9)
+  ) pll (
+    .CLKI(clk_25mhz), .CLKFB(feedback), .CLKOP(feedback), .CLKOS(core_clk), .LOCK(is_locked),
+    .RST(1'b0), .STDBY(1'b0), .PHASESEL0(1'b0), .PHASESEL1(1'b0), .PHASEDIR(1'b1),
+    .PHASESTEP(1'b1), .PHASELOADREG(1'b1), .PLLWAKESYNC(1'b0), .ENCLKOP(1'b0)
+  );
+
+  logic [7:0] fifo_in, fifo_out;
+  logic fifo_drives;
+  for (genvar i = 0; i < 8; i++) begin : g_pad
+    BB pad (.B(fifo_data[i]), .I(fifo_out[i]), .T(!fifo_drives), .O(fifo_in[i]));
+  end
+
+  board #(.Cores(Cores)) board (
+    .clk_i(clk_25mhz), .core_clk_i(core_clk), .is_locked_i(is_locked), .reset_button_i(fire1),
+    .leds_o(led), .uart_rx_i(ftdi_txd), .uart_tx_o(ftdi_rxd),
+    .fifo_clk_i(fifo_clk), .fifo_rxf_ni(fifo_rxf_n), .fifo_txe_ni(fifo_txe_n),
+    .fifo_data_i(fifo_in), .fifo_data_o(fifo_out), .fifo_drives_o(fifo_drives),
+    .fifo_oe_no(fifo_oe_n), .fifo_rd_no(fifo_rd_n), .fifo_wr_no(fifo_wr_n),
+    .fifo_siwu_no(fifo_siwu_n)
+  );
+endmodule

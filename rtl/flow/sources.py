@@ -1,0 +1,90 @@
+"""What a bitstream is made from, and the hashes that say whether it is still that.
+
+Usage: sources.py checks every committed bitstream.
+"""
+
+import hashlib
+import json
+import re
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+CORE_LISTS = [ROOT / "host/accel/wire.inc", ROOT / "host/accel/core_rules.inc"]
+BOARD_LISTS = [ROOT / "host/accel/link.inc", ROOT / "firmware/registers.inc"]
+PICORV32_PIN = ROOT / ".ci/requirements-board.txt"
+BITSTREAM = "zaffre.bit.gz"
+
+
+def listed(folder: str) -> list[Path]:
+    names = (ROOT / "rtl" / folder / "sources.txt").read_text().split()
+    return [ROOT / "rtl" / folder / name for name in names]
+
+
+def digest(paths: Iterable[Path]) -> str:
+    """Comments and layout do not count, so that mending one needs no routing."""
+    total = hashlib.sha256()
+    for path in paths:
+        code = re.sub(r"//[^\n]*|/\*.*?\*/|^# [^\n]*", "", path.read_text(), flags=re.S | re.M)
+        total.update("".join(code.split()).encode() + b"\n")
+    return total.hexdigest()
+
+
+def core_hash() -> str:
+    return digest([*listed("core"), *CORE_LISTS])
+
+
+@dataclass(frozen=True)
+class Board:
+    """A folder of bitstreams/, as its board.json describes it."""
+
+    folder: Path
+    part: str
+    package: str
+    speed: int
+    top: str
+    pins: str
+    cores: int
+    clock_mhz: int
+    seed: int
+
+    @staticmethod
+    def load(folder: Path) -> "Board":
+        return Board(folder, **json.loads((folder / "board.json").read_text()))
+
+    def _logic(self) -> list[Path]:
+        own = [self.folder / name for name in (self.top, self.pins)]
+        return [*listed("core"), *listed("board"), *CORE_LISTS, *BOARD_LISTS, PICORV32_PIN, *own]
+
+    def logic_hash(self) -> str:
+        return digest(self._logic())
+
+    def source_hash(self) -> str:
+        firmware = [*sorted((ROOT / "firmware").iterdir()), ROOT / "host/accel/link_checksum.h"]
+        return digest([*self._logic(), self.folder / "board.json", *firmware])
+
+    def staleness(self) -> str | None:
+        if not (self.folder / "report.json").exists() or not (self.folder / BITSTREAM).exists():
+            return "has not been built"
+        report = json.loads((self.folder / "report.json").read_text())
+        if report["source_hash"] != self.source_hash():
+            return "is older than its sources"
+        if report["sha256"] != hashlib.sha256((self.folder / BITSTREAM).read_bytes()).hexdigest():
+            return "is not the file that its report describes"
+        return None
+
+
+def main() -> None:
+    boards = [Board.load(path.parent) for path in sorted(ROOT.glob("bitstreams/*/board.json"))]
+    complaints = [
+        f"The bitstream in bitstreams/{name} {fault}: run ./run bitstream {name}"
+        for board in boards
+        if (name := board.folder.name) and (fault := board.staleness())
+    ]
+    sys.exit("\n".join(complaints) or None)
+
+
+if __name__ == "__main__":
+    main()

@@ -11,6 +11,9 @@ endif()
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_STANDARD 17)
+# The simulated cluster is a shared object. With hidden symbols that costs the program nothing.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_definitions(_GNU_SOURCE ZAFFRE_VERSION="${PROJECT_VERSION}")
@@ -33,12 +36,18 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_BUILD_TYPE STREQUAL Release AND NO
   add_link_options(-fno-lto)
 endif()
 
+include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 find_package(MPI REQUIRED COMPONENTS C)
+find_package(ZLIB REQUIRED)
+find_package(Python3 COMPONENTS Interpreter)
+find_package(PkgConfig REQUIRED)
+find_library(FATHOM fathom REQUIRED)
+pkg_check_modules(LIBUSB REQUIRED IMPORTED_TARGET libusb-1.0)
 
 # One library for each folder. Each is linked only with those before it, so a call against the
 # order fails to link in that folder's tests.
-set(ZAFFRE_FOLDERS base chess eval accel search cluster engine match tune)
+set(ZAFFRE_FOLDERS base chess eval knowledge accel search cluster engine match tune)
 set(below Threads::Threads m)
 foreach(folder IN LISTS ZAFFRE_FOLDERS)
   file(GLOB sources CONFIGURE_DEPENDS host/${folder}/*.c)
@@ -49,11 +58,22 @@ foreach(folder IN LISTS ZAFFRE_FOLDERS)
     set(below zaffre_${folder})
   endif()
 endforeach()
-if(TARGET zaffre_cluster)
-  target_link_libraries(zaffre_cluster PRIVATE MPI::MPI_C)
-endif()
+set_source_files_properties(host/base/installed.c PROPERTIES
+                            COMPILE_DEFINITIONS ZAFFRE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+# Tells `source` where the file is that it embeds. Link-time optimization loses such data.
+function(zaffre_embed source macro file)
+  set_property(SOURCE ${source} APPEND PROPERTY COMPILE_DEFINITIONS ${macro}="${file}")
+  set_property(SOURCE ${source} APPEND PROPERTY OBJECT_DEPENDS "${file}")
+  set_property(SOURCE ${source} PROPERTY COMPILE_OPTIONS -fno-lto)
+endfunction()
+
+zaffre_embed(host/knowledge/book.c DEFAULT_BOOK "${PROJECT_SOURCE_DIR}/host/knowledge/default_book.bin")
+target_link_libraries(zaffre_knowledge PRIVATE "${FATHOM}")
+target_link_libraries(zaffre_accel PRIVATE ZLIB::ZLIB PkgConfig::LIBUSB)
+target_link_libraries(zaffre_cluster PRIVATE MPI::MPI_C)
 include(host/eval/build.cmake OPTIONAL)
 include(sim/build.cmake OPTIONAL)
+include(sim/cluster/build.cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS host/cli/*.c)
 set(command_list "")
@@ -68,14 +88,18 @@ add_executable(zaffre ${cli_sources})
 target_include_directories(zaffre PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_link_options(zaffre PRIVATE ${whole_program})
 target_link_libraries(zaffre PRIVATE ${below} $<TARGET_NAME_IF_EXISTS:zaffre_sim>)
+if(TARGET zaffre-cluster)
+  add_dependencies(zaffre zaffre-cluster)
+endif()
 
 enable_testing()
 add_subdirectory(tests)
 
-include(GNUInstallDirs)
 install(TARGETS zaffre)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs/ TYPE DOC)
+install(DIRECTORY bitstreams DESTINATION ${CMAKE_INSTALL_DATADIR}/zaffre
+        FILES_MATCHING PATTERN *.bit.gz PATTERN report.json)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Zaffre maintainers")

@@ -3,10 +3,8 @@ set(SIM_DIR "${CMAKE_CURRENT_LIST_DIR}")
 include("${PROJECT_SOURCE_DIR}/rtl/build.cmake")
 
 find_program(VERILATOR verilator)
-find_package(ZLIB QUIET)
-find_package(Threads REQUIRED)
-if(NOT VERILATOR OR NOT ZLIB_FOUND)
-  message(WARNING "Without Verilator and zlib, the simulated core (--accel sim) is left out.")
+if(NOT VERILATOR)
+  message(WARNING "Without Verilator, the simulated core (--accel sim) is left out.")
   add_library(zaffre_sim INTERFACE)
   return()
 endif()
@@ -15,7 +13,7 @@ execute_process(COMMAND "${VERILATOR}" --getenv VERILATOR_ROOT
 
 # Verilator's code is not ours to check, and is too slow to build and run under sanitizers.
 set(VERILATED_FLAGS -w -g0 -fno-sanitize=all -fno-lto)
-set(verilated_sources verilated.cpp verilated_threads.cpp verilated_fst_c.cpp)
+set(verilated_sources verilated.cpp verilated_threads.cpp verilated_dpi.cpp verilated_fst_c.cpp)
 list(TRANSFORM verilated_sources PREPEND "${VERILATOR_ROOT}/include/")
 add_library(zaffre_verilated STATIC ${verilated_sources})
 target_compile_options(zaffre_verilated PRIVATE ${VERILATED_FLAGS} -O1)
@@ -24,9 +22,14 @@ target_include_directories(zaffre_verilated SYSTEM PUBLIC
                            "${VERILATOR_ROOT}/include" "${VERILATOR_ROOT}/include/vltstd")
 target_link_libraries(zaffre_verilated PUBLIC ZLIB::ZLIB Threads::Threads)
 
-# A library that holds one Verilated core and defines the sim_harness named HARNESS.
+# A library that holds one Verilated core and defines the sim_harness named HARNESS. With TOP
+# and GLUE, it holds another module behind other C++.
 function(zaffre_add_verilated_core target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "TRACE" "HARNESS;OPTIMIZE" "ARGUMENTS;DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "TRACE" "HARNESS;OPTIMIZE;TOP;GLUE" "ARGUMENTS;DEPENDS")
+  if(NOT arg_TOP)
+    set(arg_TOP core)
+    set(arg_GLUE "${SIM_DIR}/harness.cpp")
+  endif()
   set(directory "${PROJECT_BINARY_DIR}/verilated/${target}")
   set(model "V${target}")
   if(arg_TRACE)
@@ -34,14 +37,14 @@ function(zaffre_add_verilated_core target)
   endif()
   add_custom_command(
     OUTPUT "${directory}/hot.cpp" "${directory}/cold.cpp" "${directory}/${model}.h"
-    COMMAND "${CMAKE_COMMAND}" "-DVERILATOR=${VERILATOR}" "-DMODEL=${model}"
+    COMMAND "${CMAKE_COMMAND}" "-DVERILATOR=${VERILATOR}" "-DMODEL=${model}" -DTOP=${arg_TOP}
             "-DDIRECTORY=${directory}" "-DARGUMENTS=-I${RTL_INCLUDE};${arg_ARGUMENTS}"
             -P "${SIM_DIR}/verilate.cmake"
     DEPENDS ${arg_DEPENDS} "${SIM_DIR}/verilate.cmake"
     COMMENT "Verilating ${target}"
     VERBATIM)
   add_library(${target} STATIC EXCLUDE_FROM_ALL
-              "${SIM_DIR}/harness.cpp" "${directory}/hot.cpp" "${directory}/cold.cpp")
+              "${arg_GLUE}" "${directory}/hot.cpp" "${directory}/cold.cpp")
   set_source_files_properties("${directory}/hot.cpp" PROPERTIES
                               COMPILE_OPTIONS "${VERILATED_FLAGS};${arg_OPTIMIZE}")
   set_source_files_properties("${directory}/cold.cpp" PROPERTIES
@@ -66,3 +69,5 @@ zaffre_add_verilated_core(core_plain HARNESS sim_plain_harness OPTIMIZE -O2
 zaffre_add_verilated_core(core_traced TRACE HARNESS sim_traced_harness OPTIMIZE -O0
                           ARGUMENTS ${RTL_SOURCES} DEPENDS ${RTL_DEPENDS})
 zaffre_add_sim(zaffre_sim core_plain)
+
+include("${SIM_DIR}/board/build.cmake")

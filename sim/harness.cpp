@@ -68,6 +68,17 @@ class Harness {
         return !left;
     }
 
+    void step(sim_pins &pins) {
+        model.rst_ni = pins.rst_n;
+        model.in_valid_i = pins.in_valid;
+        model.in_data_i = pins.in_data;
+        model.out_ready_i = pins.out_ready;
+        tick();
+        pins.in_ready = model.in_ready_o;
+        pins.out_valid = model.out_valid_o;
+        pins.out_data = model.out_data_o;
+    }
+
   private:
     bool stall() {
         return stalling && stalls() % 3 == 0;
@@ -116,6 +127,10 @@ bool exchange(void *rtl, sim_link *link, int cycles) {
     return static_cast<Harness *>(rtl)->exchange(*link, cycles);
 }
 
+void step(void *rtl, sim_pins *pins) {
+    static_cast<Harness *>(rtl)->step(*pins);
+}
+
 } // namespace
 
-const sim_harness SIM_HARNESS = {create, destroy, exchange};
+const sim_harness SIM_HARNESS = {create, destroy, exchange, step};

@@ -21,6 +21,14 @@ typedef struct {
     int receive_count;
 } sim_link;
 
+/* No output depends on an input within the cycle. */
+typedef struct {
+    bool rst_n, in_valid, out_ready;
+    uint32_t in_data;
+    bool in_ready, out_valid;
+    uint32_t out_data;
+} sim_pins;
+
 typedef struct {
     /* Returns a core that has been reset, or NULL if memory runs out. */
     void *(*create)(const sim_options *options);
@@ -28,6 +36,8 @@ typedef struct {
     /* Runs until the words wanted have come; with none wanted, until all are sent. Returns false
      * if `cycles` pass first. */
     bool (*exchange)(void *rtl, sim_link *link, int cycles);
+    /* Or one clock edge: takes the inputs, and gives the outputs after it. */
+    void (*step)(void *rtl, sim_pins *pins);
 } sim_harness;
 
 /* The same RTL built twice, because code that can trace is slower even when it does not. */

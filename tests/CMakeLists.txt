@@ -11,6 +11,13 @@ target_link_libraries(test_support PUBLIC zaffre_chess ${CMOCKA_LIBRARY})
 target_compile_definitions(test_support PRIVATE SHARED_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
 
 add_custom_target(test-programs)
+if(TARGET zaffre-emulate)
+  add_executable(board_noisy_link EXCLUDE_FROM_ALL board/noisy_link.c)
+  target_link_libraries(board_noisy_link PRIVATE test_support zaffre_accel)
+  add_dependencies(test-programs zaffre-emulate board_noisy_link)
+  add_test(NAME board/noisy_link
+           COMMAND zaffre-emulate --fault noise --later -- $<TARGET_FILE:board_noisy_link>)
+endif()
 foreach(folder IN LISTS ZAFFRE_FOLDERS ITEMS sim)
   file(GLOB programs CONFIGURE_DEPENDS ${folder}/test_*.c)
   file(GLOB helpers CONFIGURE_DEPENDS ${folder}/*.c)

@@ -50,3 +50,18 @@ def data():
     if not path.is_dir():
         pytest.skip("the public test data is not beside the checkout")
     return path
+
+
+@pytest.fixture(scope="session")
+def emulate(zaffre):
+    """The program that runs a command with emulated boards."""
+    path = Path(zaffre).with_name("zaffre-emulate")
+    if not path.exists():
+        pytest.skip("the emulated board is not built")
+    return str(path)
+
+
+@pytest.fixture(scope="session")
+def how_many():
+    """how_many(few, many) gives `many` if ZAFFRE_THOROUGH is set, which takes minutes more."""
+    return lambda few, many: many if os.environ.get("ZAFFRE_THOROUGH") else few

@@ -3,12 +3,9 @@
 
 #include <assert.h>
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 #include "accel/backend.h"
-
-enum { CAPACITY_MAX = DEVICE_QUEUE_LENGTH + ACCEL_CORES_MAX * ACCEL_SLOTS };
+#include "base/text.h"
 
 typedef enum { HELD_RUNNING, HELD_CANCELLED, HELD_REFUSED } held_state;
 
@@ -21,63 +18,47 @@ typedef struct {
 struct accel {
     accel_device *device;
     int capacity, in_flight, refused_count;
-    held_job held[CAPACITY_MAX]; /* those in flight come first */
+    held_job held[DEVICE_CAPACITY_MAX]; /* those in flight come first */
     accel_job jobs[];
 };
 
-static const char *const kind_names[ACCEL_KINDS] = {"none", "model", "sim"};
+static const char *const kind_names[ACCEL_KINDS] = {"none", "model", "sim", "usb"};
 
 const char *accel_kind_name(accel_kind kind) {
     return kind_names[kind];
 }
 
 status accel_kind_parse(const char *name, accel_kind *kind, error_message *error) {
-    for (int i = 0; i < ACCEL_KINDS; i++) {
-        if (strcasecmp(name, kind_names[i]) == 0) {
-            *kind = (accel_kind)i;
-            return STATUS_OK;
-        }
-    }
-    return error_set(error, STATUS_BAD_INPUT,
-                     "unknown accelerator '%.40s': choose none, model or sim", name);
-}
-
-static const char *const link_names[BOARD_LINKS] = {"none", "uart", "fifo"};
-
-const char *board_link_name(board_link link) {
-    return link_names[link];
-}
-
-status board_link_parse(const char *name, board_link *link, error_message *error) {
-    for (int i = 0; i < BOARD_LINKS; i++) {
-        if (strcasecmp(name, link_names[i]) == 0) {
-            *link = (board_link)i;
-            return STATUS_OK;
-        }
-    }
-    return error_set(error, STATUS_BAD_INPUT, "unknown link '%.40s': choose none, uart or fifo",
-                     name);
+    int index = text_index_of(name, kind_names, ACCEL_KINDS);
+    if (index == ACCEL_KINDS)
+        return error_set(error, STATUS_BAD_INPUT,
+                         "unknown accelerator '%.40s': choose none, model, sim or usb", name);
+    *kind = (accel_kind)index;
+    return STATUS_OK;
 }
 
 status accel_open(const accel_config *config, const chip_weights *weights, accel **device,
                   error_message *error) {
-    assert(config->kind == ACCEL_MODEL || config->kind == ACCEL_SIM);
+    assert(config->kind != ACCEL_NONE);
     *device = NULL;
     if (config->cores < 1 || config->cores > ACCEL_CORES_MAX)
         return error_set(error, STATUS_BAD_INPUT, "an accelerator has 1 to %d cores, not %d",
                          ACCEL_CORES_MAX, config->cores);
 
-    int capacity = DEVICE_QUEUE_LENGTH + config->cores * config_slots_per_core(config);
-    accel *opened = calloc(1, sizeof *opened + (size_t)capacity * sizeof opened->jobs[0]);
-    if (!opened)
-        return error_set(error, STATUS_FAILED, "out of memory for the accelerator");
-    status result = config->board.link == BOARD_LINK_NONE
-                        ? core_pool_open(config, &opened->device, error)
-                        : virtual_board_open(config, &opened->device, error);
-    if (result != STATUS_OK) {
-        free(opened);
+    accel_device *behind;
+    status result = config->board.link != BOARD_LINK_NONE
+                        ? virtual_board_open(config, &behind, error)
+                    : config->kind == ACCEL_USB ? usb_boards_open(config, &behind, error)
+                                                : core_pool_open(config, &behind, error);
+    if (result != STATUS_OK)
         return result;
+    int capacity = behind->slots + behind->queue_length;
+    accel *opened = calloc(1, sizeof *opened + (size_t)capacity * sizeof opened->jobs[0]);
+    if (!opened) {
+        behind->close(behind);
+        return error_set(error, STATUS_FAILED, "out of memory for the accelerator");
     }
+    opened->device = behind;
     opened->capacity = capacity;
     for (int i = 0; i < capacity; i++)
         opened->held[i].job = &opened->jobs[i];
@@ -116,7 +97,22 @@ int64_t accel_job_interval_ns(const accel *device) {
 }
 
 int accel_slots(const accel *device) {
-    return device->capacity - DEVICE_QUEUE_LENGTH;
+    return device->device->slots;
+}
+
+bool accel_wants_processor(const accel *device) {
+    return !device->device->read_meter &&
+           (device->in_flight > device->device->slots || device->in_flight > DEVICE_QUEUE_LENGTH);
+}
+
+bool accel_take_news(accel *device, error_message *news) {
+    return device->device->take_news && device->device->take_news(device->device, news);
+}
+
+bool accel_read_meter(accel *device, accel_meter *meter) {
+    if (device->device->read_meter)
+        device->device->read_meter(device->device, meter);
+    return device->device->read_meter;
 }
 
 bool accel_submit(accel *device, const accel_job *job) {

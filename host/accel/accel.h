@@ -1,12 +1,13 @@
 /* The one interface to search cores, whatever stands behind it. Asynchronous: submit jobs, poll
- * for results, cancel. One owner; not thread-safe; only accel_run blocks. */
+ * for results, cancel. One owner; not thread-safe; submitting, polling and cancelling never wait
+ * for a core. */
 #pragma once
 #include "base/clock.h"
 #include "base/error.h"
 #include "chess/position.h"
 #include "eval/chip_eval.h"
 
-typedef enum { ACCEL_NONE, ACCEL_MODEL, ACCEL_SIM, ACCEL_KINDS } accel_kind;
+typedef enum { ACCEL_NONE, ACCEL_MODEL, ACCEL_SIM, ACCEL_USB, ACCEL_KINDS } accel_kind;
 
 enum {
     ACCEL_DEPTH_MAX = 15,
@@ -81,6 +82,16 @@ typedef struct accel accel;
 
 typedef enum { BOARD_LINK_NONE, BOARD_LINK_UART, BOARD_LINK_FIFO, BOARD_LINKS } board_link;
 
+typedef struct {
+    int64_t bytes_per_second, round_trip_ns;
+    bool is_half_duplex;
+} board_link_facts;
+
+const board_link_facts *board_link_facts_of(board_link link);
+
+/* The default for a virtual board: that of the bitstream for the ULX3S 85F. */
+enum { BOARD_CLOCK_MHZ = 55, BOARD_SERIALS_BYTES = 256 };
+
 /* With a link, ACCEL_MODEL stands for a board that runs beside the host: see accel_clock. */
 typedef struct {
     board_link link;
@@ -89,16 +100,25 @@ typedef struct {
     int slots; /* in a core, as if its ring had that many stages; 0 or at most ACCEL_SLOTS */
 } virtual_board_config;
 
+/* Zero takes every board that calls itself a ULX3S. */
+typedef struct {
+    char serials[BOARD_SERIALS_BYTES]; /* of the boards to use instead, with commas between */
+    int share, sharers;    /* of the boards found, take each `sharers`-th from `share` */
+    bool is_optional;      /* if that leaves none, accel_open returns STATUS_END */
+    bool awaits_cancelled; /* a cancelled job's result is the board's, with its counters */
+} usb_config;
+
 typedef struct {
     accel_kind kind;        /* not ACCEL_NONE */
-    int cores;              /* 1 to ACCEL_CORES_MAX */
+    int cores;              /* 1 to ACCEL_CORES_MAX; a real board has as many as it has */
     const char *trace_path; /* for ACCEL_SIM: write the first core's FST waveform here; or NULL */
     /* For testing ACCEL_SIM, when not 0: power up in a random state; stall the link at random. */
     uint32_t state_seed, stall_seed;
     virtual_board_config board;
+    usb_config usb;
 } accel_config;
 
-/* "none", "model" or "sim", and back, in either letter case. */
+/* "none", "model", "sim" or "usb", and back, in either letter case. */
 const char *accel_kind_name(accel_kind kind);
 status accel_kind_parse(const char *name, accel_kind *kind, error_message *error);
 
@@ -116,6 +136,25 @@ void accel_forget(accel *device);
 
 /* A virtual board's clock, which leaves out the time spent on simulating; otherwise NULL. */
 const time_source *accel_clock(const accel *device);
+
+/* Whether the cores run on this processor, and have enough to do for now. */
+bool accel_wants_processor(const accel *device);
+
+/* What has gone wrong with a board since the last call, or come right. False if nothing has. */
+bool accel_take_news(accel *device, error_message *news);
+
+/* A board's running totals, by its own clock. */
+typedef struct {
+    board_link link;
+    int links, clock_khz;
+    bool is_simulated;
+    int64_t elapsed_ns;
+    int64_t busy_ns; /* summed over the slots */
+    uint64_t bytes_down, bytes_up;
+} accel_meter;
+
+/* A real board's last reading; it is also asked for the next. False if there is no board. */
+bool accel_read_meter(accel *device, accel_meter *meter);
 
 /* About how long the link takes to carry a job; 0 if there is no link. */
 int64_t accel_job_interval_ns(const accel *device);

@@ -1,9 +1,7 @@
 /* What stands behind accel.h. A device takes jobs and finds slots for them; a back end is a kind of
  * core that a pool can hold. */
 #pragma once
-#include "accel/accel.h"
-
-enum { DEVICE_QUEUE_LENGTH = 64 };
+#include "accel/job_line.h"
 
 /* An implementation puts this first in its own struct. accel.c checks and keeps the jobs, which
  * have been through job_normalize, and frees a job's place when its result has been polled. */
@@ -15,15 +13,18 @@ struct accel_device {
     void (*submit)(accel_device *self, const accel_job *job);
     void (*cancel)(accel_device *self, const accel_job *job); /* at most once for a job */
     int (*poll)(accel_device *self, accel_result *results, int max_results);
-    const time_source *clock; /* NULL unless time is simulated */
+    bool (*take_news)(accel_device *self, error_message *news); /* may be NULL */
+    void (*read_meter)(accel_device *self,
+                       accel_meter *meter); /* NULL: it runs on this processor */
+    const time_source *clock;               /* NULL unless time is simulated */
     int64_t job_interval_ns;
+    int slots, queue_length;
 };
 
-static inline int config_slots_per_core(const accel_config *config) {
-    return config->board.link != BOARD_LINK_NONE && config->board.slots ? config->board.slots
-                                                                        : ACCEL_SLOTS;
-}
+/* About how long a link takes to carry a job. */
+int64_t board_link_job_ns(board_link link);
 
+status usb_boards_open(const accel_config *config, accel_device **opened, error_message *error);
 status core_pool_open(const accel_config *config, accel_device **opened, error_message *error);
 status virtual_board_open(const accel_config *config, accel_device **opened, error_message *error);
 

@@ -1,11 +1,8 @@
 /* Cores that run on this processor, and only while they are polled, with a queue in front. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "accel/backend.h"
 #include "base/util.h"
-
-enum { CAPACITY_MAX = DEVICE_QUEUE_LENGTH + ACCEL_CORES_MAX * ACCEL_SLOTS };
 
 typedef struct {
     void *state;
@@ -18,9 +15,7 @@ typedef struct {
     const accel_backend *backend;
     int core_count;
     pooled_core cores[ACCEL_CORES_MAX];
-    int waiting_count, ended_count;
-    const accel_job *waiting[CAPACITY_MAX]; /* oldest first */
-    accel_result ended[CAPACITY_MAX];       /* not yet polled */
+    job_line line;
 } core_pool;
 
 static void close_pool(accel_device *self) {
@@ -43,22 +38,13 @@ static void forget(accel_device *self) {
 }
 
 static void submit(accel_device *self, const accel_job *job) {
-    core_pool *pool = (core_pool *)self;
-    pool->waiting[pool->waiting_count++] = job;
-}
-
-static const accel_job *take_waiting(core_pool *pool, int index) {
-    const accel_job *job = pool->waiting[index];
-    pool->waiting_count--;
-    for (int i = index; i < pool->waiting_count; i++)
-        pool->waiting[i] = pool->waiting[i + 1];
-    return job;
+    job_line_add(&((core_pool *)self)->line, job);
 }
 
 static void run_core(core_pool *pool, pooled_core *core, int cycles) {
-    for (int slot = 0; slot < ACCEL_SLOTS && pool->waiting_count; slot++) {
+    for (int slot = 0; slot < ACCEL_SLOTS && pool->line.waiting_count; slot++) {
         if (!core->jobs[slot]) {
-            core->jobs[slot] = take_waiting(pool, 0);
+            core->jobs[slot] = job_line_take(&pool->line);
             core->busy_slots++;
             pool->backend->start(core->state, slot, core->jobs[slot]);
         }
@@ -69,7 +55,7 @@ static void run_core(core_pool *pool, pooled_core *core, int cycles) {
         int slot = __builtin_ctz(ended);
         ended &= ended - 1;
         results[slot].slot = (int)(core - pool->cores) * ACCEL_SLOTS + slot;
-        pool->ended[pool->ended_count++] = results[slot];
+        job_line_end(&pool->line, results[slot]);
         core->jobs[slot] = NULL;
         core->busy_slots--;
     }
@@ -77,28 +63,18 @@ static void run_core(core_pool *pool, pooled_core *core, int cycles) {
 
 static int poll_pool(accel_device *self, accel_result *results, int max_results) {
     core_pool *pool = (core_pool *)self;
-    if (!pool->ended_count) {
+    if (!pool->line.ended_count) {
         int rounds = max_int(pool->backend->cycles_per_poll / pool->core_count / ACCEL_SLOTS, 1);
         for (int i = 0; i < pool->core_count; i++)
             run_core(pool, &pool->cores[i], rounds * ACCEL_SLOTS);
     }
-    int count = min_int(pool->ended_count, max_results);
-    pool->ended_count -= count;
-    memcpy(results, pool->ended, (size_t)count * sizeof *results);
-    memmove(pool->ended, pool->ended + count, (size_t)pool->ended_count * sizeof *results);
-    return count;
+    return job_line_collect(&pool->line, results, max_results);
 }
 
 static void cancel(accel_device *self, const accel_job *job) {
     core_pool *pool = (core_pool *)self;
-    for (int i = 0; i < pool->waiting_count; i++) {
-        if (pool->waiting[i] == job) {
-            take_waiting(pool, i);
-            pool->ended[pool->ended_count++] =
-                (accel_result){.tag = job->tag, .outcome = ACCEL_CANCELLED};
-            return;
-        }
-    }
+    if (job_line_cancel(&pool->line, job))
+        return;
     for (int i = 0; i < pool->core_count; i++)
         for (int slot = 0; slot < ACCEL_SLOTS; slot++)
             if (pool->cores[i].jobs[slot] == job)
@@ -114,8 +90,14 @@ status core_pool_open(const accel_config *config, accel_device **opened, error_m
     core_pool *pool = calloc(1, sizeof *pool);
     if (!pool)
         return error_set(error, STATUS_FAILED, "out of memory for the accelerator");
-    pool->base =
-        (accel_device){close_pool, load_weights, forget, submit, cancel, poll_pool, NULL, 0};
+    pool->base = (accel_device){close_pool,
+                                load_weights,
+                                forget,
+                                submit,
+                                cancel,
+                                poll_pool,
+                                .slots = config->cores * ACCEL_SLOTS,
+                                .queue_length = DEVICE_QUEUE_LENGTH};
     pool->backend = backend;
     accel_config core_config = *config;
     for (; pool->core_count < config->cores; pool->core_count++) {

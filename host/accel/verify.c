@@ -6,12 +6,7 @@
 #include "accel/model.h"
 #include "accel/random_jobs.h"
 
-enum {
-    CYCLES_TOLERANCE_PERCENT = 2,
-    POLLS_MAX = 4000,
-    JOBS_IN_FLIGHT = ACCEL_SLOTS + 4,
-    CANCEL_ONE_IN = 4
-};
+enum { CYCLES_TOLERANCE_PERCENT = 2, POLLS_MAX = 4000, JOBS_QUEUED = 4, CANCEL_ONE_IN = 4 };
 
 bool verify_results_agree(const accel_result *model, const accel_result *rtl) {
     uint64_t gap =
@@ -22,12 +17,12 @@ bool verify_results_agree(const accel_result *model, const accel_result *rtl) {
 }
 
 typedef struct {
-    random_jobs source;
+    random_jobs *source;
     rng cancels;
     accel_job jobs[VERIFY_BATCH_JOBS]; /* by tag */
     bool is_cancelled[VERIFY_BATCH_JOBS], is_answered[VERIFY_BATCH_JOBS];
     model_tables tables;
-    model_slot slots[ACCEL_SLOTS];
+    model_slot slots[];
 } batch;
 
 /* Runs the job in the model of the slot that the RTL gave it to. A cancel is made to land in the
@@ -63,17 +58,18 @@ static void compare(batch *run, verify_mismatch trial, verify_report *report) {
 
 static void feed(batch *run, accel *rtl, const verify_config *config, verify_mismatch trial,
                  verify_report *report) {
+    int in_flight = accel_slots(rtl) + JOBS_QUEUED;
     int sent = 0;
     int answered = 0;
     for (int silent_polls = 0;
          answered < trial.jobs && !(config->stop_at_mismatch && report->mismatches);) {
-        for (; sent < trial.jobs && sent - answered < JOBS_IN_FLIGHT; sent++) {
-            random_jobs_next(&run->source, &run->jobs[sent]);
+        for (; sent < trial.jobs && sent - answered < in_flight; sent++) {
+            random_jobs_next(run->source, &run->jobs[sent]);
             run->jobs[sent].tag = (uint16_t)sent;
             accel_submit(rtl, &run->jobs[sent]);
         }
-        int victim = sent - 1 - rng_below(&run->cancels, CANCEL_ONE_IN * JOBS_IN_FLIGHT);
-        if (victim >= 0 && victim >= sent - 2 * JOBS_IN_FLIGHT && victim % CANCEL_ONE_IN == 0) {
+        int victim = sent - 1 - rng_below(&run->cancels, CANCEL_ONE_IN * in_flight);
+        if (victim >= 0 && victim >= sent - 2 * in_flight && victim % CANCEL_ONE_IN == 0) {
             run->is_cancelled[victim] = true;
             accel_cancel(rtl, (uint16_t)victim);
         }
@@ -81,7 +77,7 @@ static void feed(batch *run, accel *rtl, const verify_config *config, verify_mis
             compare(run, trial, report);
             answered++;
             silent_polls = 0;
-        } else if (++silent_polls == POLLS_MAX) {
+        } else if (!config->on_boards && ++silent_polls == POLLS_MAX) {
             /* Faulty RTL may never answer. The limit is many times what any job's budget allows. */
             trial.rtl = (accel_result){.outcome = ACCEL_FAILED};
             while (run->is_answered[trial.rtl.tag])
@@ -94,28 +90,38 @@ static void feed(batch *run, accel *rtl, const verify_config *config, verify_mis
 
 static status run_batch(const verify_config *config, int64_t seed, verify_report *report,
                         error_message *error) {
-    batch *run = calloc(1, sizeof *run);
-    if (!run)
-        return error_set(error, STATUS_FAILED, "out of memory for the model");
-    random_jobs_start(&run->source, (uint64_t)seed);
-    run->cancels.state = ~(uint64_t)seed;
-    model_tables_fill(&run->tables, &run->source.weights);
-    for (int slot = 0; slot < ACCEL_SLOTS; slot++)
-        model_forget(&run->slots[slot], &run->tables);
-    accel_config rtl_config = {.kind = ACCEL_SIM,
+    random_jobs *source = malloc(sizeof *source);
+    if (!source)
+        return error_set(error, STATUS_FAILED, "out of memory for the jobs");
+    random_jobs_start(source, (uint64_t)seed);
+    accel_config rtl_config = {.kind = config->on_boards ? ACCEL_USB : ACCEL_SIM,
                                .cores = 1,
                                .trace_path = report->jobs ? NULL : config->trace_path,
                                .state_seed = (uint32_t)seed | 1,
-                               .stall_seed = (uint32_t)seed | 1};
+                               .stall_seed = (uint32_t)seed | 1,
+                               .usb = config->usb};
+    rtl_config.usb.awaits_cancelled = true;
     accel *rtl = NULL;
-    status result = accel_open(&rtl_config, &run->source.weights, &rtl, error);
-    int64_t left = config->jobs - report->jobs;
-    verify_mismatch trial = {.seed = seed,
-                             .jobs = left < VERIFY_BATCH_JOBS ? left : VERIFY_BATCH_JOBS};
-    if (result == STATUS_OK)
+    status result = accel_open(&rtl_config, &source->weights, &rtl, error);
+    batch *run =
+        rtl ? calloc(1, sizeof *run + (size_t)accel_slots(rtl) * sizeof(model_slot)) : NULL;
+    if (run) {
+        run->source = source;
+        run->cancels.state = ~(uint64_t)seed;
+        model_tables_fill(&run->tables, &source->weights);
+        for (int slot = 0; slot < accel_slots(rtl); slot++)
+            model_forget(&run->slots[slot], &run->tables);
+        int64_t left = config->jobs - report->jobs;
+        verify_mismatch trial = {.seed = seed,
+                                 .jobs = left < VERIFY_BATCH_JOBS ? left : VERIFY_BATCH_JOBS};
         feed(run, rtl, config, trial, report);
+        accel_take_news(rtl, &report->news);
+    } else if (result == STATUS_OK) {
+        result = error_set(error, STATUS_FAILED, "out of memory for the model");
+    }
     accel_close(rtl);
     free(run);
+    free(source);
     return result;
 }
 

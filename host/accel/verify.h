@@ -1,4 +1,4 @@
-/* Checks the simulated RTL against the model on random jobs. */
+/* Checks the simulated RTL, or real boards, against the model on random jobs. */
 #pragma once
 #include "accel/accel.h"
 
@@ -12,6 +12,8 @@ typedef struct {
     int64_t seed;           /* not negative */
     const char *trace_path; /* a waveform of the first batch, or NULL */
     bool stop_at_mismatch;
+    bool on_boards; /* in place of the simulated core */
+    usb_config usb;
 } verify_config;
 
 typedef struct {
@@ -24,6 +26,7 @@ typedef struct {
     int64_t jobs, mismatches, cancelled;
     uint64_t nodes, model_cycles, rtl_cycles;
     verify_mismatch first; /* if there is any */
+    error_message news;    /* of a board's troubles, or empty */
 } verify_report;
 
 /* Blocks. A mismatch is not a failure of the call: see the report. */

@@ -5,29 +5,17 @@
 #include <string.h>
 
 #include "accel/backend.h"
+#include "accel/link.h"
 #include "accel/model.h"
-#include "accel/wire.h"
 
 enum {
     WORD_BYTES = 4,
-    FRAMING_BYTES = 4, /* allowed for each frame's delimiter and checksum */
-    RESULT_BYTES = WIRE_RESULT_WORDS * WORD_BYTES + FRAMING_BYTES,
-    USUAL_JOB_BYTES = 72,
+    RESULT_BYTES = WIRE_RESULT_WORDS * WORD_BYTES + LINK_OVERHEAD_BYTES,
     /* Allowed for the system calls of a USB transfer, in either direction. */
     TRANSFER_COST_NS = 5 * NS_PER_US,
-    SLOTS_MAX = ACCEL_CORES_MAX * ACCEL_SLOTS,
-    CAPACITY_MAX = DEVICE_QUEUE_LENGTH + SLOTS_MAX,
 };
 
 #define NEVER INT64_MAX
-
-static const struct {
-    int64_t bytes_per_second, round_trip_ns;
-    bool is_half_duplex;
-} links[BOARD_LINKS] = {
-    [BOARD_LINK_UART] = {300000, NS_PER_MS, false},
-    [BOARD_LINK_FIFO] = {20000000, 250 * NS_PER_US, true},
-};
 
 /* A job on its way to a slot, or in one. */
 typedef struct {
@@ -58,15 +46,17 @@ struct virtual_board {
     board_clock clock;
     const time_source *host_clock;
     int64_t offset_ns; /* the virtual clock less the host's */
-    board_link link;
+    const board_link_facts *link;
+    accel_meter meter;
     double cycle_ns;
     int stages;
     int64_t down_free_ns, up_free_ns;
     int64_t transfer_until_ns; /* frames given before this share one transfer */
 
     int waiting_count, reply_count;
-    parcel waiting[CAPACITY_MAX]; /* oldest first */
-    reply replies[CAPACITY_MAX];  /* earliest first; the first `sent_count` have left the board */
+    parcel waiting[DEVICE_CAPACITY_MAX]; /* oldest first */
+    reply replies[DEVICE_CAPACITY_MAX];  /* earliest first; the first `sent_count` have left the
+                                            board */
     int sent_count;
     model_tables tables;
     int slot_count;
@@ -85,24 +75,32 @@ static int64_t read_clock(const time_source *clock) {
     return now_ns(((const board_clock *)clock)->board);
 }
 
+/* A host's clock that is itself simulated is moved on, since other ranks may share it. */
+static void spend(virtual_board *board, int64_t duration_ns) {
+    if (board->host_clock == clock_real())
+        board->offset_ns += duration_ns;
+    else if (duration_ns)
+        clock_sleep_ns(board->host_clock, duration_ns);
+}
+
 static void skip_time(const time_source *clock, int64_t duration_ns) {
-    ((const board_clock *)clock)->board->offset_ns += duration_ns;
+    spend(((const board_clock *)clock)->board, duration_ns);
 }
 
 static int64_t wire_time_ns(const virtual_board *board, int bytes) {
-    return bytes * (int64_t)NS_PER_SECOND / links[board->link].bytes_per_second;
+    return bytes * (int64_t)NS_PER_SECOND / board->link->bytes_per_second;
 }
 
 /* Returns when the frame has reached the board. */
 static int64_t send_down(virtual_board *board, int bytes) {
     int64_t now = now_ns(board);
     if (now >= board->transfer_until_ns) {
-        board->offset_ns += TRANSFER_COST_NS;
+        spend(board, TRANSFER_COST_NS);
         now += TRANSFER_COST_NS;
         board->transfer_until_ns = NEVER;
     }
-    board->down_free_ns = later(board->down_free_ns, now + links[board->link].round_trip_ns / 2) +
-                          wire_time_ns(board, bytes + FRAMING_BYTES);
+    board->down_free_ns = later(board->down_free_ns, now + board->link->round_trip_ns / 2) +
+                          wire_time_ns(board, bytes + LINK_OVERHEAD_BYTES);
     return board->down_free_ns;
 }
 
@@ -110,8 +108,9 @@ static void submit(accel_device *self, const accel_job *job) {
     virtual_board *board = (virtual_board *)self;
     uint32_t words[WIRE_FRAME_WORDS_MAX]; /* unread, but the host would spend the time */
     int bytes = wire_encode_job(job, 0, words) * WORD_BYTES;
+    board->meter.bytes_down += (uint64_t)bytes + LINK_OVERHEAD_BYTES;
     /* Where the directions take turns, a job also pays for the time that its result will take. */
-    int64_t arrives_ns = send_down(board, bytes + links[board->link].is_half_duplex * RESULT_BYTES);
+    int64_t arrives_ns = send_down(board, bytes + board->link->is_half_duplex * RESULT_BYTES);
     board->waiting[board->waiting_count++] = (parcel){job, arrives_ns, NEVER};
 }
 
@@ -133,10 +132,12 @@ static void add_reply(virtual_board *board, accel_result result, int64_t ready_n
     board->replies[at] = (reply){result, ready_ns};
 }
 
-static void take_turns(const virtual_board *board, timed_slot *slot, int64_t until_ns) {
+static void take_turns(virtual_board *board, timed_slot *slot, int64_t until_ns) {
     double turn_ns = board->cycle_ns * board->stages;
     int64_t turns = (int64_t)(((double)until_ns - slot->at_ns) / turn_ns);
-    slot->at_ns += (double)model_run(&slot->model, turns) * turn_ns;
+    double busy_ns = (double)model_run(&slot->model, turns) * turn_ns;
+    slot->at_ns += busy_ns;
+    board->meter.busy_ns += (int64_t)busy_ns;
 }
 
 static void run_slot(virtual_board *board, timed_slot *slot, int64_t until_ns) {
@@ -191,7 +192,7 @@ static void catch_up(virtual_board *board, int64_t until_ns) {
         reply *next = &board->replies[board->sent_count];
         board->up_free_ns =
             later(board->up_free_ns, next->ready_ns) + wire_time_ns(board, RESULT_BYTES);
-        next->ready_ns = board->up_free_ns + links[board->link].round_trip_ns / 2;
+        next->ready_ns = board->up_free_ns + board->link->round_trip_ns / 2;
     }
 }
 
@@ -204,11 +205,14 @@ static int poll_board(accel_device *self, accel_result *results, int max_results
          count < max_results && count < board->reply_count && board->replies[count].ready_ns <= now;
          count++)
         results[count] = board->replies[count].result;
+    board->meter.elapsed_ns = now;
+    board->meter.bytes_up += (uint64_t)count * RESULT_BYTES;
     board->reply_count -= count;
     board->sent_count -= count;
     memmove(board->replies, board->replies + count, (size_t)board->reply_count * sizeof(reply));
     board->transfer_until_ns = 0;
-    board->offset_ns = now - clock_now_ns(board->host_clock) + (count ? TRANSFER_COST_NS : 0);
+    board->offset_ns = now - clock_now_ns(board->host_clock);
+    spend(board, count ? TRANSFER_COST_NS : 0);
     return count;
 }
 
@@ -222,6 +226,10 @@ static void forget(accel_device *self) {
         model_forget(&board->slots[i].model, &board->tables);
 }
 
+static void read_meter(accel_device *self, accel_meter *meter) {
+    *meter = ((virtual_board *)self)->meter;
+}
+
 static void close_board(accel_device *self) {
     free(self);
 }
@@ -230,18 +238,30 @@ status virtual_board_open(const accel_config *config, accel_device **opened, err
     if (config->kind != ACCEL_MODEL)
         return error_set(error, STATUS_BAD_INPUT, "a virtual board runs on the model, not on %s",
                          accel_kind_name(config->kind));
-    int slot_count = config->cores * config_slots_per_core(config);
+    int stages = config->board.slots ? config->board.slots : ACCEL_SLOTS;
+    int slot_count = config->cores * stages;
     virtual_board *board = calloc(1, sizeof *board + (size_t)slot_count * sizeof board->slots[0]);
     if (!board)
         return error_set(error, STATUS_FAILED, "out of memory for the virtual board");
     board->clock = (board_clock){{read_clock, skip_time}, board};
-    board->base = (accel_device){close_board, load_weights,       forget, submit, cancel,
-                                 poll_board,  &board->clock.base, 0};
+    board->base = (accel_device){close_board,
+                                 load_weights,
+                                 forget,
+                                 submit,
+                                 cancel,
+                                 poll_board,
+                                 NULL,
+                                 read_meter,
+                                 &board->clock.base,
+                                 board_link_job_ns(config->board.link),
+                                 slot_count,
+                                 DEVICE_QUEUE_LENGTH};
     board->host_clock = config->board.host_clock ? config->board.host_clock : clock_real();
-    board->link = config->board.link;
-    board->base.job_interval_ns = wire_time_ns(board, USUAL_JOB_BYTES);
+    board->link = board_link_facts_of(config->board.link);
+    board->meter =
+        (accel_meter){config->board.link, 1, config->board.clock_mhz * 1000, .is_simulated = true};
     board->cycle_ns = 1000.0 / config->board.clock_mhz;
-    board->stages = config_slots_per_core(config);
+    board->stages = stages;
     board->slot_count = slot_count;
     *opened = &board->base;
     return STATUS_OK;

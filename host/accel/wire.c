@@ -38,6 +38,17 @@ static int put_header(uint32_t *words, int type, int tag, int frame_words) {
     return frame_words;
 }
 
+uint32_t wire_make_header(int type, int tag, int words) {
+    uint32_t header;
+    put_header(&header, type, tag, words);
+    return header;
+}
+
+wire_header wire_read_header(uint32_t word) {
+    return (wire_header){(int)GET(&word, TYPE), (int)GET(&word, VERSION),
+                         (int)GET(&word, LENGTH) + 1, (uint16_t)GET(&word, TAG)};
+}
+
 static int piece_words(const position *pos) {
     int pairs = max_int(bb_count(pos->by_color[WHITE]), bb_count(pos->by_color[BLACK]));
     return (2 * pairs + WIRE_PIECES_PER_WORD - 1) / WIRE_PIECES_PER_WORD;
@@ -114,9 +125,7 @@ int wire_result_slot(const uint32_t words[WIRE_RESULT_WORDS]) {
 
 accel_result wire_decode_result(const accel_job *job, const uint32_t words[WIRE_RESULT_WORDS]) {
     accel_result result = {.tag = job->tag, .outcome = ACCEL_FAILED};
-    uint32_t header;
-    put_header(&header, WIRE_TYPE_RESULT, wire_result_slot(words), WIRE_RESULT_WORDS);
-    if (words[0] != header)
+    if (words[0] != wire_make_header(WIRE_TYPE_RESULT, wire_result_slot(words), WIRE_RESULT_WORDS))
         return result;
     result.outcome = (accel_outcome)GET(words, OUTCOME);
     result.nodes = GET(words, NODES);

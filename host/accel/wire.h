@@ -12,6 +12,15 @@ enum {
     WIRE_WEIGHT_FRAMES = WIRE_TABLES * CHIP_TABLE_ENTRIES / WIRE_ENTRIES_PER_FRAME,
 };
 
+typedef struct {
+    int type, version;
+    int words; /* in the frame, the header included */
+    uint16_t tag;
+} wire_header;
+
+uint32_t wire_make_header(int type, int tag, int words);
+wire_header wire_read_header(uint32_t word);
+
 /* Each writes one frame, of at most WIRE_FRAME_WORDS_MAX words, and returns its length.
  * The job must have been through job_normalize. */
 int wire_encode_job(const accel_job *job, int slot, uint32_t *words);

@@ -28,3 +28,12 @@ status error_prefix(error_message *error, status result, const char *format, ...
     error->text[used + kept] = '\0';
     return result;
 }
+
+void error_append(error_message *message, const char *text) {
+    size_t length = strlen(message->text);
+    if (length + strlen("; ") + strlen(text) >= sizeof message->text)
+        length = 0;
+    if (*text)
+        snprintf(message->text + length, sizeof message->text - length, "%s%s", length ? "; " : "",
+                 text);
+}

@@ -17,6 +17,9 @@ typedef struct {
 status error_set(error_message *error, status result, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* Adds a clause after those already there. If all do not fit, the earlier ones go. */
+void error_append(error_message *message, const char *text);
+
 /* Puts context, such as a file and line, before the message already there. Returns `result`. */
 status error_prefix(error_message *error, status result, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

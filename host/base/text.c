@@ -49,3 +49,25 @@ bool text_to_double(const char *text, double *value) {
     *value = number;
     return true;
 }
+
+int text_index_of(const char *word, const char *const *names, int count) {
+    int index = 0;
+    while (index < count && strcasecmp(word, names[index]) != 0)
+        index++;
+    return index;
+}
+
+int text_to_rising_ints(const char *text, int least, int most, int *values, int max_count) {
+    for (int count = 0; count < max_count;) {
+        char *end;
+        long value = strtol(text, &end, 10);
+        if (end == text || value < least || value > most || (*end && *end != ','))
+            break;
+        values[count++] = (int)value;
+        if (!*end)
+            return count;
+        least = (int)value + 1;
+        text = end + 1;
+    }
+    return 0;
+}

@@ -12,3 +12,9 @@ char *text_trim(char *text);
 /* True only if the whole of `text` is one decimal number that fits. */
 bool text_to_int(const char *text, int64_t *value);
 bool text_to_double(const char *text, double *value);
+
+/* Where `word` is among `names`, in either letter case, or `count`. */
+int text_index_of(const char *word, const char *const *names, int count);
+
+/* Reads rising numbers with commas between, such as 1,2,4. Returns how many, or 0 if it cannot. */
+int text_to_rising_ints(const char *text, int least, int most, int *values, int max_count);

@@ -13,6 +13,7 @@ void game_play(game_state *game, chess_move move) {
         memmove(game->history, game->history + 1, --game->history_length * sizeof(uint64_t));
     game->history[game->history_length++] = game->pos.key;
     position_advance(&game->pos, move);
+    game->last_move = move;
     if (game->pos.rule50 == 0)
         game->history_length = 0;
 }

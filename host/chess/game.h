@@ -11,6 +11,7 @@ typedef struct {
     int history_length;
     /* Keys of the earlier positions since the last capture or pawn move, oldest first. */
     uint64_t history[GAME_HISTORY_MAX];
+    chess_move last_move; /* or MOVE_NONE */
 } game_state;
 
 typedef enum {

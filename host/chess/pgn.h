@@ -1,5 +1,5 @@
 /* Games as Portable Game Notation: a streaming reader that takes files as people have them, and a
- * writer of the standard's export format. Only the main line is kept. All text is UTF-8. */
+ * writer of the standard's export format. A game has only its main line. All text is UTF-8. */
 #pragma once
 #include <stdio.h>
 
@@ -48,6 +48,12 @@ typedef struct pgn_reader pgn_reader;
 /* `path` may be "-" for standard input. Fails with STATUS_BAD_INPUT if it cannot be read. */
 status pgn_reader_open(const char *path, pgn_reader **reader, error_message *error);
 void pgn_reader_close(pgn_reader *reader); /* takes NULL */
+
+/* From now on each variation is read too, and given to `visit` as a game with its moves from the
+ * start, as soon as it closes. An illegal move in one makes its game a bad one. */
+void pgn_reader_follow_variations(pgn_reader *reader,
+                                  void (*visit)(void *context, const pgn_game *line),
+                                  void *context);
 
 /* The next game, valid until the next call. STATUS_END after the last. STATUS_BAD_INPUT names the
  * file, line and cause of one bad game, and reading may go on with the game after it. */

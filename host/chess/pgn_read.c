@@ -16,7 +16,16 @@
 
 typedef enum { BETWEEN_GAMES, IN_TAGS, IN_MOVES, GAME_COMPLETE } game_phase;
 
+/* What a variation takes the place of. */
+typedef struct {
+    int ply_count;
+    pgn_ply last_ply;
+} fork_point;
+
 struct pgn_reader {
+    void (*visit_variation)(void *context, const pgn_game *line); /* or NULL */
+    void *visit_context;
+    fork_point forks[PGN_MAX_NESTING];
     pgn_lexer lexer;
     pgn_token token;
     bool token_is_held; /* it ended the last game, and starts the next */
@@ -232,16 +241,56 @@ static void take_word(pgn_reader *reader) {
     }
 }
 
+static void go_back_to(pgn_reader *reader, int ply_count) {
+    reader->game.ply_count = ply_count;
+    reader->pos = reader->game.start;
+    for (int ply = 0; ply < ply_count; ply++)
+        pgn_advance(&reader->pos, reader->plies[ply].move);
+}
+
+static void enter_variation(pgn_reader *reader, fork_point *fork) {
+    int count = reader->game.ply_count;
+    if (count == 0) {
+        reject(reader, reader->token.line, "a variation comes before any move");
+        return;
+    }
+    *fork = (fork_point){count, reader->plies[count - 1]};
+    go_back_to(reader, count - 1);
+}
+
+static void leave_variation(pgn_reader *reader, const fork_point *fork) {
+    reader->visit_variation(reader->visit_context, &reader->game);
+    reader->plies[fork->ply_count - 1] = fork->last_ply;
+    go_back_to(reader, fork->ply_count);
+}
+
 static void take_bracket(pgn_reader *reader) {
     const pgn_token *token = &reader->token;
-    if (token->kind == TOKEN_CLOSE && reader->nesting == 0)
+    bool follows = reader->visit_variation && !reader->is_bad;
+    if (token->kind == TOKEN_CLOSE && reader->nesting == 0) {
         reject(reader, token->line, "\")\" closes no variation");
-    else if (token->kind == TOKEN_CLOSE)
+    } else if (token->kind == TOKEN_CLOSE) {
         reader->nesting--;
-    else if (reader->nesting == PGN_MAX_NESTING)
+        if (follows)
+            leave_variation(reader, &reader->forks[reader->nesting]);
+    } else if (reader->nesting == PGN_MAX_NESTING) {
         reject(reader, token->line, "variations nest over %d deep", PGN_MAX_NESTING);
-    else if (reader->nesting++ == 0)
-        reader->variation_line = token->line;
+    } else {
+        if (follows && reader->nesting > 0 &&
+            reader->game.ply_count < reader->forks[reader->nesting - 1].ply_count)
+            reject(reader, token->line, "a variation comes before any move");
+        else if (follows)
+            enter_variation(reader, &reader->forks[reader->nesting]);
+        if (reader->nesting++ == 0)
+            reader->variation_line = token->line;
+    }
+}
+
+void pgn_reader_follow_variations(pgn_reader *reader,
+                                  void (*visit)(void *context, const pgn_game *line),
+                                  void *context) {
+    reader->visit_variation = visit;
+    reader->visit_context = context;
 }
 
 static bool is_first_move(const pgn_reader *reader, const char *word) {
@@ -326,6 +375,8 @@ static void take_token(pgn_reader *reader) {
         take_bracket(reader);
     else if (token->kind == TOKEN_WORD && reader->nesting == 0)
         take_word(reader);
+    else if (token->kind == TOKEN_WORD && reader->visit_variation && !reader->is_bad)
+        take_move_or_sign(reader, token->text);
 }
 
 static void start_game(pgn_reader *reader) {

@@ -1,20 +1,15 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
-#include "base/util.h"
-#include "chess/fen.h"
 #include "chess/notation.h"
+#include "cli/bench_board.h"
+#include "cli/bench_positions.h"
 #include "cli/command.h"
 #include "cli/engine_flags.h"
 #include "cli/search_output.h"
 
 /* Simulated cores are far slower than the host, so they get less depth. */
 enum { HOST_DEPTH = 14, CORE_DEPTH = 9 };
-
-/* From Zaffre's games against itself, spread evenly from opening to ending. */
-static const char *const positions[] = {
-#include "cli/bench_positions.inc"
-};
 
 typedef struct {
     int ranks;
@@ -25,14 +20,13 @@ typedef struct {
 
 static status search_all(engine *player, const search_limits *limits, bool is_quiet,
                          bench_totals *totals, error_message *error) {
-    for (int i = 0; i < COUNT_OF(positions); i++) {
-        position pos;
+    for (int i = 0; i < bench_position_count; i++) {
+        position pos = bench_position(i);
         search_result result;
-        status outcome = fen_parse(positions[i], &pos, error);
-        if (outcome == STATUS_OK)
-            outcome = engine_search_afresh(player, &pos, limits, &result, error);
+        status outcome = engine_search_afresh(player, &pos, limits, &result, error);
         if (outcome != STATUS_OK)
             return outcome;
+        cli_note(&result.news);
         totals->ranks = result.ranks;
         totals->elapsed_ns += result.best.elapsed_ns;
         search_counters_add(&totals->total, &result.best.counters);
@@ -42,7 +36,7 @@ static status search_all(engine *player, const search_limits *limits, bool is_qu
         if (!is_quiet)
             printf("%2d %-7s %10" PRIu64 "  %s\n", i + 1,
                    notation_san(&pos, search_best_move(&result), san),
-                   search_nodes(&result.best.counters), positions[i]);
+                   search_nodes(&result.best.counters), bench_fens[i]);
     }
     return STATUS_OK;
 }
@@ -61,8 +55,8 @@ static void print_totals(const bench_totals *totals, const search_limits *limits
     json_int(&json, "ranks", totals->ranks);
     json_int(&json, "depth", limits->depth);
     json_open_array(&json, "positions");
-    for (int i = 0; i < COUNT_OF(positions); i++)
-        json_string(&json, NULL, positions[i]);
+    for (int i = 0; i < bench_position_count; i++)
+        json_string(&json, NULL, bench_fens[i]);
     json_close_array(&json);
     json_end(&json);
 }
@@ -70,10 +64,22 @@ static void print_totals(const bench_totals *totals, const search_limits *limits
 static int run(int argc, char **argv) {
     limit_flags given = {0};
     bool as_json = false;
+    bool is_for_hardware = false;
+    board_bench_flags board = {"fifo", "2,4,6,8,10", .jobs = 2000, .play_ms = 200};
     engine_flags shared;
     const flag flags[] = {
         LIMIT_FLAGS(given),
         {"--json", NULL, "print only the totals, as one JSON object", .on = &as_json},
+        {"--hardware", NULL, "measure a board and its link instead; the next five are for that",
+         .on = &is_for_hardware},
+        {"--link", "LINK", "without --accel usb, that of a virtual board: uart or fifo (default)",
+         .text = &board.link},
+        {"--depths", "LIST", "of the jobs (default 2,4,6,8,10)", .text = &board.depths},
+        {"--jobs", "N", "to measure at each depth (default 2000)", .integer = &board.jobs, .min = 1,
+         .max = INT32_MAX},
+        {"--play-ms", "MS", "for each of four moves of play (default 200)",
+         .integer = &board.play_ms, .min = 1, .max = INT32_MAX},
+        {"--plot", "FILE.svg", "draw the table", .text = &board.plot_path},
         {0},
     };
     flag_syntax syntax = {"bench [options]",
@@ -84,6 +90,9 @@ static int run(int argc, char **argv) {
     int exit_status;
     if (!flags_parse(&syntax, argc, argv, &exit_status))
         return exit_status;
+    board.as_json = as_json;
+    if (is_for_hardware)
+        return bench_board(&board, &shared);
     engine *player = engine_flags_open(&shared, &exit_status);
     if (!player)
         return exit_status;

@@ -8,6 +8,7 @@
 #include "chess/movegen.h"
 #include "chess/notation.h"
 #include "cli/command.h"
+#include "cli/engine_flags.h"
 #include "cli/epd_files.h"
 #include "cli/json.h"
 
@@ -130,9 +131,12 @@ static int count_position(perft_run *run, const char *fen, bool by_move) {
     return result == STATUS_OK ? EXIT_DONE : cli_fail(result, &error);
 }
 
-static status open_cores(const char *name, accel **cores, error_message *error) {
+static status open_cores(const char *name, const char *serials, accel **cores,
+                         error_message *error) {
     accel_config config = {.cores = 1};
     status result = accel_kind_parse(name, &config.kind, error);
+    if (result == STATUS_OK)
+        result = cli_read_serials(serials, &config.usb, error);
     if (result != STATUS_OK || config.kind == ACCEL_NONE)
         return result;
     return accel_open(&config, &chip_weights_plain, cores, error);
@@ -141,6 +145,7 @@ static status open_cores(const char *name, accel **cores, error_message *error) 
 static int run_command(int argc, char **argv) {
     const char *fen = NULL;
     const char *accelerator = "none";
+    const char *serials = NULL;
     flag_list files = {0};
     bool by_move = false;
     bool as_json = false;
@@ -156,8 +161,9 @@ static int run_command(int argc, char **argv) {
          .list = &files},
         {"--max-nodes", "N", "with --epd, skip counts above this", .integer = &run.max_nodes,
          .min = 1, .max = INT64_MAX},
-        {"--accel", "KIND", "count on the host (none, the default), or on a core: model or sim",
+        {"--accel", "KIND", "count on the host (none, the default), or on cores: model, sim or usb",
          .text = &accelerator},
+        SERIAL_FLAG(serials),
         {"--json", NULL, "end with the totals as one JSON object", .on = &as_json},
         {0},
     };
@@ -175,7 +181,7 @@ static int run_command(int argc, char **argv) {
     if (run.depth == NO_DEPTH)
         run.depth = has_files ? PERFT_DEPTH_MAX : DEFAULT_DEPTH;
     error_message error;
-    status opened = open_cores(accelerator, &run.cores, &error);
+    status opened = open_cores(accelerator, serials, &run.cores, &error);
     if (opened != STATUS_OK)
         return cli_fail(opened, &error);
 

@@ -1,39 +1,12 @@
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/clock.h"
-#include "base/text.h"
 #include "chess/notation.h"
 #include "cli/command.h"
 #include "cli/engine_flags.h"
 #include "cli/search_output.h"
 
 enum { DEFAULT_MOVETIME_MS = 5000, SHOWN_PLIES = 10 };
-
-/* Takes "12.Nf3", "12...Nf6" and "12." alike. */
-static const char *skip_move_number(const char *word) {
-    size_t digits = strspn(word, "0123456789");
-    return word[digits] == '.' ? word + digits + strspn(word + digits, ".") : word;
-}
-
-static status play_moves(game_state *game, const char *moves, error_message *error) {
-    char *copy = strdup(moves);
-    if (!copy)
-        return error_set(error, STATUS_FAILED, "out of memory");
-    status result = STATUS_OK;
-    char *cursor = copy;
-    for (const char *word; result == STATUS_OK && (word = text_next_word(&cursor));) {
-        chess_move move;
-        word = skip_move_number(word);
-        if (*word && (result = notation_parse(&game->pos, word, &move, error)) == STATUS_OK)
-            game_play(game, move);
-    }
-    free(copy);
-    return result == STATUS_OK
-               ? STATUS_OK
-               : error_prefix(error, result, "--moves, at move %" PRIu32 ": ", game->pos.fullmove);
-}
 
 static void print_iteration(void *start, const search_report *report) {
     char score[SCORE_TEXT_BYTES];
@@ -53,6 +26,11 @@ static void print_summary(const position *pos, const search_result *result) {
     chess_move move = search_best_move(result);
     if (!move) {
         printf("\nNo legal move: %s.\n", pos->checkers ? "checkmate" : "stalemate");
+        return;
+    }
+    if (result->is_from_book) {
+        printf("\nBook move: %s (%s)\n", notation_san(pos, move, san),
+               notation_uci(move, coordinates));
         return;
     }
     double seconds = (double)best->elapsed_ns / NS_PER_SECOND;
@@ -79,6 +57,9 @@ static void print_json(const search_result *result) {
         json_string(&json, NULL, notation_uci(best->pv.moves[i], text));
     json_close_array(&json);
     json_int(&json, "ranks", result->ranks);
+    json_bool(&json, "book", result->is_from_book);
+    if (result->news.text[0])
+        json_string(&json, "news", result->news.text);
     output_counters_json(&json, &best->counters, seconds);
     json_open_array(&json, "by_rank");
     for (int rank = 0; rank < result->ranks; rank++) {
@@ -100,6 +81,7 @@ static int search(engine *player, game_state *game, const search_limits *limits,
         engine_search(player, game, limits, as_json ? NULL : &listener, &result, &error);
     if (outcome != STATUS_OK)
         return cli_fail(outcome, &error);
+    cli_note(&result.news);
     if (as_json)
         print_json(&result);
     else
@@ -126,17 +108,11 @@ static int run(int argc, char **argv) {
                           "if none is given. Scores are in pawns, for the side to move.",
                           flags, engine_flags_start(&shared), NULL};
     int exit_status;
-    position start;
+    game_state game;
     if (!flags_parse(&syntax, argc, argv, &exit_status))
         return exit_status;
-    if (!cli_read_fen(fen, &start))
+    if (!cli_read_game(fen, moves, &game))
         return EXIT_BAD_INPUT;
-    game_state game;
-    game_start(&game, &start);
-    error_message error;
-    status played = play_moves(&game, moves, &error);
-    if (played != STATUS_OK)
-        return cli_fail(played, &error);
 
     engine *player = engine_flags_open(&shared, &exit_status);
     if (!player)

@@ -9,6 +9,7 @@
 #include "cli/flags.h"
 #include "cli/json.h"
 #include "cli/tune_core.h"
+#include "cli/tune_highlander.h"
 #include "tune/regression.h"
 
 enum { SEED_MAX = 1000000000, GAMES_MAX = 100000000, REPORT_SECONDS = 10 };
@@ -288,26 +289,11 @@ static const cli_command methods[] = {
     {"regression", "fit the weights to the results of games", run_regression},
     {"selfplay", "play games for regression to learn from", run_selfplay},
     {"core", "fit the search core's evaluation to the host's", tune_core_run},
+    {"highlander", "evolve chosen weights or search margins by games", tune_highlander_run},
 };
 
 static int run_tune(int argc, char **argv) {
-    if (argc < 2) {
-        return cli_bad_input("name a method, such as 'zaffre tune regression'; --help lists them");
-    }
-    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
-        puts("usage: zaffre tune METHOD [options]\n\nEach method has --help and --json.\n");
-        for (int index = 0; index < COUNT_OF(methods); index++) {
-            printf("  %-12s %s\n", methods[index].name, methods[index].summary);
-        }
-        return EXIT_DONE;
-    }
-    for (int index = 0; index < COUNT_OF(methods); index++) {
-        if (strcmp(argv[1], methods[index].name) == 0) {
-            return methods[index].run(argc - 1, argv + 1);
-        }
-    }
-    return cli_bad_input("no tuning method is called '%s'; 'zaffre tune --help' lists them",
-                         argv[1]);
+    return cli_run_subcommand("tune", "tuning method", methods, COUNT_OF(methods), argc, argv);
 }
 
 const cli_command cmd_tune = {"tune", "fit the evaluation's weights", run_tune};

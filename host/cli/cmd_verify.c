@@ -7,7 +7,7 @@
 #include "chess/fen.h"
 #include "chess/notation.h"
 #include "cli/command.h"
-#include "cli/flags.h"
+#include "cli/engine_flags.h"
 #include "cli/json.h"
 
 static void print_result(const char *name, const accel_result *result) {
@@ -51,7 +51,11 @@ static void print_json(const verify_report *report, int64_t seed, double seconds
 static int run(int argc, char **argv) {
     verify_config config = {.jobs = 1000, .seed = 1};
     bool json = false;
+    const char *kind_name = "sim";
+    const char *serials = NULL;
     const flag flags[] = {
+        {"--accel", "KIND", "what to check: sim (default) or usb", .text = &kind_name},
+        SERIAL_FLAG(serials),
         {"--jobs", "N", "how many jobs to compare (default 1000)", .integer = &config.jobs,
          .min = 1, .max = INT64_MAX},
         {"--seed", "S", "picks the jobs (default 1)", .integer = &config.seed, .max = INT64_MAX},
@@ -62,8 +66,9 @@ static int run(int argc, char **argv) {
     };
     const flag_syntax syntax = {
         .usage = "verify [options]",
-        .description = "Gives the same random jobs to the simulated search core and to its C "
-                       "model, and compares their scores, moves, nodes and cycles.",
+        .description =
+            "Gives the same random jobs to the simulated search core, or to a board, and to the C "
+            "model, and compares their scores, moves, nodes and cycles.",
         .flags = flags,
     };
     int exit_status;
@@ -73,14 +78,21 @@ static int run(int argc, char **argv) {
     int64_t start_ns = clock_now_ns(clock_real());
     verify_report report;
     error_message error;
-    status result = verify_run(&config, &report, &error);
+    accel_kind kind;
+    if (accel_kind_parse(kind_name, &kind, &error) != STATUS_OK || kind < ACCEL_SIM)
+        return cli_bad_input("verify checks sim or usb against the model, not '%s'", kind_name);
+    config.on_boards = kind == ACCEL_USB;
+    status result = cli_read_serials(serials, &config.usb, &error);
+    if (result == STATUS_OK)
+        result = verify_run(&config, &report, &error);
     if (result != STATUS_OK)
         return cli_fail(result, &error);
+    cli_note(&report.news);
     double seconds = clock_seconds_since(clock_real(), start_ns);
 
     char command[100];
-    snprintf(command, sizeof command, "zaffre verify --seed %" PRId64 " --jobs %" PRId64,
-             report.first.seed, report.first.jobs);
+    snprintf(command, sizeof command, "zaffre verify%s --seed %" PRId64 " --jobs %" PRId64,
+             config.on_boards ? " --accel usb" : "", report.first.seed, report.first.jobs);
     if (report.mismatches)
         print_mismatch(&report.first, command);
     printf("%" PRId64 " jobs, %" PRId64 " mismatches; %" PRIu64 " nodes in %" PRIu64

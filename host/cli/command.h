@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
-#include "chess/position.h"
+#include "chess/game.h"
 
 enum { EXIT_DONE = 0, EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
@@ -26,3 +26,10 @@ void cli_note(const error_message *note);
 
 /* Reads a --fen value, NULL being the start position, and prints any note or error. */
 bool cli_read_fen(const char *fen, position *pos);
+
+/* The same, and then plays a --moves value. */
+bool cli_read_game(const char *fen, const char *moves, game_state *game);
+
+/* Runs the one of `choices` that argv[1] names. `noun` says what they are. */
+int cli_run_subcommand(const char *parent, const char *noun, const cli_command *choices, int count,
+                       int argc, char **argv);

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "cli/command.h"
+#include "engine/level.h"
 
 const flag *engine_flags_start(engine_flags *flags) {
     engine_options defaults = engine_default_options();
@@ -14,8 +15,10 @@ const flag *engine_flags_start(engine_flags *flags) {
         .hash_mb = defaults.hash_mb,
         .job_depth = defaults.search.job_depth,
         .table = {
-            {"--accel", "KIND", "the search cores: none (default), model (in C) or sim (the RTL)",
+            {"--accel", "KIND",
+             "the search cores: none (default), model (in C), sim (the RTL) or usb (boards)",
              .text = &flags->accel},
+            SERIAL_FLAG(flags->serials),
             {"--ranks", "N", "MPI ranks to start, one for each CPU core (default 1)",
              .integer = &flags->ranks, .min = 1, .max = RANKS_MAX},
             {"--cores", "N", "search cores for each rank (default 1)", .integer = &flags->cores,
@@ -27,6 +30,12 @@ const flag *engine_flags_start(engine_flags *flags) {
              .min = 1, .max = HASH_MAX_MB},
             {"--weights", "FILE", "evaluation weights (default: the compiled-in ones)",
              .text = &flags->weights},
+            {"--book", "FILE", "play from this Polyglot book, or from the built-in one: default",
+             .text = &flags->book},
+            {"--syzygy", "PATH", "folders of endgame tables, with colons between",
+             .text = &flags->syzygy},
+            {"--elo", "N", "play at this level, from 1000 to 2800 (default: full strength)",
+             .integer = &flags->elo, .min = LEVEL_ELO_MIN, .max = LEVEL_ELO_MAX},
             {"--plain", NULL,
              "no pruning, extension or hash cut-off, so that the score is plain minimax's",
              .on = &flags->plain},
@@ -45,20 +54,34 @@ static status apply_setting(engine_options *options, const char *setting, error_
     return engine_options_set(options, text_trim(name), equals + 1, error);
 }
 
-engine *engine_flags_open(const engine_flags *flags, int *exit_status) {
-    engine_options options = engine_default_options();
-    options.ranks = (int)flags->ranks;
-    options.cores = (int)flags->cores;
-    options.hash_mb = (int)flags->hash_mb;
-    options.search.job_depth = (int)flags->job_depth;
+status engine_flags_read(const engine_flags *flags, engine_options *options, error_message *error) {
+    *options = engine_default_options();
+    options->ranks = (int)flags->ranks;
+    options->cores = (int)flags->cores;
+    options->hash_mb = (int)flags->hash_mb;
+    options->search.job_depth = (int)flags->job_depth;
     if (flags->plain)
-        options.search.use = search_plain_techniques();
+        options->search.use = search_plain_techniques();
+    status result = accel_kind_parse(flags->accel, &options->accelerator, error);
+    if (result == STATUS_OK && flags->serials)
+        result = engine_options_set(options, "BoardSerial", flags->serials, error);
+    options->own_book = flags->book != NULL;
+    options->limits_strength = flags->elo > 0;
+    options->elo = flags->elo ? (int)flags->elo : options->elo;
+    if (result == STATUS_OK && flags->book && strcmp(flags->book, "default") != 0)
+        result = engine_options_set(options, "BookFile", flags->book, error);
+    if (result == STATUS_OK && flags->syzygy)
+        result = engine_options_set(options, "SyzygyPath", flags->syzygy, error);
+    for (int i = 0; i < flags->settings.count && result == STATUS_OK; i++)
+        result = apply_setting(options, flags->settings.items[i], error);
+    return result;
+}
 
+engine *engine_flags_open(const engine_flags *flags, int *exit_status) {
+    engine_options options;
     error_message error;
     engine *opened = NULL;
-    status result = accel_kind_parse(flags->accel, &options.accelerator, &error);
-    for (int i = 0; i < flags->settings.count && result == STATUS_OK; i++)
-        result = apply_setting(&options, flags->settings.items[i], &error);
+    status result = engine_flags_read(flags, &options, &error);
     if (result == STATUS_OK)
         result = engine_open_as_launched(&options, &opened, &error);
     if (result == STATUS_OK && flags->weights)
@@ -75,4 +98,11 @@ search_limits limit_flags_read(limit_flags given, limit_flags otherwise) {
     return (search_limits){.depth = (int)chosen.depth,
                            .movetime_ms = chosen.movetime_ms,
                            .nodes = (uint64_t)chosen.nodes};
+}
+
+status cli_read_serials(const char *serials, usb_config *usb, error_message *error) {
+    engine_options options = engine_default_options();
+    status result = engine_options_set(&options, "BoardSerial", serials ? serials : "", error);
+    memcpy(usb->serials, options.board_serials, sizeof usb->serials);
+    return result;
 }

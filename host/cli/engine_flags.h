@@ -3,12 +3,22 @@
 #include "cli/flags.h"
 #include "engine/engine.h"
 
-enum { ENGINE_FLAG_COUNT = 9 };
+enum { ENGINE_FLAG_COUNT = 13 };
+
+#define SERIAL_FLAG(target)                                                                        \
+    {                                                                                              \
+        "--serial", "LIST", "the boards' USB serial numbers (default: every ULX3S)",               \
+            .text = &(target)                                                                      \
+    }
+
+/* For a command that opens cores with no engine. `serials` may be NULL. */
+status cli_read_serials(const char *serials, usb_config *usb, error_message *error);
 
 typedef struct {
     const char *accel;
-    const char *weights;
-    int64_t ranks, cores, hash_mb, job_depth;
+    const char *serials;
+    const char *weights, *book, *syzygy;
+    int64_t ranks, cores, hash_mb, job_depth, elo;
     bool plain;
     flag_list settings;
     flag table[ENGINE_FLAG_COUNT]; /* points into this struct, which must not move */
@@ -16,6 +26,9 @@ typedef struct {
 
 /* Sets the defaults, and returns the table for flag_syntax.more_flags. */
 const flag *engine_flags_start(engine_flags *flags);
+
+/* All but the weights. */
+status engine_flags_read(const engine_flags *flags, engine_options *options, error_message *error);
 
 /* Returns NULL if the command should end with *exit_status: after printing an error, or because
  * this process was a launcher's helping rank, and its work is done. */

@@ -40,7 +40,8 @@ static void print_flags(const flag *flags) {
 }
 
 static void print_help(const flag_syntax *syntax) {
-    printf("usage: zaffre %s\n\n", syntax->usage);
+    bool names_program = strncmp(syntax->usage, "zaffre", strlen("zaffre")) == 0;
+    printf("usage: %s%s\n\n", names_program ? "" : "zaffre ", syntax->usage);
     print_wrapped(syntax->description, 0, 0);
     printf("\noptions:\n");
     print_flags(syntax->flags);

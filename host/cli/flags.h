@@ -24,7 +24,7 @@ typedef struct {
 } flag;
 
 typedef struct {
-    const char *usage;       /* after "zaffre ", such as "suite FILE.epd [options]" */
+    const char *usage;       /* after any "zaffre ", such as "suite FILE.epd [options]" */
     const char *description; /* a paragraph */
     const flag *flags;       /* ended by one with no name */
     const flag *more_flags;  /* a second table, or NULL */

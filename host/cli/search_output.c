@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/clock.h"
 #include "chess/notation.h"
 
 char *output_score(int score, char text[SCORE_TEXT_BYTES]) {
@@ -26,10 +27,19 @@ void output_variation(const position *start, const variation *pv, int max_plies)
     }
 }
 
+static double percent(double part, double whole) {
+    return whole > 0 ? 100 * part / whole : 0;
+}
+
 static void print_row(const char *name, const search_counters *counters) {
-    printf("%5s %13" PRIu64 " %13" PRIu64 " %10" PRIu64 " %10d %10" PRIu64 "\n", name,
-           counters->host_nodes, counters->chip_nodes, counters->chip_jobs,
-           counters->most_jobs_in_flight, counters->splits);
+    double nodes = (double)counters->host_nodes;
+    printf("%5s %12" PRIu64 " %12" PRIu64 " %9" PRIu64 " %8d %8" PRIu64 " %9" PRIu64
+           " %4.0f%% %7.0f%% %9.0f%%\n",
+           name, counters->host_nodes, counters->chip_nodes, counters->chip_jobs,
+           counters->most_jobs_in_flight, counters->splits, counters->messages,
+           percent((double)counters->busy_ns, (double)(counters->busy_ns + counters->idle_ns)),
+           percent((double)counters->scouted_nodes, nodes),
+           percent((double)counters->cancelled_nodes, nodes));
 }
 
 static double cycles_per_node(const search_counters *counters) {
@@ -42,8 +52,8 @@ void output_division(const search_counters *by_rank, int ranks) {
         search_counters_add(&total, &by_rank[rank]);
     if (ranks == 1 && total.chip_jobs == 0)
         return;
-    printf("\n%5s %13s %13s %10s %10s %10s\n", "rank", "host nodes", "core nodes", "jobs",
-           "at once", "splits");
+    puts("\n rank   host nodes   core nodes      jobs  at once   splits  messages  busy  scouted  "
+         "cancelled");
     for (int rank = 0; rank < ranks; rank++) {
         char name[16];
         snprintf(name, sizeof name, "%d", rank);
@@ -52,7 +62,7 @@ void output_division(const search_counters *by_rank, int ranks) {
     if (ranks > 1)
         print_row("all", &total);
     if (total.chip_jobs)
-        printf("\nThe cores searched %.1f%% of the nodes, at %.1f cycles per node (simulated).\n",
+        printf("\nThe cores searched %.1f%% of the nodes, at %.1f cycles per node.\n",
                100.0 * (double)total.chip_nodes / (double)search_nodes(&total),
                cycles_per_node(&total));
 }
@@ -68,4 +78,10 @@ void output_counters_json(json_writer *json, const search_counters *counters, do
     json_count(json, "chip_cycles", counters->chip_cycles);
     json_real(json, "cycles_per_node", cycles_per_node(counters));
     json_int(json, "most_jobs_in_flight", counters->most_jobs_in_flight);
+    json_count(json, "table_hits", counters->table_hits);
+    json_count(json, "messages", counters->messages);
+    json_count(json, "scouted_nodes", counters->scouted_nodes);
+    json_count(json, "cancelled_nodes", counters->cancelled_nodes);
+    json_real(json, "busy_seconds", (double)counters->busy_ns / NS_PER_SECOND);
+    json_real(json, "idle_seconds", (double)counters->idle_ns / NS_PER_SECOND);
 }

@@ -9,7 +9,7 @@
 
 enum { TAG_SEARCH = 1, TAG_ORDER };
 enum {
-    OUTBOX_SLOTS = 64,
+    OUTBOX_SLOTS = 512,
     /* MPI's own waiting spins. A nap grows with the time already waited, up to a limit. */
     NAP_SHARE_OF_WAIT = 64,
     NAP_MIN_NS = 50 * NS_PER_US,
@@ -36,6 +36,7 @@ struct cluster {
     unsigned next_slot;
     uint64_t received;
     uint64_t *sent; /* to each rank */
+    int *host_leaders;
 };
 
 struct shared_memory {
@@ -63,6 +64,11 @@ static void send_message(transport *link, int to, const void *message, size_t le
     ranks->sent[to]++;
 }
 
+static void await_message(cluster *ranks) {
+    MPI_Irecv(ranks->inbox.bytes, sizeof ranks->inbox.bytes, MPI_BYTE, MPI_ANY_SOURCE, TAG_SEARCH,
+              MPI_COMM_WORLD, &ranks->inbox.request);
+}
+
 static bool receive_message(transport *link, int *from, void *message) {
     cluster *ranks = (cluster *)link;
     MPI_Status envelope;
@@ -75,7 +81,7 @@ static bool receive_message(transport *link, int *from, void *message) {
     memcpy(message, ranks->inbox.bytes, (size_t)length);
     *from = envelope.MPI_SOURCE;
     ranks->received++;
-    MPI_Start(&ranks->inbox.request);
+    await_message(ranks);
     return true;
 }
 
@@ -85,7 +91,9 @@ cluster *cluster_join(const time_source *clock) {
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     cluster *ranks = calloc(1, sizeof *ranks);
     uint64_t *sent = calloc((size_t)size, sizeof *sent);
-    if (!ranks || !sent) {
+    int *host_leaders = calloc((size_t)size, sizeof *host_leaders);
+    if (!ranks || !sent || !host_leaders) {
+        free(host_leaders);
         free(ranks);
         free(sent);
         return NULL;
@@ -97,11 +105,13 @@ cluster *cluster_join(const time_source *clock) {
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &ranks->host);
     MPI_Comm_rank(ranks->host, &ranks->rank_on_host);
     MPI_Comm_size(ranks->host, &ranks->ranks_on_host);
+    int leader = ranks->link.rank;
+    MPI_Bcast(&leader, 1, MPI_INT, 0, ranks->host);
+    MPI_Allgather(&leader, 1, MPI_INT, host_leaders, 1, MPI_INT, MPI_COMM_WORLD);
+    ranks->link.host_leaders = ranks->host_leaders = host_leaders;
     for (int i = 0; i < OUTBOX_SLOTS; i++)
         ranks->outbox[i].request = MPI_REQUEST_NULL;
-    MPI_Recv_init(ranks->inbox.bytes, sizeof ranks->inbox.bytes, MPI_BYTE, MPI_ANY_SOURCE,
-                  TAG_SEARCH, MPI_COMM_WORLD, &ranks->inbox.request);
-    MPI_Start(&ranks->inbox.request);
+    await_message(ranks);
     return ranks;
 }
 
@@ -112,12 +122,11 @@ static void drain(cluster *ranks) {
     MPI_Reduce_scatter_block(ranks->sent, &expected, 1, MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
     for (int from; ranks->received < expected;)
         receive_message(&ranks->link, &from, message);
+    /* One more ends the receive that is always posted. SimGrid cannot cancel it. */
+    send_message(&ranks->link, ranks->link.rank, "", 1);
+    MPI_Wait(&ranks->inbox.request, MPI_STATUS_IGNORE);
     for (int i = 0; i < OUTBOX_SLOTS; i++)
         MPI_Wait(&ranks->outbox[i].request, MPI_STATUS_IGNORE);
-    MPI_Cancel(&ranks->inbox.request);
-    MPI_Wait(&ranks->inbox.request, MPI_STATUS_IGNORE);
-
-    MPI_Request_free(&ranks->inbox.request);
 }
 
 void cluster_leave(cluster *ranks) {
@@ -125,6 +134,7 @@ void cluster_leave(cluster *ranks) {
     MPI_Comm_free(&ranks->host);
     MPI_Finalize();
     free(ranks->sent);
+    free(ranks->host_leaders);
     free(ranks);
 }
 
@@ -134,6 +144,14 @@ transport *cluster_transport(cluster *ranks) {
 
 bool cluster_leads_host(const cluster *ranks) {
     return ranks->rank_on_host == 0;
+}
+
+int cluster_rank_on_host(const cluster *ranks) {
+    return ranks->rank_on_host;
+}
+
+int cluster_ranks_on_host(const cluster *ranks) {
+    return ranks->ranks_on_host;
 }
 
 void cluster_give_order(cluster *ranks, const void *order, size_t bytes) {
@@ -170,6 +188,18 @@ status cluster_agree(cluster *ranks, status own, error_message *error) {
     MPI_Bcast(&own, sizeof own, MPI_BYTE, first, MPI_COMM_WORLD);
     MPI_Bcast(error, sizeof *error, MPI_BYTE, first, MPI_COMM_WORLD);
     return first == 0 ? own : error_prefix(error, own, "rank %d: ", first);
+}
+
+void cluster_sum(cluster *ranks, double *values, int count) {
+    (void)ranks;
+    MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+}
+
+bool cluster_any(cluster *ranks, bool own) {
+    (void)ranks;
+    int any;
+    MPI_Allreduce(&(int){own}, &any, 1, MPI_INT, MPI_LOR, MPI_COMM_WORLD);
+    return any;
 }
 
 /* A window is a file in /dev/shm, and MPI ends every rank if there is no room for it. */

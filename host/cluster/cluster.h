@@ -28,6 +28,9 @@ void cluster_broadcast(cluster *ranks, void *data, size_t bytes);
 /* Gives every rank the status and message of the first that failed. */
 status cluster_agree(cluster *ranks, status own, error_message *error);
 
+bool cluster_any(cluster *ranks, bool own);
+void cluster_sum(cluster *ranks, double *values, int count);
+
 /* Memory that the ranks of one host share. */
 typedef struct shared_memory shared_memory;
 
@@ -37,3 +40,5 @@ void *cluster_shared_address(const shared_memory *memory);
 
 /* True for one rank on each host. Not collective. */
 bool cluster_leads_host(const cluster *ranks);
+int cluster_rank_on_host(const cluster *ranks);
+int cluster_ranks_on_host(const cluster *ranks);

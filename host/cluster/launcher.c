@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/installed.h"
 
 enum { START_TIMEOUT_SECONDS = 120, START_POLL_MS = 20, STOP_GRACE_MS = 3000 };
 enum { FOLDER_MAX_BYTES = 80 };
@@ -32,17 +33,43 @@ static status socket_failure(const char *path, error_message *error) {
     return error_set(error, STATUS_FAILED, "cannot use the socket %s: %s", path, strerror(errno));
 }
 
+typedef struct {
+    char program[PATH_MAX], count[16];
+    const char *argv[PROCESS_MAX_WORDS + 1];
+} mpirun_line;
+
+static bool compose(mpirun_line *line, int rank_count, const char *command,
+                    const char *const *arguments) {
+    const char *first[] = {"mpirun", "--oversubscribe", "--bind-to",   "none",
+                           "-n",     line->count,       line->program, command};
+    installed_program(line->program);
+    snprintf(line->count, sizeof line->count, "%d", rank_count);
+    memcpy(line->argv, first, sizeof first);
+    size_t count = sizeof first / sizeof *first;
+    while (*arguments && count < PROCESS_MAX_WORDS)
+        line->argv[count++] = *arguments++;
+    line->argv[count] = NULL;
+    return !*arguments;
+}
+
+status launcher_become(int rank_count, const char *command, char **arguments,
+                       error_message *error) {
+    mpirun_line line;
+    if (!compose(&line, rank_count, command, (const char *const *)arguments))
+        return error_set(error, STATUS_BAD_INPUT, "more than the limit of %d arguments",
+                         PROCESS_MAX_WORDS);
+    for (const char *const *setting = mpirun_environment; *setting; setting++)
+        putenv((char *)*setting);
+    execvp(line.argv[0], (char *const *)line.argv);
+    return error_set(error, STATUS_FAILED,
+                     "several ranks need Open MPI (the package openmpi-bin): %s", strerror(errno));
+}
+
 static status start_mpirun(int rank_count, const char *socket_path, process **mpirun,
                            error_message *error) {
-    char program[PATH_MAX];
-    /* If the file was replaced since we started, only /proc still has this version. */
-    if (!realpath("/proc/self/exe", program))
-        snprintf(program, sizeof program, "/proc/%ld/exe", (long)getpid());
-    char count[16];
-    snprintf(count, sizeof count, "%d", rank_count);
-    const char *argv[] = {"mpirun", "--oversubscribe", "--bind-to", "none",      "-n",
-                          count,    program,           "rank",      socket_path, NULL};
-    process_options options = {.argv = argv,
+    mpirun_line line;
+    compose(&line, rank_count, "rank", (const char *[]){socket_path, NULL});
+    process_options options = {.argv = line.argv,
                                .environment = mpirun_environment,
                                .input = STREAM_NULL,
                                .output = STREAM_NULL,

@@ -14,6 +14,10 @@ typedef struct {
 status launcher_start(int rank_count, launched_ranks *ranks, error_message *error);
 void launcher_stop(launched_ranks *ranks);
 
+/* Replaces this process by mpirun, with ranks that run `zaffre COMMAND ARGUMENTS...`. Returns only
+ * if it cannot. */
+status launcher_become(int rank_count, const char *command, char **arguments, error_message *error);
+
 /* Rank 0's end. */
 status launcher_connect(const char *path, int *connected, error_message *error);
 

@@ -2,9 +2,13 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 
 #include "chess/movegen.h"
+#include "engine/level.h"
 #include "engine/remote.h"
+#include "eval/weights.h"
+#include "knowledge/book.h"
 
 /* Exactly one of `local` and `launched` is in use. */
 struct engine {
@@ -13,12 +17,25 @@ struct engine {
     bool has_fixed_ranks; /* a launcher outside chose them */
     team *local;
     launched_ranks launched;
+    book *openings; /* NULL while it is not used */
+    rng random;
+    uint64_t persona; /* a level's seed, for this game */
 };
 
 static status configure_in_place(engine *self, const engine_options *options,
                                  const eval_weights *weights, error_message *error) {
-    return self->local ? team_configure(self->local, options, weights, error)
-                       : remote_configure(&self->launched, options, weights, error);
+    eval_weights *distorted = options->limits_strength ? malloc(sizeof *distorted) : NULL;
+    if (options->limits_strength && !distorted)
+        return error_set(error, STATUS_FAILED, "out of memory for the weights");
+    if (distorted) {
+        *distorted = *weights;
+        level_distort(options->elo, self->persona, distorted);
+        weights = distorted;
+    }
+    status result = self->local ? team_configure(self->local, options, weights, error)
+                                : remote_configure(&self->launched, options, weights, error);
+    free(distorted);
+    return result;
 }
 
 static void dismiss(engine *self) {
@@ -30,7 +47,7 @@ static void dismiss(engine *self) {
 /* The old ranks go only once the new ones are ready. */
 static status replace_ranks(engine *self, const engine_options *options,
                             const eval_weights *weights, error_message *error) {
-    engine fresh = {.launched.socket = -1};
+    engine fresh = {.launched.socket = -1, .persona = self->persona};
     status result = options->ranks == 1 ? team_open(false, &fresh.local, error)
                                         : launcher_start(options->ranks, &fresh.launched, error);
     if (result == STATUS_OK)
@@ -61,6 +78,20 @@ static status apply(engine *self, const engine_options *options, const eval_weig
     return replace_ranks(self, options, weights, error);
 }
 
+static void reseed(engine *self, int seed) {
+    self->random.state = (uint64_t)seed;
+    if (seed == 0 && getrandom(&self->random.state, sizeof self->random.state, 0) < 0)
+        self->random.state = (uint64_t)clock_now_ns(clock_real());
+    self->persona = rng_next(&self->random);
+}
+
+/* A named book is opened even while it is not used, so that a wrong name is reported at once. */
+static status open_book(const engine_options *options, book **opened, error_message *error) {
+    return *options->book_path || options->own_book
+               ? book_open(*options->book_path ? options->book_path : NULL, opened, error)
+               : STATUS_OK;
+}
+
 static status open_engine(const engine_options *options, bool join, engine **opened,
                           error_message *error) {
     engine *self = calloc(1, sizeof *self);
@@ -70,6 +101,9 @@ static status open_engine(const engine_options *options, bool join, engine **ope
     status result = join ? team_open(true, &self->local, error) : STATUS_OK;
     if (result == STATUS_OK && join)
         self->options.ranks = team_size(self->local);
+    reseed(self, options->seed);
+    if (result == STATUS_OK)
+        result = open_book(options, &self->openings, error);
     if (result == STATUS_OK)
         result = engine_load_weights(self, NULL, error);
     if (result != STATUS_OK) {
@@ -93,6 +127,7 @@ void engine_close(engine *self) {
     if (!self)
         return;
     dismiss(self);
+    book_close(self->openings);
     free(self->weights);
     free(self);
 }
@@ -102,9 +137,17 @@ const engine_options *engine_current_options(const engine *self) {
 }
 
 status engine_configure(engine *self, const engine_options *options, error_message *error) {
-    status result = apply(self, options, self->weights, error);
+    book *openings = NULL;
+    status result = open_book(options, &openings, error);
+    if (result == STATUS_OK && options->seed != self->options.seed)
+        reseed(self, options->seed);
     if (result == STATUS_OK)
+        result = apply(self, options, self->weights, error);
+    book_close(result == STATUS_OK ? self->openings : openings);
+    if (result == STATUS_OK) {
         self->options = *options;
+        self->openings = openings;
+    }
     return result;
 }
 
@@ -133,6 +176,10 @@ status engine_prepare(engine *self, error_message *error) {
 
 status engine_new_game(engine *self, error_message *error) {
     status result = engine_prepare(self, error);
+    if (result == STATUS_OK && self->options.limits_strength) {
+        self->persona = rng_next(&self->random);
+        result = configure_in_place(self, &self->options, self->weights, error);
+    }
     if (result == STATUS_OK && self->local)
         team_new_game(self->local);
     else if (result == STATUS_OK)
@@ -151,8 +198,32 @@ static void choose_any_move(const game_state *game, const search_limits *limits,
     best->pv = (variation){1, {is_restricted ? limits->moves[0] : moves[0]}};
 }
 
+/* Analysis, which has no limit or wants several lines or certain moves, gets no book move. */
+static chess_move consult_book(engine *self, const game_state *game, const search_limits *limits) {
+    bool is_play = (limits->has_clock || limits->movetime_ms || limits->depth || limits->nodes) &&
+                   !limits->mate_moves && !limits->move_count && self->options.search.multi_pv == 1;
+    chess_move move = self->options.own_book && is_play
+                          ? book_pick(self->openings, &game->pos, game->last_move, &self->random)
+                          : MOVE_NONE;
+    game_state after = *game;
+    if (move)
+        game_play(&after, move);
+    return game_check_ending(&after) == GAME_REPETITION ? MOVE_NONE : move;
+}
+
 status engine_search(engine *self, const game_state *game, const search_limits *limits,
                      const search_listener *listener, search_result *result, error_message *error) {
+    chess_move known = consult_book(self, game, limits);
+    if (known) {
+        *result = (search_result){.best = {.line_number = 1, .pv = {1, {known}}},
+                                  .ranks = self->options.ranks,
+                                  .is_from_book = true};
+        return STATUS_OK;
+    }
+    search_limits lowered = *limits;
+    if (self->options.limits_strength)
+        level_limit(self->options.elo, &lowered);
+    limits = &lowered;
     status outcome = engine_prepare(self, error);
     if (outcome != STATUS_OK)
         *result = (search_result){0};

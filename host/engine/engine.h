@@ -20,12 +20,14 @@ void engine_close(engine *self); /* takes NULL */
 
 const engine_options *engine_current_options(const engine *self);
 
-/* If these fail, the engine is as it was. */
+/* If these fail, the engine is as it was, but that boards it let go of for others stay closed until
+ * it is next configured. */
 status engine_configure(engine *self, const engine_options *options, error_message *error);
 status engine_use_weights(engine *self, const eval_weights *weights, error_message *error);
 status engine_load_weights(engine *self, const char *path, error_message *error); /* NULL: ours */
 
-/* Forgets all that earlier searches found. On one rank, what follows is then repeatable. */
+/* Forgets all that earlier searches found. On one rank, and with a `seed` for any book or
+ * level, what follows is then repeatable. */
 status engine_new_game(engine *self, error_message *error);
 
 /* Starts the ranks again if they were lost, so that the next search need not. */

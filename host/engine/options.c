@@ -1,11 +1,11 @@
 #include "engine/options.h"
 
 #include <stddef.h>
-#include <strings.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "base/util.h"
-#include "search/search.h"
+#include "engine/level.h"
 
 #define ACCELERATOR_OPTION "Accelerator"
 #define BOARD_OPTION "VirtualBoard"
@@ -14,35 +14,53 @@ static const struct {
     const char *name;
     size_t offset;
     int min, max;
-} numbers[] = {
-    {"Threads", offsetof(engine_options, ranks), 1, RANKS_MAX},
-    {"Hash", offsetof(engine_options, hash_mb), 1, HASH_MAX_MB},
-    {"MultiPV", offsetof(engine_options, search.multi_pv), 1, MOVES_MAX},
-    {"Move Overhead", offsetof(engine_options, search.move_overhead_ms), 0, 60000},
-    {"Cores", offsetof(engine_options, cores), 1, ACCEL_CORES_MAX},
-    {"BoardMHz", offsetof(engine_options, board_mhz), 1, 1000},
-    {"BoardSlots", offsetof(engine_options, board_slots), 1, ACCEL_SLOTS},
-    {"NodeNanoseconds", offsetof(engine_options, search.node_ns), 0, 1000000},
-    {"JobDepth", offsetof(engine_options, search.job_depth), 0, JOB_DEPTH_MAX},
+} numbers[] = {{"Threads", offsetof(engine_options, ranks), 1, RANKS_MAX},
+               {"Hash", offsetof(engine_options, hash_mb), 1, HASH_MAX_MB},
+               {"MultiPV", offsetof(engine_options, search.multi_pv), 1, MOVES_MAX},
+               {"Move Overhead", offsetof(engine_options, search.move_overhead_ms), 0, 60000},
+               {"Cores", offsetof(engine_options, cores), 1, ACCEL_CORES_MAX},
+               {"BoardMHz", offsetof(engine_options, board_mhz), 1, 1000},
+               {"BoardSlots", offsetof(engine_options, board_slots), 1, ACCEL_SLOTS},
+               {"NodeNanoseconds", offsetof(engine_options, search.node_ns), 0, 1000000},
+               {"JobDepth", offsetof(engine_options, search.job_depth), 0, JOB_DEPTH_MAX},
+               {"UCI_Elo", offsetof(engine_options, elo), LEVEL_ELO_MIN, LEVEL_ELO_MAX},
+               {"Seed", offsetof(engine_options, seed), 0, INT32_MAX},
+#define X(index, name, value)                                                                      \
+    {name, offsetof(engine_options, search.use.margins[index]), SEARCH_MARGIN_MIN,                 \
+     SEARCH_MARGIN_MAX},
+               SEARCH_MARGINS(X)
+#undef X
 };
 
 static const struct {
     const char *name;
     size_t offset;
 } switches[] = {{"Ponder", offsetof(engine_options, ponder)},
+                {"OwnBook", offsetof(engine_options, own_book)},
+                {"UCI_LimitStrength", offsetof(engine_options, limits_strength)},
 #define X(field, name, on) {name, offsetof(engine_options, search.use.field)},
                 SEARCH_TECHNIQUES(X)
 #undef X
 };
 
+#define TEXT_OPTION(name, field)                                                                   \
+    { name, offsetof(engine_options, field), sizeof((engine_options *)0)->field }
+
+static const struct {
+    const char *name;
+    size_t offset, bytes;
+} texts[] = {TEXT_OPTION("BoardSerial", board_serials), TEXT_OPTION("BookFile", book_path),
+             TEXT_OPTION("SyzygyPath", syzygy_path)};
+
 engine_options engine_default_options(void) {
     /* The table fits the 64 MB of shared memory that a container usually has. */
     return (engine_options){.accelerator = ACCEL_NONE,
                             .cores = 1,
-                            .board_mhz = 55,
+                            .board_mhz = BOARD_CLOCK_MHZ,
                             .board_slots = ACCEL_SLOTS,
                             .ranks = 1,
                             .hash_mb = 16,
+                            .elo = 1500,
                             .search = search_default_settings()};
 }
 
@@ -73,6 +91,15 @@ status engine_options_set(engine_options *options, const char *name, const char 
         *((bool *)options + switches[i].offset) = on;
         return STATUS_OK;
     }
+    for (int i = 0; i < COUNT_OF(texts); i++) {
+        if (strcasecmp(name, texts[i].name) != 0)
+            continue;
+        if (strlen(value) >= texts[i].bytes)
+            return error_set(error, STATUS_BAD_INPUT, "%s is longer than the limit of %zu bytes",
+                             texts[i].name, texts[i].bytes - 1);
+        strncpy((char *)options + texts[i].offset, value, texts[i].bytes);
+        return STATUS_OK;
+    }
     return error_set(error, STATUS_BAD_INPUT, "there is no option named '%.40s'", name);
 }
 
@@ -93,4 +120,9 @@ void engine_options_describe(const engine_options *options, FILE *out) {
     for (int i = 0; i < COUNT_OF(switches); i++)
         fprintf(out, "option name %s type check default %s\n", switches[i].name,
                 *((const bool *)options + switches[i].offset) ? "true" : "false");
+    for (int i = 0; i < COUNT_OF(texts); i++) {
+        const char *value = (const char *)options + texts[i].offset;
+        fprintf(out, "option name %s type string default %s\n", texts[i].name,
+                *value ? value : "<empty>");
+    }
 }

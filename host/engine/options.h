@@ -5,7 +5,7 @@
 #include "accel/accel.h"
 #include "search/settings.h"
 
-enum { HASH_MAX_MB = 1 << 20 };
+enum { HASH_MAX_MB = 1 << 20, OPTION_PATH_BYTES = 1024 };
 
 /* A plain value, so it can go to another rank. */
 typedef struct {
@@ -17,6 +17,13 @@ typedef struct {
     int hash_mb; /* for each host */
     bool ponder; /* only tells a GUI that `go ponder` works */
     search_settings search;
+    char board_serials[BOARD_SERIALS_BYTES]; /* as in usb_config */
+    bool own_book;
+    char book_path[OPTION_PATH_BYTES]; /* empty for the built-in book */
+    char syzygy_path[OPTION_PATH_BYTES];
+    bool limits_strength;
+    int elo;
+    int seed; /* for the book's moves and a level's faults; 0 for a new one each time */
 } engine_options;
 
 engine_options engine_default_options(void);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "engine/table_memory.h"
+#include "knowledge/syzygy.h"
 
 typedef enum { ORDER_CONFIGURE, ORDER_NEW_GAME, ORDER_SEARCH, ORDER_QUIT } order_kind;
 
@@ -49,10 +50,50 @@ typedef struct {
     bool changes_cores;
     accel *cores;
     table_memory memory;
+    int table_men;
 } replacements;
 
 static const time_source *host_clock(const team *self, const engine_options *options) {
     return options->search.node_ns ? &self->node_clock.base : clock_real();
+}
+
+static accel_config describe_cores(const team *self, const engine_options *options) {
+    bool is_virtual = options->board != BOARD_LINK_NONE;
+    accel_config config = {.kind = is_virtual && options->accelerator == ACCEL_NONE
+                                       ? ACCEL_MODEL
+                                       : options->accelerator,
+                           .cores = options->accelerator == ACCEL_USB ? 1 : options->cores,
+                           .board = {options->board, options->board_mhz, host_clock(self, options),
+                                     options->board_slots},
+                           .usb = {.share = self->ranks ? cluster_rank_on_host(self->ranks) : 0,
+                                   .sharers = self->ranks ? cluster_ranks_on_host(self->ranks) : 1,
+                                   .is_optional = self->ranks != NULL}};
+    memcpy(config.usb.serials, options->board_serials, sizeof config.usb.serials);
+    return config;
+}
+
+static bool are_same_cores(const accel_config *a, const accel_config *b) {
+    if (a->kind == ACCEL_USB && b->kind == ACCEL_USB && a->board.link == b->board.link)
+        return strcmp(a->usb.serials, b->usb.serials) == 0;
+    return a->kind == b->kind && a->cores == b->cores && a->board.link == b->board.link &&
+           a->board.clock_mhz == b->board.clock_mhz && a->board.slots == b->board.slots &&
+           a->board.host_clock == b->board.host_clock;
+}
+
+/* A rank with no board searches alone, but some rank must have one. */
+static status open_cores(team *self, accel_config *config, accel **cores, error_message *error) {
+    /* The new list may name a board that we hold, and a board cannot be opened twice. */
+    if (config->kind == ACCEL_USB && self->options.accelerator == ACCEL_USB) {
+        accel_close(self->resources.cores);
+        self->resources.cores = NULL;
+        self->options.accelerator = ACCEL_NONE;
+    }
+    status result = accel_open(config, eval_weights_chip(self->proposed), cores, error);
+    if (self->ranks && !cluster_any(self->ranks, result != STATUS_END) && config->usb.share == 0) {
+        config->usb.is_optional = false; /* for its reason */
+        result = accel_open(config, eval_weights_chip(self->proposed), cores, error);
+    }
+    return agree(self, result == STATUS_END ? STATUS_OK : result, error);
 }
 
 static status prepare(team *self, const engine_options *options, replacements *fresh,
@@ -63,26 +104,19 @@ static status prepare(team *self, const engine_options *options, replacements *f
         if (!fresh->eval)
             result = error_set(error, STATUS_FAILED, "out of memory for the evaluation");
     }
-    fresh->changes_cores = fresh->eval || options->accelerator != self->options.accelerator ||
-                           options->cores != self->options.cores ||
-                           options->board != self->options.board ||
-                           options->board_mhz != self->options.board_mhz ||
-                           options->board_slots != self->options.board_slots ||
-                           options->search.node_ns != self->options.search.node_ns;
+    accel_config config = describe_cores(self, options);
+    accel_config present = describe_cores(self, &self->options);
+    fresh->changes_cores = !are_same_cores(&config, &present);
+    fresh->table_men = self->resources.table_men;
+    if (result == STATUS_OK && strcmp(options->syzygy_path, self->options.syzygy_path) != 0)
+        result = syzygy_open(options->syzygy_path, &fresh->table_men, error);
     /* Ranks could not share one virtual clock. */
     if (result == STATUS_OK && (options->board != BOARD_LINK_NONE || options->search.node_ns) &&
         self->ranks)
         result = error_set(error, STATUS_BAD_INPUT, "a virtual board or clock needs a single rank");
-    accel_config config = {.kind = options->accelerator,
-                           .cores = options->cores,
-                           .board = {options->board, options->board_mhz, host_clock(self, options),
-                                     options->board_slots}};
-    if (options->board != BOARD_LINK_NONE && config.kind == ACCEL_NONE)
-        config.kind = ACCEL_MODEL;
-    if (result == STATUS_OK && fresh->changes_cores && config.kind != ACCEL_NONE) {
-        result = accel_open(&config, eval_weights_chip(self->proposed), &fresh->cores, error);
-    }
     result = agree(self, result, error);
+    if (result == STATUS_OK && fresh->changes_cores && config.kind != ACCEL_NONE)
+        result = open_cores(self, &config, &fresh->cores, error);
     if (result == STATUS_OK && options->hash_mb != self->options.hash_mb)
         result = table_memory_open(self->ranks, options->hash_mb, &fresh->memory, error);
     return result;
@@ -108,9 +142,12 @@ static status configure(team *self, const engine_options *options, error_message
     if (fresh.changes_cores) {
         accel_close(resources->cores);
         resources->cores = fresh.cores;
-        resources->clock = fresh.cores && accel_clock(fresh.cores) ? accel_clock(fresh.cores)
-                                                                   : host_clock(self, options);
+    } else if (fresh.eval && resources->cores) {
+        accel_load_weights(resources->cores, resources->core_weights);
     }
+    resources->clock = resources->cores && accel_clock(resources->cores)
+                           ? accel_clock(resources->cores)
+                           : host_clock(self, options);
     if (fresh.memory.address) {
         table_memory_close(&self->memory);
         self->memory = fresh.memory;
@@ -118,9 +155,10 @@ static status configure(team *self, const engine_options *options, error_message
     }
     /* Stored scores belong to the evaluation and the techniques that made them. */
     bool scores_are_stale =
-        fresh.changes_cores ||
+        fresh.eval || fresh.changes_cores || fresh.table_men != resources->table_men ||
         memcmp(&options->search.use, &self->options.search.use, sizeof options->search.use) != 0;
     self->options = *options;
+    resources->table_men = fresh.table_men;
     resources->settings = options->search;
     if (fresh.memory.address || scores_are_stale)
         new_game(self);
@@ -160,6 +198,23 @@ static void serve(team *self) {
     }
 }
 
+/* Ranks send each other structs as they lie in memory, so they must be one program. */
+static status check_version(team *self, error_message *error) {
+    enum { VERSION_BYTES = 64 };
+    const uint16_t byte_order = 1;
+    char own[VERSION_BYTES] = "";
+    char first[VERSION_BYTES];
+    snprintf(own, sizeof own, "%s (layout %zu.%zu.%zu.%d)", ZAFFRE_VERSION, sizeof(order),
+             sizeof(search_result), eval_weights_size(), *(const char *)&byte_order);
+    memcpy(first, own, sizeof first);
+    cluster_broadcast(self->ranks, first, sizeof first);
+    if (memcmp(first, own, sizeof own) == 0)
+        return STATUS_OK;
+    return error_set(error, STATUS_BAD_INPUT,
+                     "it runs Zaffre %s, but rank 0 runs %.63s: install one build on every host",
+                     own, first);
+}
+
 status team_open(bool join, team **opened, error_message *error) {
     team *self = calloc(1, sizeof *self);
     if (!self)
@@ -173,7 +228,7 @@ status team_open(bool join, team **opened, error_message *error) {
     self->resources.peers = self->ranks ? cluster_transport(self->ranks) : NULL;
     bool leads = !self->resources.peers || self->resources.peers->rank == 0;
 
-    status result = STATUS_OK;
+    status result = self->ranks ? check_version(self, error) : STATUS_OK;
     bool is_whole = (!join || self->ranks) && self->search && self->weights && self->proposed;
     if (!is_whole)
         result = error_set(error, STATUS_FAILED, "out of memory for the search");

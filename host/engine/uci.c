@@ -161,6 +161,8 @@ static void go(uci_session *session, char *arguments) {
     status outcome = engine_search(session->player, &session->game, &session->go.limits, &listener,
                                    &result, &message);
     say_failure(session, outcome, &message);
+    say(session, "", result.news.text);
+    say(session, "", result.is_from_book ? "book move" : result.is_from_tables ? "table move" : "");
     while (must_hold_move(session))
         interrupt(session, true);
     if (result.best.bound != BOUND_NONE)

@@ -63,10 +63,7 @@ enum { WTIME, BTIME, WINC, BINC, MOVESTOGO, DEPTH, NODES, MATE, MOVETIME, GO_NUM
 static int go_number_named(const char *word) {
     static const char *const names[GO_NUMBERS] = {"wtime", "btime", "winc", "binc",    "movestogo",
                                                   "depth", "nodes", "mate", "movetime"};
-    int index = 0;
-    while (index < GO_NUMBERS && strcasecmp(word, names[index]) != 0)
-        index++;
-    return index;
+    return text_index_of(word, names, GO_NUMBERS);
 }
 
 static int64_t clamp_limit(int64_t value, int64_t max) {
@@ -156,6 +153,8 @@ void uci_print_info(FILE *out, const search_report *report) {
         fputs(report->bound == BOUND_LOWER ? " lowerbound" : " upperbound", out);
     fprintf(out, " nodes %" PRIu64 " nps %.0f hashfull %d time %" PRId64, nodes,
             (double)nodes / seconds, report->hash_permille, report->elapsed_ns / NS_PER_MS);
+    if (report->counters.table_hits)
+        fprintf(out, " tbhits %" PRIu64, report->counters.table_hits);
     char text[MOVE_TEXT_BYTES];
     for (int i = 0; i < report->pv.length; i++)
         fprintf(out, "%s %s", i == 0 ? " pv" : "", notation_uci(report->pv.moves[i], text));

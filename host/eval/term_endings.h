@@ -1,8 +1,13 @@
 /* Passed pawns among pieces, mating a lone king, and endings that are hard to win. */
 #pragma once
+#include "eval/kpk.h"
 #include "eval/term_pawns.h"
 
 enum { PATH_BLOCKED, PATH_STOP_ATTACKED, PATH_BARRED_LATER, PATH_FREE };
+
+ALWAYS_INLINE bool is_lone_pawn(scorer side, const position *pos) {
+    return bb_count(position_occupied(pos)) == 3 && position_pieces(pos, side.us, PAWN);
+}
 
 /* The rule of the square, or a king that guards the whole way. */
 ALWAYS_INLINE bool outruns_king(scorer side, const position *pos, const attack_map *map,
@@ -37,6 +42,8 @@ ALWAYS_INLINE score_pair score_passer_paths(scorer side, const position *pos,
                        behind != 0);
         unstoppable |= faces_no_pieces && outruns_king(side, pos, map, square);
     }
+    if (faces_no_pieces && is_lone_pawn(side, pos))
+        unstoppable = kpk_is_won(pos);
     return score + WEIGH(side, passed_unstoppable[0], unstoppable);
 }
 
@@ -82,5 +89,6 @@ ALWAYS_INLINE score_pair drawish_position(scorer side, const position *pos,
         int others = bb_count(officers(pos, WHITE) | officers(pos, BLACK)) - 2;
         drawish += WEIGH(side, scale_opposite_bishops[min_int((others + 1) / 2, 2)], 1);
     }
-    return drawish + WEIGH(side, scale_no_win[0], corner_holds(side, pos));
+    bool cannot_win = is_lone_pawn(side, pos) ? !kpk_is_won(pos) : corner_holds(side, pos);
+    return drawish + WEIGH(side, scale_no_win[0], cannot_win);
 }

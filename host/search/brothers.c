@@ -7,7 +7,9 @@
 
 static bool quiets_are_futile(const search_techniques *use, const node *here, int depth) {
     return use->futility && depth <= FUTILITY_MAX_DEPTH && !here->pos->checkers &&
-           here->static_eval + FUTILITY_BASE + FUTILITY_MARGIN * depth <= here->alpha &&
+           here->static_eval + use->margins[FUTILITY_BASE] +
+                   use->margins[FUTILITY_MARGIN] * depth <=
+               here->alpha &&
            !score_is_mate(here->alpha);
 }
 
@@ -33,15 +35,15 @@ static bool prunes_quiet(const search_techniques *use, node *here, chess_move mo
         return true;
     }
     if (use->history_pruning && depth <= HISTORY_PRUNING_MAX_DEPTH &&
-        history < -HISTORY_PRUNING_MARGIN * here->depth)
+        history < -use->margins[HISTORY_PRUNING_MARGIN] * here->depth)
         return true;
     return use->static_exchange && !history_view_is_safe(&here->view, move) &&
-           !exchange_gains(here->pos, move, -EXCHANGE_QUIET_MARGIN * depth * depth);
+           !exchange_gains(here->pos, move, -use->margins[EXCHANGE_QUIET_MARGIN] * depth * depth);
 }
 
 static bool prunes_noisy(const search_techniques *use, const node *here, chess_move move) {
     return use->static_exchange && here->picker.stage == PICK_BAD_NOISY &&
-           !exchange_gains(here->pos, move, -EXCHANGE_NOISY_MARGIN * here->depth);
+           !exchange_gains(here->pos, move, -use->margins[EXCHANGE_NOISY_MARGIN] * here->depth);
 }
 
 static int adjust_reduction(worker *self, const node *here, chess_move move, int reduction) {
@@ -172,7 +174,7 @@ void tree_record(worker *self, node *here, chess_move move, int score, const che
 
 static bool is_worth_splitting(const worker *self, const node *here) {
     const searcher *rank = self->rank;
-    return here->depth >= rank->split_depth &&
+    return here->depth >= rank->split_depth && self->lender != NO_LENDER &&
            ((rank->shared.cores && !rank->looks_ahead) ||
             here->depth >= min_int(self->root_depth / 2 + 1, REMOTE_SPLIT_AMPLE_DEPTH));
 }

@@ -1,6 +1,9 @@
 /* The root: iterative deepening, aspiration windows, several lines, and when to stop. */
 #include <string.h>
 
+#include "knowledge/kbnk.h"
+#include "knowledge/syzygy.h"
+#include "search/scouting.h"
 #include "search/tree.h"
 
 enum {
@@ -69,6 +72,38 @@ static void list_root_moves(const root_state *root, deepening *state) {
     }
 }
 
+/* Short of time, the table grows over several moves, and the evaluation leads until then. */
+static void consult_kbnk(worker *self, deepening *state) {
+    const searcher *rank = self->rank;
+    const root_state *root = &rank->root;
+    while (!kbnk_keep_best(&root->game->pos, state->moves, &state->move_count) &&
+           !root->stop_requested && rank->now_ns - root->start_ns < root->budget.target_ns / 2 &&
+           kbnk_grow())
+        worker_suspend(self, WORKER_READY);
+}
+
+/* With distances, every move that is left makes progress, and the search only picks a natural one.
+ * Looking further positions up would make it give pieces away to reach a smaller table. */
+static void consult_tables(worker *self, deepening *state) {
+    root_state *root = &self->rank->root;
+    syzygy_verdict verdict = {0};
+    if (rank_has_table(self->rank, &root->game->pos) && self->rank->shared.settings.multi_pv == 1)
+        verdict = syzygy_keep_best(root->game, state->moves, &state->move_count);
+    if (!verdict.is_known && kbnk_covers(&root->game->pos) && techniques(self)->mate_proofs &&
+        self->rank->shared.settings.multi_pv == 1)
+        consult_kbnk(self, state);
+    self->probed_men = verdict.makes_progress ? 0 : self->rank->shared.table_men;
+    self->rank->counters.table_hits += verdict.is_known;
+    root->result->is_from_tables = verdict.is_known;
+    root->table_outcome = verdict.outcome;
+}
+
+static int shown_score(const root_state *root, int score) {
+    return root->result->is_from_tables && !score_is_mate(score)
+               ? root->table_outcome * SCORE_TABLE_WIN
+               : score;
+}
+
 /* Leaves the root the moves that no better line has taken, and picks the one to try first. */
 static void offer_moves(root_state *root, const deepening *state, int index,
                         const chess_move *last_order) {
@@ -89,7 +124,7 @@ static search_report describe(const searcher *rank, const line *found, int index
     return (search_report){
         .line_number = index + 1,
         .depth = found->depth,
-        .score = found->score,
+        .score = shown_score(&rank->root, found->score),
         .bound = found->bound,
         .pv = found->pv,
         .counters = rank_total_counters(rank),
@@ -121,7 +156,7 @@ static void search_line(worker *self, deepening *state, int index, int depth) {
     root_state *root = &self->rank->root;
     line *found = &state->lines[index];
     bool aspires = techniques(self)->aspiration && depth >= ASPIRATION_MIN_DEPTH;
-    int width = aspires ? ASPIRATION_WINDOW : 2 * SCORE_INFINITE;
+    int width = aspires ? techniques(self)->margins[ASPIRATION_WINDOW] : 2 * SCORE_INFINITE;
     int alpha = max_int(found->score - width, -SCORE_INFINITE);
     int beta = min_int(found->score + width, SCORE_INFINITE);
     for (int fail_highs = 0;;) {
@@ -160,6 +195,7 @@ static int search_lines(worker *self, deepening *state, int depth) {
     for (int i = 0; i < state->line_count; i++)
         last_order[i] = state->lines[i].pv.moves[0];
     self->root_depth = depth;
+    scouting_announce(self, depth, state->lines[0].score);
     for (int index = 0; index < state->line_count; index++) {
         offer_moves(&self->rank->root, state, index, last_order);
         search_line(self, state, index, depth);
@@ -249,6 +285,7 @@ void tree_deepen(worker *self) {
     state.mate_ruled_out = 0;
     set_up_path(self, root->game);
     list_root_moves(root, &state);
+    consult_tables(self, &state);
     state.line_count = min_int(rank->shared.settings.multi_pv, state.move_count);
     state.lines[0] =
         (line){.score = root->game->pos.checkers ? -SCORE_MATE : SCORE_DRAW, .bound = BOUND_EXACT};

@@ -7,13 +7,13 @@ _Static_assert((int)REPETITION_PLIES <= (int)ACCEL_HISTORY_MAX,
                "a job holds every key that matters");
 
 static unsigned core_features(const search_techniques *use) {
-    return ACCEL_QUIESCENCE_LIMIT | use->core_killers * ACCEL_KILLERS |
-           use->core_history * ACCEL_HISTORY | use->core_exchanges * ACCEL_EXCHANGES |
-           use->core_hash * ACCEL_HASH | use->core_null_move * ACCEL_NULL_MOVE |
-           use->core_futility * ACCEL_FUTILITY |
-           use->core_reverse_futility * ACCEL_REVERSE_FUTILITY |
-           use->core_reductions * ACCEL_LATE_MOVE_REDUCTIONS |
-           use->core_pruning * ACCEL_LATE_MOVE_PRUNING;
+    unsigned off = !use->core_killers * ACCEL_KILLERS | !use->core_history * ACCEL_HISTORY |
+                   !use->core_exchanges * ACCEL_EXCHANGES | !use->core_hash * ACCEL_HASH |
+                   !use->core_null_move * ACCEL_NULL_MOVE | !use->core_futility * ACCEL_FUTILITY |
+                   !use->core_reverse_futility * ACCEL_REVERSE_FUTILITY |
+                   !use->core_reductions * ACCEL_LATE_MOVE_REDUCTIONS |
+                   !use->core_pruning * ACCEL_LATE_MOVE_PRUNING;
+    return ACCEL_FEATURES_PLAY & ~off;
 }
 
 void tree_describe_job(worker *self, const node *here, accel_job *job) {

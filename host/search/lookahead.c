@@ -36,7 +36,8 @@ static int find_place(const searcher *rank, uint64_t key) {
 static void make_job(worker *self, const node *here, int score) {
     lookahead_state *ahead = &self->rank->ahead;
     int place = find_place(self->rank, here->pos->key);
-    if (place < 0 || score_is_mate(score) || score_is_mate(here->beta))
+    if (place < 0 || score_is_mate(score) || score_is_mate(here->beta) ||
+        rank_has_table(self->rank, here->pos) || abs(score) > SCORE_EVAL_MAX)
         return;
     accel_job *job = &ahead->jobs[place];
     tree_describe_job(self, here, job);

@@ -66,7 +66,8 @@ static bool is_mated(worker *self, const position *pos, int ply, int moves_left)
         return pos->checkers != 0;
     if (moves_left == 0 || tree_is_drawn(self, pos, ply))
         return false;
-    if (self->rank->shared.cores && !self->rank->looks_ahead && moves_left <= SHIPPED_MOVES_MAX) {
+    if (self->rank->shared.cores && !self->rank->looks_ahead && moves_left <= SHIPPED_MOVES_MAX &&
+        !rank_has_table(self->rank, pos)) {
         int mated = ply + 2 * moves_left - SCORE_MATE;
         int score = ask_cores(self, pos, ply, 2 * moves_left, mated);
         if (score != SCORE_NONE)

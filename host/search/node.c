@@ -1,4 +1,6 @@
 /* The search of one interior node: principal-variation search, as a row of named steps. */
+#include "knowledge/syzygy.h"
+#include "search/hash_exchange.h"
 #include "search/lookahead.h"
 #include "search/tree.h"
 
@@ -12,13 +14,16 @@ static bool hash_settles(const node *here) {
 static int guess_eval(worker *self, const node *here, int earlier_eval) {
     if (here->kind == NODE_PV || here->depth > GUESS_MAX_DEPTH)
         return SCORE_NONE;
-    int if_improving = here->beta + REVERSE_FUTILITY_MARGIN * (here->depth - 1);
+    int if_improving =
+        here->beta + techniques(self)->margins[REVERSE_FUTILITY_MARGIN] * (here->depth - 1);
     int pruned_from =
         earlier_eval == SCORE_NONE
             ? if_improving
-            : clamp_int(earlier_eval, if_improving, if_improving + REVERSE_FUTILITY_MARGIN);
-    return tree_guess_eval(self, here->ply, here->alpha - FUTILITY_MARGIN * (here->depth - 1),
-                           pruned_from);
+            : clamp_int(earlier_eval, if_improving,
+                        if_improving + techniques(self)->margins[REVERSE_FUTILITY_MARGIN]);
+    return tree_guess_eval(
+        self, here->ply,
+        here->alpha - techniques(self)->margins[FUTILITY_MARGIN] * (here->depth - 1), pruned_from);
 }
 
 static void evaluate(worker *self, node *here) {
@@ -104,6 +109,7 @@ static void learn_correction(worker *self, const node *here, score_bound bound) 
 static void store(worker *self, const node *here, int score, int depth, score_bound bound) {
     hash_entry entry = {here->best_move, score, here->raw_eval, depth, bound, here->was_pv};
     hash_table_store(&self->rank->shared.table, here->pos->key, here->ply, &entry);
+    hash_exchange_note(self->rank, here->pos->key, here->ply, &entry);
 }
 
 static score_bound bound_of(int score, int alpha, int beta) {
@@ -130,10 +136,26 @@ static int conclude(worker *self, const node *here, int first_alpha) {
     return here->best_score;
 }
 
+/* A win sooner is better, so that the search heads for the tables. */
+static int look_up_ending(worker *self, const node *here) {
+    int outcome;
+    if (!syzygy_probe(here->pos, &outcome))
+        return SCORE_NONE;
+    self->rank->counters.table_hits++;
+    if (outcome < 0 && movegen_count(here->pos) == 0)
+        return here->ply - SCORE_MATE;
+    int score = outcome * (SCORE_TABLE_WIN - here->ply);
+    hash_entry entry = {MOVE_NONE,   score,
+                        SCORE_NONE,  min_int(here->depth + TABLE_DEPTH_BONUS, PLY_MAX - 1),
+                        BOUND_EXACT, false};
+    hash_table_store(&self->rank->shared.table, here->pos->key, here->ply, &entry);
+    return score;
+}
+
 static bool belongs_to_cores(const worker *self, const node *here) {
     const search_resources *shared = &self->rank->shared;
     return shared->cores && !self->rank->looks_ahead && here->depth <= self->rank->job_depth &&
-           here->ply > 0 && !here->excluded &&
+           here->ply > 0 && !here->excluded && !rank_has_table(self->rank, here->pos) &&
            (here->kind != NODE_PV || !shared->settings.use.host_pv);
 }
 
@@ -198,6 +220,11 @@ CPU_CLONES int tree_search(worker *self, const position *pos, int ply, int depth
         if (here.is_offered)
             lookahead_renew(self, &here);
         return here.stored.score;
+    }
+    if (self->probed_men && ply > 0 && !excluded && syzygy_covers(pos, self->probed_men)) {
+        int score = look_up_ending(self, &here);
+        if (score != SCORE_NONE)
+            return score;
     }
     if (here.stored.move)
         worker_prefetch(&self->rank->shared.table, pos, here.stored.move);

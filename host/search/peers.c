@@ -2,6 +2,8 @@
 
 #include <stddef.h>
 
+#include "search/hash_exchange.h"
+#include "search/scouting.h"
 #include "search/split.h"
 
 enum {
@@ -19,6 +21,10 @@ typedef enum {
     MESSAGE_CANCEL,
     MESSAGE_COUNTERS,
     MESSAGE_END,
+    MESSAGE_NEWS,
+    MESSAGE_ALPHA,
+    MESSAGE_ITERATION,
+    MESSAGE_ENTRIES,
     MESSAGE_FAREWELL,
 } message_kind;
 
@@ -31,6 +37,12 @@ typedef struct {
         task work;
         task_answer answer;
         search_counters counters;
+        error_message news;
+        hash_batch batch;
+        struct {
+            uint32_t loan_id;
+            int alpha;
+        } raised;
     };
 } message;
 
@@ -39,6 +51,7 @@ _Static_assert(sizeof(message) <= TRANSPORT_MESSAGE_MAX_BYTES, "a task fits in a
 static void post(searcher *rank, int to, message_kind kind, message *note, size_t body_bytes) {
     note->kind = kind;
     note->serial = rank->serial;
+    rank->counters.messages++;
     rank->shared.peers->send(rank->shared.peers, to, note, offsetof(message, work) + body_bytes);
 }
 
@@ -101,6 +114,19 @@ static void handle(searcher *rank, int from, const message *note) {
     case MESSAGE_COUNTERS:
         rank->root.result->by_rank[from] = note->counters;
         break;
+    case MESSAGE_ALPHA:
+        split_raise_alpha(rank, from, note->raised.loan_id, note->raised.alpha);
+        break;
+    case MESSAGE_ITERATION:
+        if (!peers->search_over)
+            scouting_hear(rank, &note->work);
+        break;
+    case MESSAGE_ENTRIES:
+        hash_exchange_receive(rank, &note->batch);
+        break;
+    case MESSAGE_NEWS:
+        error_append(&rank->root.result->news, note->news.text);
+        break;
     case MESSAGE_END:
         peers->search_over = true;
         break;
@@ -124,6 +150,32 @@ static void answer_requests(searcher *rank, bool has_work) {
     }
 }
 
+static void spread_news(searcher *rank) {
+    int size = rank->shared.peers->size;
+    message note;
+    for (loan raised; split_take_raised(rank, &raised);) {
+        note.raised.loan_id = raised.id;
+        note.raised.alpha = raised.alpha;
+        if (raised.taker == rank_number(rank))
+            split_raise_alpha(rank, raised.taker, raised.id, raised.alpha);
+        else
+            post(rank, raised.taker, MESSAGE_ALPHA, &note, sizeof note.raised);
+    }
+    if (hash_exchange_take_due(rank, &note.batch)) {
+        size_t bytes =
+            offsetof(hash_batch, entries) + (size_t)note.batch.count * sizeof(sent_entry);
+        for (int other = 0; other < size; other++)
+            if (hash_exchange_sends_to(rank, other))
+                post(rank, other, MESSAGE_ENTRIES, &note, bytes);
+    }
+    if (rank->scouting.is_unsent) {
+        note.work = rank->scouting.root;
+        for (int other = 1; other < size; other++)
+            post(rank, other, MESSAGE_ITERATION, &note, sizeof note.work);
+        rank->scouting.is_unsent = false;
+    }
+}
+
 bool peers_serve(searcher *rank, bool has_work) {
     transport *link = rank->shared.peers;
     union {
@@ -132,13 +184,16 @@ bool peers_serve(searcher *rank, bool has_work) {
     } received;
     bool progressed = false;
     for (int from; link->receive(link, &from, &received);) {
+        rank->messages_received++;
         if (received.note.serial != rank->serial)
             continue;
         handle(rank, from, &received.note);
         progressed |= received.note.kind == MESSAGE_TASK || received.note.kind == MESSAGE_ANSWER;
     }
-    if (!rank->peers.search_over)
+    if (!rank->peers.search_over) {
         answer_requests(rank, has_work);
+        spread_news(rank);
+    }
     if (link->rank != 0 && rank->now_ns >= rank->peers.next_counters_ns) {
         rank->peers.next_counters_ns = rank->now_ns + COUNTERS_PERIOD_NS;
         post_counters(rank, MESSAGE_COUNTERS);
@@ -193,6 +248,8 @@ void peers_end_search(searcher *rank) {
         post_bare(rank, other, MESSAGE_END);
 }
 
-void peers_say_farewell(searcher *rank) {
+void peers_say_farewell(searcher *rank, const error_message *news) {
+    if (news->text[0])
+        post(rank, 0, MESSAGE_NEWS, &(message){.news = *news}, sizeof *news);
     post_counters(rank, MESSAGE_FAREWELL);
 }

@@ -18,4 +18,4 @@ void peers_cancel(searcher *rank, const loan *recalled);
 
 /* Rank 0 ends the search; each other rank then says farewell, with its final counters. */
 void peers_end_search(searcher *rank);
-void peers_say_farewell(searcher *rank);
+void peers_say_farewell(searcher *rank, const error_message *news);

@@ -22,7 +22,7 @@ ALWAYS_INLINE bool prunes(worker *self, quiet_node *here, chess_move move, int n
     if (!pos->checkers && !recaptures && !move_is_promotion(move)) {
         if (use->late_move_pruning && number >= QUIESCENCE_MAX_MOVES)
             return true;
-        int hope = here->static_eval + QUIESCENCE_FUTILITY_MARGIN;
+        int hope = here->static_eval + use->margins[QUIESCENCE_FUTILITY_MARGIN];
         if (use->futility && hope <= here->alpha) {
             if (exchange_gains(pos, move, 1))
                 return false;
@@ -55,6 +55,8 @@ ALWAYS_INLINE void search_moves(worker *self, quiet_node *here, chess_move first
         searched++;
         position next;
         worker_play(self, pos, here->ply, move, &next);
+        frame *own = worker_frame(self, here->ply);
+        own[1].quiescent_plies = own->quiescent_plies + 1;
         int score = -tree_quiesce(self, &next, here->ply + 1, -here->beta, -here->alpha);
         if (self->unwinding)
             return;
@@ -104,7 +106,8 @@ CPU_CLONES int tree_quiesce(worker *self, const position *pos, int ply, int alph
     searcher *rank = self->rank;
     if (self->unwinding || tree_is_drawn(self, pos, ply))
         return SCORE_DRAW;
-    if (ply >= PLY_MAX - 1)
+    if (ply >= PLY_MAX - 1 ||
+        (worker_frame(self, ply)->quiescent_plies >= rank->capture_plies && !pos->checkers))
         return pos->checkers ? SCORE_DRAW : eval_position(rank->shared.eval, pos);
     rank->counters.selective_depth = max_int(rank->counters.selective_depth, ply);
 

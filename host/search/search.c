@@ -1,5 +1,7 @@
 #include "search/search.h"
 
+#include <string.h>
+
 #include "base/util.h"
 #include "search/settings.h"
 
@@ -9,23 +11,41 @@ void search_counters_add(search_counters *total, const search_counters *part) {
     total->chip_nodes += part->chip_nodes;
     total->chip_jobs += part->chip_jobs;
     total->chip_cycles += part->chip_cycles;
+    total->scouted_nodes += part->scouted_nodes;
+    total->cancelled_nodes += part->cancelled_nodes;
+    total->table_hits += part->table_hits;
+    total->messages += part->messages;
+    total->busy_ns += part->busy_ns;
+    total->idle_ns += part->idle_ns;
     total->selective_depth = max_int(total->selective_depth, part->selective_depth);
     total->most_jobs_in_flight = max_int(total->most_jobs_in_flight, part->most_jobs_in_flight);
 }
+
+const char *const search_margin_names[SEARCH_MARGIN_COUNT] = {
+#define X(index, name, value) name,
+    SEARCH_MARGINS(X)
+#undef X
+};
 
 search_settings search_default_settings(void) {
     search_settings settings = {.multi_pv = 1, .move_overhead_ms = 50};
 #define X(field, name, on) settings.use.field = on;
     SEARCH_TECHNIQUES(X)
 #undef X
+#define X(index, name, value) settings.use.margins[index] = value;
+    SEARCH_MARGINS(X)
+#undef X
     return settings;
 }
 
 search_techniques search_plain_techniques(void) {
-    return (search_techniques){.previous_best_first = true,
+    search_techniques plain = {.previous_best_first = true,
                                .mvv_lva = true,
                                .killers = true,
                                .history = true,
                                .continuation_history = true,
                                .capture_history = true};
+    search_settings usual = search_default_settings();
+    memcpy(plain.margins, usual.use.margins, sizeof plain.margins);
+    return plain;
 }

@@ -1,5 +1,6 @@
 /* What a search is asked, and what it answers. Plain values, so they can go to another process. */
 #pragma once
+#include "base/error.h"
 #include "chess/game.h"
 
 enum { PLY_MAX = 128, DEPTH_MAX = 100, RANKS_MAX = 256 };
@@ -17,6 +18,9 @@ typedef struct {
     bool ponder;    /* time does not count until SEARCH_PONDER_HIT */
     int move_count; /* if not 0, only these root moves are searched */
     chess_move moves[MOVES_MAX];
+    /* For playing levels. */
+    int capture_plies; /* of quiescence */
+    bool is_unaided;   /* by other ranks, cores, endgame tables or mate proofs */
 } search_limits;
 
 typedef struct {
@@ -27,6 +31,11 @@ typedef struct {
     uint64_t chip_cycles;
     int selective_depth;
     int most_jobs_in_flight;
+    uint64_t scouted_nodes;   /* host nodes searched for want of a task */
+    uint64_t cancelled_nodes; /* host nodes of tasks that were then called off */
+    uint64_t table_hits;      /* in the endgame tables */
+    uint64_t messages;        /* sent */
+    int64_t busy_ns, idle_ns; /* busy counts scouting */
 } search_counters;
 
 static inline uint64_t search_nodes(const search_counters *counters) {
@@ -58,6 +67,8 @@ typedef struct {
     int ranks;
     bool is_virtual_time; /* best.elapsed_ns is not by the machine's clock */
     search_counters by_rank[RANKS_MAX];
+    bool is_from_book, is_from_tables; /* the move; or the choice of moves that were searched */
+    error_message news;                /* of trouble with a board, for the user; or empty */
 } search_result;
 
 static inline chess_move search_best_move(const search_result *result) {

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/huge_pages.h"
+#include "search/hash_exchange.h"
 #include "search/lookahead.h"
 #include "search/peers.h"
 #include "search/split.h"
@@ -22,9 +23,11 @@ enum {
     NAP_NS = 50 * NS_PER_US,
     /* No limit cuts the first iteration short of this, so that the move is not a blind one. */
     FIRST_MOVE_GRACE_NODES = 5000,
-    /* On a counted clock: what the host spends on a job, and on a look at a board that it waits
-       for. */
+    /* On a counted clock: what the host spends on a job, a message, hash entries from another
+     * host, and a look at whatever it waits for. */
     JOB_COST_NODES = 3,
+    MESSAGE_COST_NODES = 1, /* at each end */
+    ENTRIES_PER_NODE = 10,
     POLL_NS = 10 * NS_PER_US,
     RESULTS_PER_POLL = 128,
 };
@@ -58,10 +61,11 @@ void searcher_forget(searcher *rank) {
     memset(&rank->history, 0, sizeof rank->history);
 }
 
+/* A scout does not count. */
 static int count_workers(const searcher *rank, worker_state state) {
     int count = 0;
     for (int i = 0; i < rank->worker_count; i++)
-        count += rank->workers[i]->state == state;
+        count += rank->workers[i]->state == state && rank->workers[i] != rank->scouting.scout;
     return count;
 }
 
@@ -74,7 +78,11 @@ static void run_worker(searcher *rank, worker *chosen) {
         limits->nodes - rank->counters.host_nodes < turn)
         turn = limits->nodes - rank->counters.host_nodes;
     rank->yield_at_nodes = rank->counters.host_nodes + turn;
+    uint64_t nodes_before = rank->counters.host_nodes;
     coroutine_resume(chosen->routine);
+    chosen->task_nodes += rank->counters.host_nodes - nodes_before;
+    if (chosen->lender == NO_LENDER)
+        rank->counters.scouted_nodes += rank->counters.host_nodes - nodes_before;
     if (chosen->state != WORKER_FINISHED)
         return;
     bool was_cancelled = chosen->unwinding;
@@ -82,7 +90,9 @@ static void run_worker(searcher *rank, worker *chosen) {
     chosen->unwinding = false;
     if (chosen->lender == NO_RANK)
         peers_end_search(rank);
-    else if (!was_cancelled)
+    else if (chosen->lender != NO_LENDER && was_cancelled)
+        rank->counters.cancelled_nodes += chosen->task_nodes;
+    else if (chosen->lender != NO_LENDER)
         peers_answer(rank, chosen->lender, &chosen->answer);
 }
 
@@ -90,10 +100,14 @@ static void run_worker(searcher *rank, worker *chosen) {
 static bool run_workers(searcher *rank) {
     bool any = false;
     for (int i = 0; i < rank->worker_count; i++) {
-        if (rank->workers[i]->state == WORKER_READY) {
+        if (rank->workers[i]->state == WORKER_READY && rank->workers[i] != rank->scouting.scout) {
             run_worker(rank, rank->workers[i]);
             any = true;
         }
+    }
+    if (!any && rank->scouting.scout) {
+        run_worker(rank, rank->scouting.scout);
+        any = true;
     }
     for (loan recalled; split_take_recalled(rank, &recalled);)
         peers_cancel(rank, &recalled);
@@ -205,17 +219,19 @@ static bool has_work(const searcher *rank) {
 /* Runs the workers, unless cores that need this processor have enough to do. On a counted clock it
  * charges for their work, or for a moment of waiting. */
 static bool run_turns(searcher *rank) {
-    const accel *cores = rank->shared.cores;
-    if (rank->looks_ahead && !accel_clock(cores) && !rank->workers[0]->unwinding &&
-        !rank->peers.search_over &&
-        rank->jobs_in_flight > min_int(accel_slots(cores), LOOKAHEAD_JOBS_MAX / 2))
+    if (rank->looks_ahead && !rank->workers[0]->unwinding && !rank->peers.search_over &&
+        accel_wants_processor(rank->shared.cores))
         return true;
-    uint64_t work_before = rank->counters.host_nodes + rank->jobs_made * JOB_COST_NODES;
     bool any = run_workers(rank);
-    uint64_t work = rank->counters.host_nodes + rank->jobs_made * JOB_COST_NODES - work_before;
-    if (rank->shared.settings.node_ns)
+    int node_ns = rank->shared.settings.node_ns;
+    if (node_ns) {
+        uint64_t work = rank->counters.host_nodes + rank->jobs_made * JOB_COST_NODES +
+                        (rank->counters.messages + rank->messages_received) * MESSAGE_COST_NODES +
+                        rank->entries_received / ENTRIES_PER_NODE;
         clock_sleep_ns(rank->shared.clock,
-                       any ? (int64_t)work * rank->shared.settings.node_ns : POLL_NS);
+                       (int64_t)(work - rank->work_charged) * node_ns + (any ? 0 : POLL_NS));
+        rank->work_charged = work;
+    }
     return any;
 }
 
@@ -224,14 +240,16 @@ static void schedule(searcher *rank) {
     int64_t last_busy_ns = rank->now_ns;
     while (!(rank->peers.search_over && wind_down(rank))) {
         bool busy = run_turns(rank);
-        rank->now_ns = clock_now_ns(clock);
+        int64_t turn_ns = clock_now_ns(clock) - rank->now_ns;
+        *(busy ? &rank->counters.busy_ns : &rank->counters.idle_ns) += turn_ns;
+        rank->now_ns += turn_ns;
         if (rank->root.result && !rank->peers.search_over)
             enforce_limits(rank);
         if (rank->shared.cores)
             feed_cores(rank);
         busy |= has_work(rank);
         if (rank->shared.peers) {
-            busy |= peers_serve(rank, busy);
+            busy |= peers_serve(rank, has_work(rank));
             if (!rank->peers.search_over)
                 peers_want_work(rank, !has_work(rank));
         }
@@ -247,9 +265,13 @@ static void begin_search(searcher *rank, const search_resources *resources, unsi
     rank->shared.table.generation = rank->serial = serial;
     rank->counters = (search_counters){0};
     rank->loan_count = 0;
+    rank->capture_plies = PLY_MAX;
     rank->now_ns = clock_now_ns(resources->clock);
     rank->root = (root_state){0};
+    rank->jobs_made = rank->messages_received = rank->entries_received = rank->work_charged = 0;
+    rank->scouting.is_unsent = false;
     lookahead_begin(rank);
+    hash_exchange_begin(rank);
     /* A node just above the cores' depth is already slow enough to be worth a message. */
     rank->split_depth = resources->cores && !rank->looks_ahead ? rank->job_depth + 1
                         : resources->peers                     ? REMOTE_SPLIT_MIN_DEPTH
@@ -257,10 +279,24 @@ static void begin_search(searcher *rank, const search_resources *resources, unsi
     peers_begin(rank);
 }
 
+static void take_news(searcher *rank, error_message *all) {
+    error_message news;
+    if (rank->shared.cores && accel_take_news(rank->shared.cores, &news))
+        error_append(all, news.text);
+}
+
 void searcher_lead(searcher *rank, const search_resources *resources, unsigned serial,
                    const game_state *game, const search_limits *limits,
                    const search_listener *listener, search_result *result) {
-    begin_search(rank, resources, serial);
+    search_resources allowed = *resources;
+    if (limits->is_unaided) {
+        allowed.cores = NULL;
+        allowed.table_men = 0;
+        allowed.settings.use.scouting = allowed.settings.use.mate_proofs = false;
+    }
+    begin_search(rank, &allowed, serial);
+    rank->split_depth = limits->is_unaided ? INT_MAX : rank->split_depth;
+    rank->capture_plies = limits->capture_plies ? limits->capture_plies : PLY_MAX;
     *result = (search_result){.ranks = resources->peers ? resources->peers->size : 1};
     rank->root = (root_state){
         .game = game,
@@ -276,6 +312,7 @@ void searcher_lead(searcher *rank, const search_resources *resources, unsigned s
     rank->workers[0]->state = WORKER_READY;
     schedule(rank);
 
+    take_news(rank, &result->news);
     result->by_rank[0] = rank->counters;
     result->best.counters = rank_total_counters(rank);
     result->best.elapsed_ns = clock_now_ns(resources->clock) - rank->root.start_ns;
@@ -286,5 +323,7 @@ void searcher_lead(searcher *rank, const search_resources *resources, unsigned s
 void searcher_help(searcher *rank, const search_resources *resources, unsigned serial) {
     begin_search(rank, resources, serial);
     schedule(rank);
-    peers_say_farewell(rank);
+    error_message news = {""};
+    take_news(rank, &news);
+    peers_say_farewell(rank, &news);
 }

@@ -17,6 +17,7 @@ typedef struct {
     const chip_weights *core_weights; /* those loaded into `cores` */
     transport *peers;                 /* NULL for one rank */
     search_settings settings;
+    int table_men; /* of the largest endgame table that syzygy_open found */
 } search_resources;
 
 typedef struct searcher searcher;

@@ -8,11 +8,12 @@ int tree_prune_by_eval(worker *self, const node *here) {
         return SCORE_NONE;
     /* Reverse futility: so far ahead that a shallow search will not lose it all. */
     if (use->reverse_futility && here->depth <= REVERSE_FUTILITY_MAX_DEPTH &&
-        here->estimate - REVERSE_FUTILITY_MARGIN * (here->depth - here->improving) >= here->beta)
+        here->estimate - use->margins[REVERSE_FUTILITY_MARGIN] * (here->depth - here->improving) >=
+            here->beta)
         return (here->estimate + here->beta) / 2;
     /* Razoring: so far behind that only a capture could help. */
     if (use->razoring && here->depth <= RAZORING_MAX_DEPTH &&
-        here->estimate + RAZORING_MARGIN * here->depth < here->alpha) {
+        here->estimate + use->margins[RAZORING_MARGIN] * here->depth < here->alpha) {
         int score = tree_quiesce(self, here->pos, here->ply, here->alpha, here->beta);
         if (score <= here->alpha)
             return score;
@@ -24,7 +25,7 @@ int tree_prune_by_eval(worker *self, const node *here) {
 static bool may_pass(worker *self, const node *here) {
     const position *pos = here->pos;
     return here->depth >= NULL_MOVE_MIN_DEPTH && here->estimate >= here->beta &&
-           here->static_eval + REVERSE_FUTILITY_MARGIN >= here->beta &&
+           here->static_eval + techniques(self)->margins[REVERSE_FUTILITY_MARGIN] >= here->beta &&
            worker_frame(self, here->ply - 1)->move != MOVE_NONE &&
            here->ply >= self->no_pass_before_ply &&
            (pos->by_color[pos->side] & ~(pos->by_type[PAWN] | pos->by_type[KING]));
@@ -40,7 +41,7 @@ static int search_after_pass(worker *self, const node *here, int depth) {
     own->gain = 0;
     own->is_noisy = false;
     own->reduction = 0;
-    own[1].reversible_plies = 0;
+    own[1].reversible_plies = own[1].quiescent_plies = 0;
     own[1].double_extensions = own->double_extensions;
     *worker_key(self, here->ply + 1) = next.key;
     return tree_scout(self, &next, here->ply, depth, here->alpha, NODE_ALL);
@@ -70,7 +71,7 @@ static int try_null_move(worker *self, node *here) {
 /* ProbCut: a capture that beats beta by a margin in a shallow search will beat it in a full one. */
 static int try_probcut(worker *self, const node *here) {
     const position *pos = here->pos;
-    int target = here->beta + PROBCUT_MARGIN;
+    int target = here->beta + techniques(self)->margins[PROBCUT_MARGIN];
     int depth = here->depth - PROBCUT_REDUCTION;
     if (here->stored.bound != BOUND_NONE && here->stored.depth > depth &&
         here->stored.score < target)

@@ -40,12 +40,38 @@
     X(core_reductions, "CoreLateMoveReductions", true)                                             \
     X(core_pruning, "CoreLateMovePruning", true)                                                   \
     X(host_pv, "HostPV", true)                                                                     \
-    X(lookahead, "Lookahead", true)
+    X(lookahead, "Lookahead", true)                                                                \
+    X(scouting, "Scouting", true)                                                                  \
+    X(hash_exchange, "HashExchange", true)
+
+/* The margins that `tune highlander` can tune, likewise. Most are for each ply of depth. */
+#define SEARCH_MARGINS(X)                                                                          \
+    X(ASPIRATION_WINDOW, "AspirationWindow", 12)                                                   \
+    X(REVERSE_FUTILITY_MARGIN, "ReverseFutilityMargin", 70)                                        \
+    X(RAZORING_MARGIN, "RazoringMargin", 240)                                                      \
+    X(PROBCUT_MARGIN, "ProbCutMargin", 170)                                                        \
+    X(FUTILITY_BASE, "FutilityBase", 90)                                                           \
+    X(FUTILITY_MARGIN, "FutilityMargin", 80)                                                       \
+    X(HISTORY_PRUNING_MARGIN, "HistoryPruningMargin", 3500)                                        \
+    X(EXCHANGE_QUIET_MARGIN, "QuietExchangeMargin", 22)                                            \
+    X(EXCHANGE_NOISY_MARGIN, "CaptureExchangeMargin", 90)                                          \
+    X(QUIESCENCE_FUTILITY_MARGIN, "QuiescenceMargin", 120)
+
+enum {
+#define X(index, name, value) index,
+    SEARCH_MARGINS(X)
+#undef X
+        SEARCH_MARGIN_COUNT
+};
+enum { SEARCH_MARGIN_MIN = 2, SEARCH_MARGIN_MAX = 10000 };
+
+extern const char *const search_margin_names[SEARCH_MARGIN_COUNT];
 
 typedef struct {
 #define X(field, name, on) bool field;
     SEARCH_TECHNIQUES(X)
 #undef X
+    int margins[SEARCH_MARGIN_COUNT];
 } search_techniques;
 
 enum { JOB_DEPTH_MAX = 8 };

@@ -106,12 +106,13 @@ static void take_brothers(node *here, int most, task *work) {
     here->brother_count = here->next_brother + kept;
 }
 
-static void describe(worker *owner, const node *here, task *work) {
+void split_describe(worker *owner, const node *here, task *work) {
     work->pos = *here->pos;
     work->kind = here->kind;
     work->ply = here->ply;
     work->depth = here->depth;
     work->root_depth = owner->root_depth;
+    work->probed_men = owner->probed_men;
     work->no_pass_before_ply = here->no_pass_before_ply;
     work->alpha = here->alpha;
     work->beta = here->beta;
@@ -130,7 +131,8 @@ bool split_lend(searcher *rank, int taker, task *work) {
         take_brothers(here, in_bulk ? TASK_MOVES_MAX : 1, work);
         if (work->brother_count == 0)
             continue;
-        describe(out.owner, here, work);
+        split_describe(out.owner, here, work);
+        out.alpha = here->alpha;
         work->loan_id = out.id = ++rank->last_loan_id;
         rank->loans[rank->loan_count++] = out;
         rank->counters.splits++;
@@ -143,17 +145,23 @@ bool split_lend(searcher *rank, int taker, task *work) {
 void split_assign(worker *self, int lender, const task *work) {
     self->lender = lender;
     self->work = *work;
+    self->task_nodes = 0;
     self->state = WORKER_READY;
 }
 
-void split_run_task(worker *self) {
+void split_enter_task(worker *self) {
     const task *work = &self->work;
     self->root_depth = work->root_depth;
+    self->probed_men = work->probed_men;
     self->no_pass_before_ply = work->no_pass_before_ply;
     memcpy(worker_frame(self, work->ply - FRAMES_BEFORE), work->frames, sizeof work->frames);
     memcpy(worker_key(self, work->ply - REPETITION_PLIES), work->keys, sizeof work->keys);
     memset(worker_frame(self, work->ply + 1), 0, 2 * sizeof(frame));
+}
 
+void split_run_task(worker *self) {
+    const task *work = &self->work;
+    split_enter_task(self);
     node here;
     node_begin(&here, &work->pos, work->ply, work->depth, work->kind);
     here.alpha = work->alpha;
@@ -190,13 +198,40 @@ void split_settle(searcher *rank, const task_answer *answer) {
     }
 }
 
-void split_cancel_task(searcher *rank, int lender, uint32_t loan_id) {
+static worker *find_taker(searcher *rank, int lender, uint32_t loan_id) {
     for (int i = 0; i < rank->worker_count; i++) {
         worker *taker = rank->workers[i];
         if (taker->state != WORKER_FREE && taker->lender == lender &&
             taker->work.loan_id == loan_id)
-            split_unwind(taker, UNWIND_ALL);
+            return taker;
     }
+    return NULL;
+}
+
+void split_cancel_task(searcher *rank, int lender, uint32_t loan_id) {
+    worker *taker = find_taker(rank, lender, loan_id);
+    if (taker)
+        split_unwind(taker, UNWIND_ALL);
+}
+
+void split_raise_alpha(searcher *rank, int lender, uint32_t loan_id, int alpha) {
+    worker *taker = find_taker(rank, lender, loan_id);
+    if (!taker)
+        return;
+    int *own = taker->split_count > 0 ? &taker->splits[0]->alpha : &taker->work.alpha;
+    *own = max_int(*own, alpha);
+}
+
+bool split_take_raised(searcher *rank, loan *raised) {
+    for (loan *out = rank->loans; out < rank->loans + rank->loan_count; out++) {
+        const node *here = out->owner ? out->owner->splits[out->level] : NULL;
+        if (here && here->alpha > out->alpha && !node_is_refuted(here)) {
+            out->alpha = here->alpha;
+            *raised = *out;
+            return true;
+        }
+    }
+    return false;
 }
 
 bool split_take_recalled(searcher *rank, loan *recalled) {

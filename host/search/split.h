@@ -11,6 +11,10 @@ void split_close(worker *self, node *here);
 /* The life of a worker that was given `self->work`. It leaves `self->answer`. */
 void split_run_task(worker *self);
 
+/* All of a task but its moves; and the reverse, which sets a worker's path from `self->work`. */
+void split_describe(worker *owner, const node *here, task *work);
+void split_enter_task(worker *self);
+
 /* The rest is for the scheduler. */
 
 /* Takes moves from the split point that suits `taker` best. False if none has any to spare. */
@@ -24,6 +28,10 @@ void split_settle(searcher *rank, const task_answer *answer);
 
 /* Stops the worker that has this task, if one still does. */
 void split_cancel_task(searcher *rank, int lender, uint32_t loan_id);
+
+/* Finds one loan whose node has a better alpha than its taker knows; and tells that taker. */
+bool split_take_raised(searcher *rank, loan *raised);
+void split_raise_alpha(searcher *rank, int lender, uint32_t loan_id, int alpha);
 
 /* Removes one recalled loan from the books, so that its taker can be told. False if none is. */
 bool split_take_recalled(searcher *rank, loan *recalled);

@@ -13,4 +13,6 @@ struct transport {
     void (*send)(transport *link, int to, const void *message, size_t length);
     /* Does not block. `message` has room for TRANSPORT_MESSAGE_MAX_BYTES. */
     bool (*receive)(transport *link, int *from, void *message);
+    /* For each rank, the first rank on its host. NULL if all share one hash table. */
+    const int *host_leaders;
 };

@@ -1,12 +1,14 @@
-/* The search's numbers. Margins are centipawns, and depths are plies. */
+/* The search's numbers. Margins are centipawns, and depths are plies. Those that can be tuned
+ * while it runs are in settings.h. */
 #pragma once
 
 enum {
     ASPIRATION_MIN_DEPTH = 4,
-    ASPIRATION_WINDOW = 12,
 
     /* Near the fifty-move limit, a stored score may belong to a position with more time left. */
     HASH_CUTOFF_MAX_RULE50 = 90,
+    /* The depth added to a score from the endgame tables, which keeps it in the hash table. */
+    TABLE_DEPTH_BONUS = 6,
     /* The evaluation fades to half as the fifty-move limit nears. */
     RULE50_FADE_PLIES = 200,
 
@@ -17,9 +19,7 @@ enum {
     GUESS_MAX_DEPTH = 4,
 
     REVERSE_FUTILITY_MAX_DEPTH = 8,
-    REVERSE_FUTILITY_MARGIN = 70,
     RAZORING_MAX_DEPTH = 3,
-    RAZORING_MARGIN = 240,
 
     NULL_MOVE_MIN_DEPTH = 3,
     NULL_MOVE_REDUCTION = 4,
@@ -30,20 +30,13 @@ enum {
     THREAT_MARGIN = 200, /* what a pass must lose to show a threat */
 
     PROBCUT_MIN_DEPTH = 5,
-    PROBCUT_MARGIN = 170,
     PROBCUT_REDUCTION = 4,
 
     ITERATIVE_REDUCTION_MIN_DEPTH = 4,
 
     LATE_MOVE_BASE_COUNT = 3,
     FUTILITY_MAX_DEPTH = 8,
-    FUTILITY_BASE = 90,
-    FUTILITY_MARGIN = 80,
     HISTORY_PRUNING_MAX_DEPTH = 4,
-    HISTORY_PRUNING_MARGIN = 3500,
-    EXCHANGE_QUIET_MARGIN = 22, /* times the square of the depth */
-    EXCHANGE_NOISY_MARGIN = 90,
-    QUIESCENCE_FUTILITY_MARGIN = 120,
     QUIESCENCE_MAX_MOVES = 3, /* past these, only recaptures and promotions */
 
     SINGULAR_MIN_DEPTH = 6,
@@ -93,6 +86,12 @@ enum {
     REMOTE_SPLIT_MIN_DEPTH = 4,
     /* A deep search has large subtrees to give, and sharing its small ones only adds nodes. */
     REMOTE_SPLIT_AMPLE_DEPTH = 8,
+    SCOUTING_MIN_DEPTH = 4,
+    /* Scouts search this many plies deeper than rank 0, plus their number modulo the second. */
+    SCOUTING_LEAD = 1,
+    SCOUTING_LEADS = 2,
+    EXCHANGE_MIN_DEPTH = 4,
+    EXCHANGE_PERIOD_US = 1000,
 
     WAITING_JOB_DEPTH = 2,
     JOB_NODE_BUDGET = 50000,

@@ -1,5 +1,6 @@
 #include "search/worker.h"
 
+#include "search/scouting.h"
 #include "search/split.h"
 #include "search/tree.h"
 
@@ -8,6 +9,8 @@ static void live(void *argument) {
     for (;;) {
         if (self->lender == NO_RANK)
             tree_deepen(self);
+        else if (self->lender == NO_LENDER)
+            scouting_run(self);
         else
             split_run_task(self);
         worker_suspend(self, WORKER_FINISHED);

@@ -19,6 +19,7 @@ enum {
     TASK_MOVES_MAX = 32,
     REDUCTION_TABLE_SIZE = 64,
     LOOKAHEAD_JOBS_MAX = 128,
+    HASH_BATCH_MAX = 128,
 };
 
 /* What a node leaves for the nodes below it. */
@@ -33,8 +34,9 @@ typedef struct {
     uint8_t reduction;        /* of that move, in plies */
     uint8_t reversible_plies; /* since a capture, pawn move or pass */
     uint8_t double_extensions;
-    bool is_covered;     /* this node, or one above it, will be offered to the cores */
-    uint8_t refutations; /* at this ply, under the present grandparent */
+    uint8_t quiescent_plies; /* above it */
+    bool is_covered;         /* this node, or one above it, will be offered to the cores */
+    uint8_t refutations;     /* at this ply, under the present grandparent */
 } frame;
 
 /* Some moves of a split point, with all that another worker needs in order to search them. */
@@ -42,7 +44,7 @@ typedef struct {
     uint32_t loan_id;
     position pos;
     node_kind kind;
-    int ply, depth, root_depth, no_pass_before_ply;
+    int ply, depth, root_depth, no_pass_before_ply, probed_men;
     int alpha, beta, best_score;
     int brother_count;
     brother brothers[TASK_MOVES_MAX];
@@ -66,7 +68,7 @@ typedef enum {
     WORKER_FINISHED,
 } worker_state;
 
-enum { UNWIND_ALL = -1, NO_RANK = -1 };
+enum { UNWIND_ALL = -1, NO_RANK = -1, NO_LENDER = -2 };
 
 typedef struct {
     searcher *rank;
@@ -82,12 +84,14 @@ typedef struct {
     node *splits[PLY_MAX];
 
     int root_depth;
+    int probed_men;         /* positions with no more men are looked up in the endgame tables */
     int no_pass_before_ply; /* while a null move's result is being verified */
     frame frames[FRAMES_BEFORE + PLY_MAX + 2];
     uint64_t keys[REPETITION_PLIES + PLY_MAX + 1]; /* 0 for one whose return would not draw */
     variation pv[PLY_MAX + 1];
 
-    int lender; /* the rank that `work` came from, or NO_RANK for the worker at the root */
+    int lender; /* the rank that `work` came from, NO_RANK at the root; NO_LENDER for a scout */
+    uint64_t task_nodes;
     task work;
     task_answer answer;
     accel_job job;
@@ -100,6 +104,7 @@ typedef struct {
     worker *owner;
     int level; /* in the owner's splits */
     int taker;
+    int alpha; /* as the taker last heard it */
 } loan;
 
 /* What only rank 0 has. */
@@ -116,6 +121,7 @@ typedef struct {
     bool stop_at_ponder_hit;
     bool stop_requested;
     bool has_move;
+    int table_outcome;
     int move_count; /* the root moves that the present line may choose from */
     chess_move moves[MOVES_MAX];
     chess_move first_move;
@@ -152,6 +158,30 @@ typedef struct {
     uint8_t unsent[LOOKAHEAD_JOBS_MAX];
 } lookahead_state;
 
+typedef struct {
+    task root; /* its depth is that of rank 0's iteration, and its best_score that of the last */
+    bool is_unsent;
+    worker *scout;
+} scouting_state;
+
+typedef struct {
+    uint64_t key;
+    chess_move move;
+    int16_t score, eval;
+    uint8_t depth, flags;
+} sent_entry;
+
+typedef struct {
+    int count;
+    sent_entry entries[HASH_BATCH_MAX];
+} hash_batch;
+
+typedef struct {
+    int least_depth;
+    int64_t sent_ns;
+    hash_batch batch;
+} exchange_state;
+
 struct searcher {
     search_resources shared;
     search_counters counters;
@@ -169,16 +199,25 @@ struct searcher {
 
     lookahead_state ahead;
     int job_depth;
+    int capture_plies;
     uint64_t jobs_made;
     bool looks_ahead; /* and else, if there are cores, workers wait for their jobs */
     root_state root;
     peer_state peers;
+    scouting_state scouting;
+    exchange_state exchange;
+    uint64_t messages_received, entries_received, work_charged;
     int16_t reductions[2][REDUCTION_TABLE_SIZE][REDUCTION_TABLE_SIZE]; /* noisy, depth, number */
     history_tables history;
 };
 
 static inline int rank_number(const searcher *rank) {
     return rank->shared.peers ? rank->shared.peers->rank : 0;
+}
+
+/* Such a position is never shipped to a core, which knows nothing of endgame tables. */
+static inline bool rank_has_table(const searcher *rank, const position *pos) {
+    return bb_count(position_occupied(pos)) <= rank->shared.table_men;
 }
 
 static inline const search_techniques *techniques(const worker *self) {
@@ -224,6 +263,7 @@ static inline void worker_play(worker *self, const position *pos, int ply, chess
     here[1].reversible_plies =
         (uint8_t)min_int(min_int(here->reversible_plies + 1, next->rule50), REPETITION_PLIES);
     here[1].double_extensions = here->double_extensions;
+    here[1].quiescent_plies = 0;
     *worker_key(self, ply + 1) = next->key;
     if (++rank->counters.host_nodes >= rank->yield_at_nodes)
         worker_suspend(self, WORKER_READY);

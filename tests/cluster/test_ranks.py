@@ -3,11 +3,11 @@
 import json
 import os
 import signal
-import subprocess
 import time
 from pathlib import Path
 
 import pytest
+from mpi_support import under_mpirun
 from uci_client import PATIENCE_SECONDS, UciClient
 
 POSITIONS = [
@@ -30,16 +30,7 @@ def test_one_two_and_four_ranks_find_the_same_score(run_json, accel, depth):
 
 
 def test_started_by_mpirun_it_is_a_rank(zaffre):
-    mpirun = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "-n", "3"]
-    done = subprocess.run(
-        [*mpirun, zaffre, "search", "--depth", "10", "--json"],
-        env=os.environ | {"ASAN_OPTIONS": "detect_leaks=0"},  # Open MPI leaks at exit
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        timeout=PATIENCE_SECONDS,
-        check=True,
-    )
+    done = under_mpirun("-n", "3", zaffre, "search", "--depth", "10", "--json")
     assert json.loads(done.stdout)["ranks"] == 3
 
 
@@ -80,8 +71,40 @@ def test_a_lost_rank_costs_no_move(zaffre, victim):
         assert "info depth 6" in client.ask("go depth 6", "bestmove")[-2]
 
 
-def test_ranks_end_with_the_program(zaffre):
+@pytest.mark.parametrize("ending", ["quit", "end of input", signal.SIGTERM, signal.SIGKILL])
+def test_ranks_end_with_the_program(zaffre, ending):
     with UciClient(zaffre) as client:
         ranks = start_two_ranks(client)
-        client.process.kill()
+        if ending == "quit":
+            client.process.stdin.write("quit\n")
+        elif ending == "end of input":
+            client.process.stdin.close()
+        else:
+            client.process.send_signal(ending)
         assert_all_end(ranks)
+
+
+def processor_seconds(pid):
+    tasks = Path(f"/proc/{pid}/task").glob("*/stat")
+    ticks = (task.read_text().rpartition(")")[2].split()[11:13] for task in tasks)
+    return sum(int(user) + int(system) for user, system in ticks) / os.sysconf("SC_CLK_TCK")
+
+
+def test_idle_ranks_sleep(zaffre):
+    with UciClient(zaffre) as client:
+        pids = [client.process.pid, *start_two_ranks(client)]
+        client.best_move("stop")
+        time.sleep(0.5)
+        before = [processor_seconds(pid) for pid in pids]
+        time.sleep(3)
+        used = [processor_seconds(pid) - then for pid, then in zip(pids, before, strict=True)]
+        assert max(used) < 0.02 * 3
+
+
+def test_a_rank_of_another_version_is_refused(zaffre, run, tmp_path):
+    version = run("--version").stdout.split()[1].encode()
+    other = tmp_path / "zaffre"
+    other.write_bytes(Path(zaffre).read_bytes().replace(version, b"9" + version[1:]))
+    other.chmod(0o755)
+    done = under_mpirun("-n", "1", zaffre, "search", ":", "-n", "1", other, "search")
+    assert done.returncode != 0 and "9" + version[1:].decode() in done.stderr

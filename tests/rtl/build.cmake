@@ -1,8 +1,7 @@
 # The slow tests. Each builds its own Verilated core when it runs, outside the default build.
-if(NOT COMMAND zaffre_add_verilated_core)
+if(NOT COMMAND zaffre_add_verilated_core OR NOT Python3_FOUND)
   return()
 endif()
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
 set(here "${CMAKE_CURRENT_LIST_DIR}")
 
 # A test that builds `target`. Others may then require the fixture of that name.
@@ -55,5 +54,34 @@ add_core_test(netlist)
 target_sources(rtl_test_netlist PRIVATE "${here}/gates.c")
 target_compile_definitions(rtl_test_netlist PRIVATE GATES_FILE="${synthesis}/gates.txt")
 set_property(TEST rtl/test_netlist APPEND PROPERTY FIXTURES_REQUIRED gates)
+
+# The board as Yosys reads it, in the emulator. Its cells are not mapped, so this is quick.
+if(TARGET zaffre-emulate)
+  set(read "${CMAKE_CURRENT_BINARY_DIR}/board_as_read.v")
+  list(JOIN BOARD_SHARED_SOURCES " " shared)
+  list(JOIN BOARD_SOURCES " " own)
+  set(includes "-I${RTL_INCLUDE} -I${PROJECT_SOURCE_DIR}/firmware")
+  add_custom_command(
+    OUTPUT "${read}"
+    COMMAND yosys -q -p "read_verilog -sv ${includes} -lib ${RTL_DIR}/wire_pkg.sv ${RTL_DIR}/core_pkg.sv ${RTL_DIR}/core.sv"
+            -p "read_verilog -sv ${includes} -DFIRMWARE_HEX=\"firmware.hex\" ${shared} ${own} ${PICORV32}"
+            -p "hierarchy -top board" -p proc -p flatten -p "opt -fast" -p memory_collect
+            -p "opt_clean -purge" -p "write_verilog -noattr ${read}"
+    WORKING_DIRECTORY "${PROJECT_BINARY_DIR}"
+    DEPENDS ${BOARD_DEPENDS} firmware "${PROJECT_BINARY_DIR}/firmware.hex"
+    VERBATIM)
+  zaffre_add_verilated_core(board_as_read TOP board GLUE "${SIM_DIR}/board/pins.cpp"
+                            HARNESS board_with_1_core OPTIMIZE -O1 DEPENDS "${read}"
+                            ARGUMENTS -Wno-fatal -Wno-lint -Wno-UNOPTFLAT "${read}" "${SIM_DIR}/board/core.sv")
+  set_target_properties(board_as_read PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  add_executable(rtl_emulate_as_read EXCLUDE_FROM_ALL)
+  target_link_libraries(rtl_emulate_as_read PRIVATE emulator board_as_read)
+  add_dependencies(rtl_emulate_as_read board_noisy_link)
+  add_build_test(rtl/build_board rtl_emulate_as_read)
+  add_test(NAME rtl/test_board
+           COMMAND rtl_emulate_as_read --fault noise --later -- $<TARGET_FILE:board_noisy_link>)
+  set_tests_properties(rtl/test_board PROPERTIES LABELS slow FIXTURES_REQUIRED rtl_emulate_as_read)
+endif()
+
 # The linter reads the harness as built for the real core, and has no headers for these two.
 set_target_properties(core_mutants core_netlist PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

@@ -1,0 +1,56 @@
+#include "base/key_map.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_CAPACITY = 1024 };
+
+static uint64_t *record_at(const key_map *map, size_t index) {
+    return (uint64_t *)((char *)map->records + index * map->record_bytes);
+}
+
+/* There are twice as many places as records. A place holds a record's number from 1, or 0. */
+static uint32_t *place_for(const key_map *map, uint64_t key) {
+    size_t mask = 2 * map->capacity - 1;
+    size_t at = key & mask;
+    while (map->places[at] && *record_at(map, map->places[at] - 1) != key)
+        at = (at + 1) & mask;
+    return &map->places[at];
+}
+
+void *key_map_find(const key_map *map, uint64_t key) {
+    uint32_t number = map->capacity ? *place_for(map, key) : 0;
+    return number ? record_at(map, number - 1) : NULL;
+}
+
+static bool grow(key_map *map) {
+    size_t capacity = map->capacity ? 2 * map->capacity : FIRST_CAPACITY;
+    uint32_t *places = capacity <= INT32_MAX ? calloc(2 * capacity, sizeof *places) : NULL;
+    void *records = places ? realloc(map->records, capacity * map->record_bytes) : NULL;
+    if (!records) {
+        free(places);
+        return false;
+    }
+    free(map->places);
+    *map = (key_map){map->record_bytes, map->count, records, capacity, places};
+    for (size_t i = 0; i < map->count; i++)
+        *place_for(map, *record_at(map, i)) = (uint32_t)i + 1;
+    return true;
+}
+
+void *key_map_take(key_map *map, uint64_t key) {
+    if (map->count == map->capacity && !grow(map))
+        return NULL;
+    uint32_t *place = place_for(map, key);
+    if (!*place) {
+        *(uint64_t *)memset(record_at(map, map->count), 0, map->record_bytes) = key;
+        *place = (uint32_t)++map->count;
+    }
+    return record_at(map, *place - 1);
+}
+
+void key_map_free(key_map *map) {
+    free(map->records);
+    free(map->places);
+    *map = (key_map){.record_bytes = map->record_bytes};
+}

@@ -1,0 +1,196 @@
+#include "knowledge/book_builder.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/safe_file.h"
+#include "base/util.h"
+#include "knowledge/book.h"
+
+enum { USUAL_RATING = 2400, RATING_PER_DOUBLING = 200, RATING_MIN = 1000, RATING_MAX = 3000 };
+/* The rival's score after a move is drawn towards his usual one, as if by this many more games. */
+static const double RIVAL_PRIOR_GAMES = 6;
+/* Each tenth of a point that he then loses multiplies the move's weight by e to this. */
+static const double RIVAL_STEEPNESS = 1.5;
+
+typedef enum { MARK_NONE, MARK_CHOSEN, MARK_GOOD, MARK_BAD } move_mark;
+
+typedef struct {
+    uint64_t name; /* of position and move together */
+    uint64_t key;
+    float weight;
+    uint32_t games, rival_games, rival_half_points;
+    uint16_t move;
+    uint8_t mark;
+} move_tally;
+
+static move_tally *tally_of(book_builder *builder, uint64_t key, chess_move move) {
+    uint16_t code = polyglot_code_move(move);
+    builder->moves.record_bytes = sizeof(move_tally);
+    move_tally *tally = key_map_take(&builder->moves, key ^ rng_next(&(rng){code}));
+    builder->is_out_of_memory |= !tally;
+    if (tally) {
+        tally->key = key;
+        tally->move = code;
+    }
+    return tally;
+}
+
+static float trust_in(const char *rating_text) {
+    int rating = rating_text ? (int)strtol(rating_text, NULL, 10) : 0;
+    rating = rating > 0 ? clamp_int(rating, RATING_MIN, RATING_MAX) : USUAL_RATING;
+    return exp2f((float)(rating - USUAL_RATING) / RATING_PER_DOUBLING);
+}
+
+bool book_builder_add_game(book_builder *builder, const pgn_game *game) {
+    static const char *const name_tags[COLORS] = {"White", "Black"};
+    if (game->result == PGN_UNFINISHED)
+        return false;
+    int white_halves = game->result == PGN_DRAW ? 1 : 2 * (game->result == PGN_WHITE_WINS);
+    const int half_points[COLORS] = {white_halves, 2 - white_halves};
+    const float trust[COLORS] = {trust_in(pgn_find_tag(game, "WhiteElo")),
+                                 trust_in(pgn_find_tag(game, "BlackElo"))};
+    int rival = -1;
+    for (int color = WHITE; color < COLORS && builder->against; color++) {
+        const char *name = pgn_find_tag(game, name_tags[color]);
+        rival = name && strcasestr(name, builder->against) ? color : rival;
+    }
+    builder->rival_games += rival >= 0;
+    builder->rival_points += rival >= 0 ? half_points[rival] / 2.0 : 0;
+
+    position pos = game->start;
+    for (int ply = 0; ply < min_int(game->ply_count, builder->max_plies) && game->plies[ply].move;
+         ply++) {
+        uint64_t key = polyglot_key(&pos, ply ? game->plies[ply - 1].move : MOVE_NONE);
+        move_tally *tally = tally_of(builder, key, game->plies[ply].move);
+        if (!tally)
+            break;
+        tally->games++;
+        tally->weight += trust[pos.side] * (float)half_points[pos.side];
+        if (rival == !pos.side) {
+            tally->rival_games++;
+            tally->rival_half_points += (uint32_t)half_points[rival];
+        }
+        position_advance(&pos, game->plies[ply].move);
+    }
+    return true;
+}
+
+static move_mark mark_of(const pgn_ply *ply) {
+    for (int i = 0; i < PGN_MAX_NAGS; i++) {
+        if (ply->nags[i] == NAG_GOOD || ply->nags[i] == NAG_BRILLIANT)
+            return MARK_GOOD;
+        if (ply->nags[i] == NAG_MISTAKE || ply->nags[i] == NAG_BLUNDER)
+            return MARK_BAD;
+    }
+    return MARK_CHOSEN;
+}
+
+void book_builder_add_line(book_builder *builder, const pgn_game *line) {
+    position pos = line->start;
+    for (int ply = 0; ply < line->ply_count && line->plies[ply].move; ply++) {
+        uint64_t key = polyglot_key(&pos, ply ? line->plies[ply - 1].move : MOVE_NONE);
+        move_tally *tally = tally_of(builder, key, line->plies[ply].move);
+        if (tally)
+            tally->mark = (uint8_t)max_int(tally->mark, mark_of(&line->plies[ply]));
+        position_advance(&pos, line->plies[ply].move);
+    }
+}
+
+void book_builder_add_move(book_builder *builder, uint64_t key, chess_move move, double weight) {
+    move_tally *tally = tally_of(builder, key, move);
+    if (tally) {
+        tally->weight += (float)weight;
+        tally->mark = (uint8_t)max_int(tally->mark, MARK_CHOSEN);
+    }
+}
+
+static int in_book_order(const void *first, const void *second) {
+    const move_tally *a = first;
+    const move_tally *b = second;
+    if (a->key != b->key)
+        return a->key < b->key ? -1 : 1;
+    return a->weight != b->weight ? (a->weight < b->weight) - (a->weight > b->weight)
+                                  : a->move - b->move;
+}
+
+static double steer(const book_builder *builder, const move_tally *tally) {
+    if (tally->rival_games == 0)
+        return 1;
+    double usual = builder->rival_points / (double)builder->rival_games;
+    double score = (tally->rival_half_points / 2.0 + RIVAL_PRIOR_GAMES * usual) /
+                   (tally->rival_games + RIVAL_PRIOR_GAMES);
+    return exp(10 * RIVAL_STEEPNESS * (usual - score));
+}
+
+static void weigh_position(move_tally *moves, size_t count) {
+    enum { HEAVIEST = 10000, WRITTEN_SHARE = 10 };
+    bool has_good = false;
+    float most = 0;
+    for (const move_tally *one = moves; one < moves + count; one++) {
+        has_good |= one->mark == MARK_GOOD;
+        most = one->mark == MARK_BAD ? most : fmaxf(most, one->weight);
+    }
+    for (move_tally *one = moves; one < moves + count; one++) {
+        float weight = most > 0 ? ceilf(one->weight / most * HEAVIEST) : HEAVIEST;
+        if (has_good || one->mark == MARK_BAD)
+            weight = one->mark == MARK_GOOD ? HEAVIEST : 0;
+        else if (one->mark == MARK_CHOSEN)
+            weight = fmaxf(weight, (float)HEAVIEST / WRITTEN_SHARE);
+        one->weight = weight;
+    }
+    qsort(moves, count, sizeof *moves, in_book_order);
+}
+
+status book_builder_save(book_builder *builder, const char *path, book_size *size,
+                         error_message *error) {
+    if (builder->is_out_of_memory)
+        return error_set(error, STATUS_FAILED, "out of memory for the book: use fewer --plies");
+    move_tally *moves = builder->moves.records;
+    size_t count = 0;
+    for (size_t i = 0; i < builder->moves.count; i++) {
+        if (moves[i].mark != MARK_NONE ||
+            (moves[i].weight > 0 && moves[i].games >= (uint32_t)builder->min_games)) {
+            moves[count] = moves[i];
+            moves[count].weight *= (float)steer(builder, &moves[count]);
+            count++;
+        }
+    }
+    if (count == 0)
+        return error_set(error, STATUS_BAD_INPUT,
+                         "no move is left for the book: give games with results, lower "
+                         "--min-games, or use --lines");
+    qsort(moves, count, sizeof *moves, in_book_order);
+    safe_file file;
+    status result = safe_file_open(&file, path, error);
+    if (result != STATUS_OK)
+        return result;
+    *size = (book_size){.moves = (int64_t)count};
+    for (size_t first = 0, end = 0; first < count; size->positions++) {
+        while (end < count && moves[end].key == moves[first].key)
+            end++;
+        weigh_position(moves + first, end - first);
+        for (uint8_t bytes[POLYGLOT_ENTRY_BYTES]; first < end; first++) {
+            polyglot_pack((polyglot_entry){moves[first].key, moves[first].move,
+                                           (uint16_t)moves[first].weight},
+                          bytes);
+            fwrite(bytes, sizeof bytes, 1, file.stream);
+        }
+    }
+    return safe_file_commit(&file, error);
+}
+
+void book_builder_free(book_builder *builder) {
+    key_map_free(&builder->moves);
+}
+
+status book_check_output(const char *path, error_message *error) {
+    book *present = NULL;
+    if (access(path, F_OK) == 0 && book_open(path, &present, NULL) != STATUS_OK)
+        return error_set(error, STATUS_BAD_INPUT,
+                         "%s is not a book, and would be overwritten: name another file", path);
+    book_close(present);
+    return STATUS_OK;
+}

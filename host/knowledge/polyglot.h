@@ -1,0 +1,22 @@
+/* Positions and moves as the Polyglot book format codes them. */
+#pragma once
+#include "chess/position.h"
+
+enum { POLYGLOT_ENTRY_BYTES = 16, POLYGLOT_WEIGHT_MAX = UINT16_MAX };
+
+typedef struct {
+    uint64_t key;
+    uint16_t move, weight;
+} polyglot_entry;
+
+/* Polyglot counts an en passant file when a pawn stands ready, even one that may not take, and a
+ * position forgets such a file. So this also takes the move that led here, or MOVE_NONE. */
+uint64_t polyglot_key(const position *pos, chess_move last_move);
+
+uint16_t polyglot_code_move(chess_move move);
+
+/* MOVE_NONE unless it is legal. */
+chess_move polyglot_read_move(const position *pos, uint16_t code);
+
+polyglot_entry polyglot_unpack(const uint8_t bytes[POLYGLOT_ENTRY_BYTES]);
+void polyglot_pack(polyglot_entry entry, uint8_t bytes[POLYGLOT_ENTRY_BYTES]);

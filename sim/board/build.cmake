@@ -1,0 +1,42 @@
+# Defines zaffre-emulate, the whole board behind an emulated FTDI chip.
+set(here "${CMAKE_CURRENT_LIST_DIR}")
+pkg_check_modules(UMOCKDEV QUIET IMPORTED_TARGET umockdev-1.0)
+find_program(RISCV_GCC riscv64-unknown-elf-gcc)
+if(NOT UMOCKDEV_FOUND OR NOT RISCV_GCC OR NOT PICORV32 OR NOT Python3_FOUND)
+  message(STATUS "Without umockdev, a RISC-V compiler and PicoRV32, the emulated board is left out: "
+                 "./run test installs them")
+  return()
+endif()
+
+file(STRINGS "${RTL_INCLUDE}/accel/accel.h" clock REGEX "BOARD_CLOCK_MHZ = ")
+string(REGEX MATCH "[0-9]+" clock "${clock}")
+file(GLOB firmware_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/firmware/*")
+set(firmware "${PROJECT_BINARY_DIR}/firmware.hex")
+add_custom_command(
+  OUTPUT "${firmware}"
+  COMMAND Python3::Interpreter "${RTL_FLOW_DIR}/firmware.py" "${firmware}" ${clock}000
+  DEPENDS ${firmware_sources} ${BOARD_DEPENDS} "${RTL_INCLUDE}/accel/link_checksum.h"
+          "${RTL_INCLUDE}/accel/accel.h"
+  COMMENT "Compiling the firmware"
+  VERBATIM)
+
+add_custom_target(firmware DEPENDS "${firmware}")
+
+set(BOARD_SHARED_SOURCES wire_pkg.sv core_ram.sv core_slot_ram.sv)
+list(TRANSFORM BOARD_SHARED_SOURCES PREPEND "${RTL_DIR}/")
+set(arguments -O3 ${BOARD_ARGUMENTS} "-DFIRMWARE_HEX=\"${firmware}\""
+              ${BOARD_SHARED_SOURCES} ${BOARD_SOURCES} "${here}/core.sv")
+set(cores 1)
+foreach(model board_with_1_core board_with_2_cores)
+  zaffre_add_verilated_core(${model} TOP board GLUE "${here}/pins.cpp" HARNESS ${model} OPTIMIZE -O2
+                            ARGUMENTS -GCores=${cores} ${arguments}
+                            DEPENDS ${BOARD_SHARED_SOURCES} ${BOARD_DEPENDS} "${here}/core.sv")
+  math(EXPR cores "${cores} + 1")
+endforeach()
+
+file(GLOB sources CONFIGURE_DEPENDS "${here}/*.c")
+add_library(emulator OBJECT EXCLUDE_FROM_ALL ${sources} host/cli/flags.c host/cli/command.c)
+target_link_libraries(emulator PUBLIC board_with_2_cores core_plain zaffre_accel PkgConfig::UMOCKDEV)
+add_dependencies(emulator firmware)
+add_executable(zaffre-emulate EXCLUDE_FROM_ALL)
+target_link_libraries(zaffre-emulate PRIVATE emulator board_with_1_core)

@@ -1,0 +1,58 @@
+#include "circuit.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "accel/link.h"
+
+enum { BOARD_CLOCK, CORE_CLOCK, FIFO_CLOCK, CLOCKS };
+enum { PS_PER_US = 1000000, POWER_UP_PS = 2 * PS_PER_US };
+
+static const int64_t periods_ps[CLOCKS] = {PS_PER_US / LINK_TICKS_PER_US,
+                                           PS_PER_US / BOARD_CLOCK_MHZ, PS_PER_US / 60};
+
+void circuit_power_up(circuit *board, board_link link, int cores) {
+    ftdi_power_up(&board->chip, link);
+    board->pins = (board_pins){.uart_rx = true, .fifo_rxf_n = true, .fifo_txe_n = true};
+    board->model = cores == 1 ? &board_with_1_core : &board_with_2_cores;
+    board->rtl = cores ? board->model->create(board->sockets) : NULL;
+    circuit_run(board, POWER_UP_PS);
+}
+
+/* Nothing happens on a falling edge, so each clock falls as another rises. */
+static void rise(circuit *board, int clock) {
+    board_pins *pins = &board->pins;
+    bool *levels[CLOCKS] = {&pins->clk, &pins->core_clk, &pins->fifo_clk};
+    bool is_high = *levels[clock];
+    pins->clk = pins->core_clk = pins->fifo_clk = false;
+    if (is_high)
+        board->model->evaluate(board->rtl, pins);
+    if (clock == BOARD_CLOCK)
+        ftdi_run_uart(&board->chip, board->now_ps, pins);
+    board_pins before = *pins;
+    *levels[clock] = true;
+    board->model->evaluate(board->rtl, pins);
+    bool is_fifo_edge = clock == FIFO_CLOCK && ftdi_has_clock(&board->chip);
+    const char *fault = is_fifo_edge ? ftdi_run_fifo(&board->chip, &before, pins) : NULL;
+    if (fault) {
+        fprintf(stderr, "zaffre-emulate: %s\n", fault);
+        _Exit(3);
+    }
+}
+
+void circuit_run(circuit *board, int64_t duration_ps) {
+    int64_t end_ps = board->now_ps + duration_ps;
+    while (board->rtl) {
+        int clock = BOARD_CLOCK;
+        for (int other = CORE_CLOCK; other < CLOCKS; other++)
+            clock = board->edge_ps[other] < board->edge_ps[clock] ? other : clock;
+        if (board->edge_ps[clock] >= end_ps)
+            break;
+        board->now_ps = board->edge_ps[clock];
+        board->edge_ps[clock] += periods_ps[clock];
+        /* Verilator misses an asynchronous reset that is low from the start, but for a clock. */
+        if (clock != FIFO_CLOCK || ftdi_has_clock(&board->chip) || board->now_ps < POWER_UP_PS)
+            rise(board, clock);
+    }
+    board->now_ps = end_ps;
+}

@@ -1,0 +1,19 @@
+/* A board and its FTDI chip, with their three clocks. */
+#pragma once
+#include "ftdi.h"
+
+typedef struct {
+    ftdi_chip chip;
+    core_socket sockets[BOARD_MODEL_CORES_MAX];
+    board_pins pins;
+    const board_model *model;
+    void *rtl; /* NULL for an FPGA with no bitstream */
+    int64_t now_ps;
+    int64_t edge_ps[3]; /* the next of each clock */
+} circuit;
+
+/* `circuit` is zeroed. With no cores, the FPGA is blank. */
+void circuit_power_up(circuit *board, board_link link, int cores);
+
+/* Ends the emulator if the board breaks the FIFO's rules. */
+void circuit_run(circuit *board, int64_t duration_ps);

@@ -1,0 +1,48 @@
+#include "core_socket.h"
+
+#include <stdlib.h>
+
+#include "accel/wire.h"
+#include "base/util.h"
+
+enum { FORGETTING_CYCLES = 4200, WORD_CYCLES = 4 };
+
+static void watch_frames(core_socket *socket) {
+    const sim_pins *pins = &socket->pins;
+    if (!pins->rst_n) {
+        socket->words_left_in = socket->words_out = socket->answers_owed = 0;
+        socket->busy_cycles = FORGETTING_CYCLES;
+        return;
+    }
+    if (pins->in_valid && pins->in_ready) {
+        socket->busy_cycles = max_int(socket->busy_cycles, WORD_CYCLES);
+        if (socket->words_left_in == 0) {
+            wire_header header = wire_read_header(pins->in_data);
+            socket->words_left_in = header.words;
+            if (header.type == WIRE_TYPE_FORGET)
+                socket->busy_cycles = FORGETTING_CYCLES;
+            else if (header.type != WIRE_TYPE_WEIGHTS && header.type != WIRE_TYPE_CANCEL)
+                socket->answers_owed++;
+        }
+        socket->words_left_in--;
+    }
+    if (pins->out_valid && pins->out_ready && ++socket->words_out == WIRE_RESULT_WORDS) {
+        socket->words_out = 0;
+        socket->answers_owed--;
+        socket->busy_cycles = max_int(socket->busy_cycles, WORD_CYCLES);
+    }
+}
+
+void core_socket_step(core_socket *socket) {
+    if (!socket->rtl && !(socket->rtl = sim_plain_harness.create(&(sim_options){.state_seed = 1})))
+        abort();
+    if (socket->is_hung) {
+        socket->pins.in_ready = socket->pins.out_valid = false;
+        return;
+    }
+    watch_frames(socket);
+    if (socket->answers_owed > 0 || socket->busy_cycles > 0 || !socket->pins.in_ready) {
+        socket->busy_cycles -= socket->busy_cycles > 0;
+        sim_plain_harness.step(socket->rtl, &socket->pins);
+    }
+}

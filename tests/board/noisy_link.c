@@ -1,0 +1,59 @@
+/* Run by zaffre-emulate --fault noise --later. */
+#include <signal.h>
+#include <unistd.h>
+
+#include "accel/random_jobs.h"
+#include "accel/usb_find.h"
+#include "support/check.h"
+
+enum { JOBS = 1500, IN_FLIGHT = 60 };
+
+static void noise_fails_jobs_but_never_changes_an_answer(void **state) {
+    (void)state;
+    static random_jobs source;
+    static accel_job jobs[JOBS];
+    accel *board;
+    accel *model;
+    assert_true(usb_slowdown() > 1);
+    random_jobs_start(&source, 5);
+    assert_int_equal(
+        accel_open(&(accel_config){.kind = ACCEL_USB, .cores = 1}, &source.weights, &board, NULL),
+        STATUS_OK);
+    assert_int_equal(
+        accel_open(&(accel_config){.kind = ACCEL_MODEL, .cores = 1}, &source.weights, &model, NULL),
+        STATUS_OK);
+    kill(getppid(), SIGUSR1);
+    int failed = 0;
+    for (int sent = 0, answered = 0; answered < JOBS;) {
+        for (; sent < JOBS && sent - answered < IN_FLIGHT; sent++) {
+            random_jobs_next(&source, &jobs[sent]);
+            jobs[sent].tag = (uint16_t)sent;
+            jobs[sent].features &= ~(ACCEL_KILLERS | ACCEL_HISTORY | ACCEL_HASH); /* no past */
+            assert_true(accel_submit(board, &jobs[sent]));
+        }
+        accel_result result;
+        if (!accel_poll(board, &result, 1))
+            continue;
+        answered++;
+        failed += result.outcome == ACCEL_FAILED;
+        accel_result expected = accel_run(model, &jobs[result.tag]);
+        if (result.outcome != ACCEL_FAILED) {
+            assert_int_equal(result.outcome, expected.outcome);
+            assert_int_equal(result.score, expected.score);
+            assert_int_equal(result.move, expected.move);
+            assert_int_equal(result.nodes, expected.nodes);
+        }
+    }
+    assert_in_range(failed, JOBS / 100, JOBS / 5);
+    error_message news;
+    assert_true(accel_take_news(board, &news));
+    test_assert_contains(news.text, "noise on its link lost");
+    accel_close(board);
+    accel_close(model);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(noise_fails_jobs_but_never_changes_an_answer)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

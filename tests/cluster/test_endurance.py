@@ -1,0 +1,28 @@
+"""Many short searches that are stopped at random, on every back end."""
+
+import random
+import time
+
+import chess
+import pytest
+from uci_client import UciClient
+
+CASES = [("none", 2), ("none", 8), ("model", 3), ("model", 5), ("sim", 2), ("usb", 2)]
+
+
+@pytest.mark.parametrize("accel, ranks", CASES)
+def test_random_stops(zaffre, request, how_many, accel, ranks):
+    generator = random.Random(ranks)
+    emulator = [request.getfixturevalue("emulate"), "--"] if accel == "usb" else []
+    board = chess.Board()
+    with UciClient(*emulator, zaffre, "--accel", accel, "--ranks", str(ranks)) as client:
+        for _ in range(how_many(15, 340)):
+            moves = " ".join(move.uci() for move in board.move_stack)
+            client.ask(f"position startpos moves {moves}\ngo infinite\nisready", "readyok")
+            time.sleep(generator.uniform(0, 0.04))
+            lines = client.ask("stop", "bestmove")
+            assert not [line for line in lines if line.startswith("info string")]
+            board.push_uci(lines[-1].split()[1])
+            if board.is_game_over() or board.ply() > 100:
+                board.reset()
+    assert client.process.returncode == 0

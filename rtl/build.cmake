@@ -26,6 +26,12 @@ add_custom_target(lint-rtl
           "-DFIRMWARE_HEX=\"\"" ${BOARD_ARGUMENTS} ${RTL_SOURCES} ${BOARD_SOURCES}
   VERBATIM)
 
+# Never built: it tells clang-tidy how to read the firmware.
+file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/firmware/*.c")
+add_library(firmware_to_lint OBJECT EXCLUDE_FROM_ALL ${sources})
+target_include_directories(firmware_to_lint PRIVATE host)
+target_compile_definitions(firmware_to_lint PRIVATE CLOCK_KHZ=1 SOURCE_HASH=1)
+
 foreach(program placer router)
   file(GLOB sources CONFIGURE_DEPENDS "${RTL_FLOW_DIR}/${program}/*.c" "${RTL_FLOW_DIR}/common/*.c")
   add_executable(${program} EXCLUDE_FROM_ALL ${sources})

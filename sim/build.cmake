@@ -15,17 +15,27 @@ execute_process(COMMAND "${VERILATOR}" --getenv VERILATOR_ROOT
 set(VERILATED_FLAGS -w -g0 -fno-sanitize=all -fno-lto)
 set(verilated_sources verilated.cpp verilated_threads.cpp verilated_dpi.cpp verilated_fst_c.cpp)
 list(TRANSFORM verilated_sources PREPEND "${VERILATOR_ROOT}/include/")
-add_library(zaffre_verilated STATIC ${verilated_sources})
-target_compile_options(zaffre_verilated PRIVATE ${VERILATED_FLAGS} -O1)
-target_compile_features(zaffre_verilated PUBLIC cxx_std_17)
-target_include_directories(zaffre_verilated SYSTEM PUBLIC
-                           "${VERILATOR_ROOT}/include" "${VERILATOR_ROOT}/include/vltstd")
-target_link_libraries(zaffre_verilated PUBLIC ZLIB::ZLIB Threads::Threads)
+set(ZAFFRE_REUSE "" CACHE PATH "An up-to-date build, whose compiled Verilator output is taken")
+
+# A library of Verilator's code. If `is_shared`, every build has it, and ZAFFRE_REUSE may supply it.
+function(add_verilator_library target is_shared)
+  if(ZAFFRE_REUSE AND is_shared)
+    add_library(${target} STATIC IMPORTED GLOBAL)
+    set_target_properties(${target} PROPERTIES IMPORTED_LOCATION "${ZAFFRE_REUSE}/lib${target}.a")
+  else()
+    add_library(${target} STATIC EXCLUDE_FROM_ALL ${ARGN})
+  endif()
+endfunction()
+
+add_verilator_library(zaffre_verilated TRUE ${verilated_sources})
+set_source_files_properties(${verilated_sources} PROPERTIES COMPILE_OPTIONS "${VERILATED_FLAGS};-O1")
+include_directories(SYSTEM "${VERILATOR_ROOT}/include" "${VERILATOR_ROOT}/include/vltstd")
+target_link_libraries(zaffre_verilated INTERFACE ZLIB::ZLIB Threads::Threads)
 
 # A library that holds one Verilated core and defines the sim_harness named HARNESS. With TOP
 # and GLUE, it holds another module behind other C++.
 function(zaffre_add_verilated_core target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "TRACE" "HARNESS;OPTIMIZE;TOP;GLUE" "ARGUMENTS;DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "TRACE;SHARED" "HARNESS;OPTIMIZE;TOP;GLUE" "ARGUMENTS;DEPENDS")
   if(NOT arg_TOP)
     set(arg_TOP core)
     set(arg_GLUE "${SIM_DIR}/harness.cpp")
@@ -43,17 +53,24 @@ function(zaffre_add_verilated_core target)
     DEPENDS ${arg_DEPENDS} "${SIM_DIR}/verilate.cmake"
     COMMENT "Verilating ${target}"
     VERBATIM)
-  add_library(${target} STATIC EXCLUDE_FROM_ALL
-              "${arg_GLUE}" "${directory}/hot.cpp" "${directory}/cold.cpp")
+  set(tracing VM_TRACE=$<BOOL:${arg_TRACE}> VM_TRACE_FST=$<BOOL:${arg_TRACE}>)
+  set(generated "${directory}/hot.cpp" "${directory}/cold.cpp")
+  add_custom_target(verilate_${target} DEPENDS ${generated})
+  add_verilator_library(${target}_model ${arg_SHARED} ${generated})
+  set_source_files_properties(${generated} PROPERTIES COMPILE_DEFINITIONS "${tracing}")
   set_source_files_properties("${directory}/hot.cpp" PROPERTIES
                               COMPILE_OPTIONS "${VERILATED_FLAGS};${arg_OPTIMIZE}")
   set_source_files_properties("${directory}/cold.cpp" PROPERTIES
                               COMPILE_OPTIONS "${VERILATED_FLAGS};-O0")
+  add_dependencies(${target}_model verilate_${target})
+  target_link_libraries(${target}_model INTERFACE zaffre_verilated)
+
+  add_library(${target} STATIC EXCLUDE_FROM_ALL "${arg_GLUE}")
+  add_dependencies(${target} verilate_${target})
   target_include_directories(${target} SYSTEM PRIVATE "${directory}")
   target_compile_definitions(${target} PRIVATE
-    SIM_MODEL=${model} SIM_MODEL_HEADER="${model}.h" SIM_HARNESS=${arg_HARNESS}
-    VM_TRACE=$<BOOL:${arg_TRACE}> VM_TRACE_FST=$<BOOL:${arg_TRACE}>)
-  target_link_libraries(${target} PUBLIC zaffre_verilated)
+    SIM_MODEL=${model} SIM_MODEL_HEADER="${model}.h" SIM_HARNESS=${arg_HARNESS} ${tracing})
+  target_link_libraries(${target} PUBLIC ${target}_model)
 endfunction()
 
 # The back end, in front of the core in library `core`.
@@ -64,9 +81,9 @@ function(zaffre_add_sim target core)
   target_link_options(${target} INTERFACE "LINKER:--undefined=accel_sim_backend")
 endfunction()
 
-zaffre_add_verilated_core(core_plain HARNESS sim_plain_harness OPTIMIZE -O2
+zaffre_add_verilated_core(core_plain SHARED HARNESS sim_plain_harness OPTIMIZE -O2
                           ARGUMENTS -O3 ${RTL_SOURCES} DEPENDS ${RTL_DEPENDS})
-zaffre_add_verilated_core(core_traced TRACE HARNESS sim_traced_harness OPTIMIZE -O0
+zaffre_add_verilated_core(core_traced SHARED TRACE HARNESS sim_traced_harness OPTIMIZE -O0
                           ARGUMENTS ${RTL_SOURCES} DEPENDS ${RTL_DEPENDS})
 zaffre_add_sim(zaffre_sim core_plain)
 

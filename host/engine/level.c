@@ -15,18 +15,16 @@ typedef struct {
 
 /* From LEVEL_ELO_MIN up, fitted by games: docs/performance.md has them. */
 static const handicap handicaps[] = {
-    {40, 95, 1},         {70, 75, 2},          {120, 58, 3},         {220, 44, 4},
-    {400, 32, SEES_ALL}, {800, 22, SEES_ALL},  {1600, 13, SEES_ALL}, {3600, 6, SEES_ALL},
-    {9000, 2, SEES_ALL}, {26000, 0, SEES_ALL},
+    {160, 53, 4},        {275, 39, 4},         {355, 34, SEES_ALL},  {537, 28, SEES_ALL},
+    {857, 21, SEES_ALL}, {1270, 16, SEES_ALL}, {1880, 12, SEES_ALL}, {3120, 7, SEES_ALL},
+    {6100, 4, SEES_ALL}, {13400, 1, SEES_ALL},
 };
 
 /* The level from which a term is known. The others always are. */
 static const int learned_at[TERM_COUNT] = {
-    [TERM_PAWNS] = 1200,       [TERM_OPEN_FILES] = 1200,       [TERM_KING_SHELTER] = 1300,
-    [TERM_BISHOP_PAIR] = 1400, [TERM_ROOK_ON_SEVENTH] = 1400,  [TERM_MOBILITY] = 1500,
-    [TERM_KING_ATTACK] = 1600, [TERM_KING_DANGER] = 1700,      [TERM_OUTPOSTS] = 1800,
-    [TERM_KING_STORM] = 1800,  [TERM_CENTRE_AND_SPACE] = 1900, [TERM_PIECES] = 1900,
-    [TERM_THREATS] = 2000,     [TERM_KING_RELATIVE] = 2100,
+    [TERM_KING_ATTACK] = 1200, [TERM_KING_DANGER] = 1400,      [TERM_OUTPOSTS] = 1500,
+    [TERM_KING_STORM] = 1500,  [TERM_CENTRE_AND_SPACE] = 1600, [TERM_PIECES] = 1600,
+    [TERM_THREATS] = 1800,     [TERM_KING_RELATIVE] = 2000,
 };
 
 static handicap handicap_of(int elo) {

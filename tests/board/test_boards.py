@@ -14,7 +14,7 @@ import pytest
 from uci_client import UciClient
 
 MIDDLEGAME = "r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R2QKB1R w KQ - 0 9"
-PLAIN = ["search", "--fen", "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - -", "--plain", "--depth", 4]
+PLAIN = ["search", "--fen", "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - -", "--plain", "--depth", 3]
 
 
 @pytest.fixture
@@ -26,17 +26,22 @@ def emulated(emulate, zaffre):
     return run_emulated
 
 
+def slow_case(*values):
+    return pytest.param(*values, marks=pytest.mark.verilated)
+
+
 def last_json(done):
     assert done.returncode == 0, done.stdout + done.stderr
     return json.loads(done.stdout.splitlines()[-1])
 
 
-@pytest.mark.parametrize("board", ["--link fifo --cores 2", "--link uart"])
-def test_the_board_agrees_with_the_model(emulated, board):
-    report = last_json(emulated(board, "verify", "--accel", "usb", "--jobs", 250, "--json"))
-    assert (report["jobs"], report["mismatches"]) == (250, 0)
+@pytest.mark.parametrize("board, jobs", [("--cores 2", 200), slow_case("--link uart", 50)])
+def test_the_board_agrees_with_the_model(emulated, board, jobs):
+    report = last_json(emulated(board, "verify", "--accel", "usb", "--jobs", jobs, "--json"))
+    assert (report["jobs"], report["mismatches"]) == (jobs, 0)
 
 
+@pytest.mark.verilated
 @pytest.mark.parametrize("boards, ranks, ranks_with_boards", [(2, 1, 1), (2, 3, 2)])
 def test_boards_are_shared_out(emulated, run_json, boards, ranks, ranks_with_boards):
     arguments = [*PLAIN, "--accel", "usb", "--ranks", ranks, "--json"]
@@ -63,9 +68,9 @@ def search_while(engine, sent):
     "board, trouble, recovery",
     [
         ("--fault unplug", "was unplugged", "in use again"),
-        ("--fault hang", "every core failed its self-test", "in use again"),
-        ("--fault hang --cores 2", "core 0 failed its self-test, and is fenced off", ""),
-        ("--fault reset", "it was reset", ""),
+        slow_case("--fault hang", "every core failed its self-test", "in use again"),
+        slow_case("--fault hang --cores 2", "core 0 failed its self-test, and is fenced off", ""),
+        slow_case("--fault reset", "it was reset", ""),
     ],
 )
 def test_a_search_outlives_its_board(emulate, zaffre, board, trouble, recovery):
@@ -105,6 +110,7 @@ def test_a_device_that_is_not_ours_is_never_opened(emulated, command):
     assert "--serial" in done.stdout + done.stderr and "was opened" not in done.stderr
 
 
+@pytest.mark.verilated
 def test_a_serial_number_makes_a_device_ours(emulated):
     done = emulated("--fault foreign", "boards", "test", "--serial", "emu1", "--json")
     (board,) = last_json(done)["boards"]

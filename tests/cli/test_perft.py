@@ -46,6 +46,7 @@ def test_the_public_positions_on_the_host(run_json, data):
     assert report["passed"] >= 800
 
 
+@pytest.mark.verilated
 def test_a_sample_of_the_public_positions_in_the_rtl(run_json, data, tmp_path):
     files = sorted((data / "perft").glob("*.epd"))
     sample = tmp_path / "sample.epd"

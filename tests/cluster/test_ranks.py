@@ -108,3 +108,9 @@ def test_a_rank_of_another_version_is_refused(zaffre, run, tmp_path):
     other.chmod(0o755)
     done = under_mpirun("-n", "1", zaffre, "search", ":", "-n", "1", other, "search")
     assert done.returncode != 0 and "9" + version[1:].decode() in done.stderr
+
+
+def test_scouting_can_be_turned_off(run_json):
+    search = ("search", "--ranks", 2, "--depth", 13)
+    assert run_json(*search)["scouted_nodes"] > 0
+    assert run_json(*search, "--set", "Scouting=false")["scouted_nodes"] == 0

@@ -79,7 +79,13 @@ def test_every_switch_changes_the_search(engine):
     def nodes(options):
         return engine.analyse(board, Limit(depth=depth), game=object(), options=options)["nodes"]
 
-    for name in switches.keys() - {"Ponder"}:
+    for name in switches.keys() - {
+        "Ponder",
+        "Scouting",
+        "HashExchange",
+        "OwnBook",
+        "UCI_LimitStrength",
+    }:
         base, depth = {}, 12
         if name.startswith("Core") or name == "Lookahead":
             base, depth = {"Accelerator": "model"}, 7

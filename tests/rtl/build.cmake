@@ -34,7 +34,7 @@ add_custom_target(mutant-sources DEPENDS "${mutants}/mutant_names.h")
 zaffre_add_verilated_core(core_mutants HARNESS sim_plain_harness OPTIMIZE -O1
                           ARGUMENTS -Wno-fatal -Wno-lint ${mutant_sources}
                           DEPENDS ${mutant_sources})
-target_compile_options(core_mutants PRIVATE -include "${here}/mutant.h")
+target_compile_options(core_mutants_model PRIVATE -include "${here}/mutant.h")
 add_core_test(mutants)
 target_sources(rtl_test_mutants PRIVATE "${mutants}/mutant_names.h")
 target_include_directories(rtl_test_mutants PRIVATE "${mutants}")
@@ -45,6 +45,11 @@ add_test(NAME rtl/synthesis COMMAND "${CMAKE_COMMAND}" "-DDIRECTORY=${synthesis}
 add_test(NAME rtl/gates COMMAND Python3::Interpreter "${here}/netlist_to_gates.py"
                                 "${synthesis}/core.json" "${synthesis}/gates.txt")
 set_tests_properties(rtl/synthesis PROPERTIES LABELS slow TIMEOUT 1200 FIXTURES_SETUP netlist COST 1000)
+# Yosys is a third faster with this allocator.
+find_library(TCMALLOC libtcmalloc_minimal.so.4)
+if(TCMALLOC)
+  set_tests_properties(rtl/synthesis PROPERTIES ENVIRONMENT "LD_PRELOAD=${TCMALLOC}")
+endif()
 set_tests_properties(rtl/gates PROPERTIES LABELS slow FIXTURES_REQUIRED netlist FIXTURES_SETUP gates)
 
 zaffre_add_verilated_core(core_netlist HARNESS sim_plain_harness OPTIMIZE -O0

@@ -196,7 +196,7 @@ status usb_boards_open(const accel_config *config, accel_device **opened, error_
                                take_news,
                                read_meter,
                                .job_interval_ns = board_link_job_ns(all->boards[0].device.link) /
-                                                  all->board_count};
+                                                  max_int(all->board_count, 1)};
     result = greet(all, error);
     if (result != STATUS_OK) {
         close_boards(&all->base);

@@ -32,7 +32,9 @@ static bool grow(key_map *map) {
         return false;
     }
     free(map->places);
-    *map = (key_map){map->record_bytes, map->count, records, capacity, places};
+    map->places = places;
+    map->records = records;
+    map->capacity = capacity;
     for (size_t i = 0; i < map->count; i++)
         *place_for(map, *record_at(map, i)) = (uint32_t)i + 1;
     return true;

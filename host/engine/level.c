@@ -15,16 +15,16 @@ typedef struct {
 
 /* From LEVEL_ELO_MIN up, fitted by games: docs/performance.md has them. */
 static const handicap handicaps[] = {
-    {160, 53, 4},        {275, 39, 4},         {355, 34, SEES_ALL},  {537, 28, SEES_ALL},
-    {857, 21, SEES_ALL}, {1270, 16, SEES_ALL}, {1880, 12, SEES_ALL}, {3120, 7, SEES_ALL},
-    {6100, 4, SEES_ALL}, {13400, 1, SEES_ALL},
+    {310, 36, 4},         {355, 34, SEES_ALL},  {537, 28, SEES_ALL}, {857, 21, SEES_ALL},
+    {1270, 16, SEES_ALL}, {1880, 12, SEES_ALL}, {3120, 7, SEES_ALL}, {6100, 4, SEES_ALL},
+    {13400, 1, SEES_ALL}, {30000, 0, SEES_ALL},
 };
 
 /* The level from which a term is known. The others always are. */
 static const int learned_at[TERM_COUNT] = {
-    [TERM_KING_ATTACK] = 1200, [TERM_KING_DANGER] = 1400,      [TERM_OUTPOSTS] = 1500,
-    [TERM_KING_STORM] = 1500,  [TERM_CENTRE_AND_SPACE] = 1600, [TERM_PIECES] = 1600,
-    [TERM_THREATS] = 1800,     [TERM_KING_RELATIVE] = 2000,
+    [TERM_KING_DANGER] = 1200,      [TERM_OUTPOSTS] = 1300, [TERM_KING_STORM] = 1300,
+    [TERM_CENTRE_AND_SPACE] = 1400, [TERM_PIECES] = 1400,   [TERM_THREATS] = 1600,
+    [TERM_KING_RELATIVE] = 1800,
 };
 
 static handicap handicap_of(int elo) {

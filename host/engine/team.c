@@ -156,7 +156,7 @@ static status configure(team *self, const engine_options *options, error_message
     /* Stored scores belong to the evaluation and the techniques that made them. */
     bool scores_are_stale =
         fresh.eval || fresh.changes_cores || fresh.table_men != resources->table_men ||
-        memcmp(&options->search.use, &self->options.search.use, sizeof options->search.use) != 0;
+        !search_techniques_equal(&options->search.use, &self->options.search.use);
     self->options = *options;
     resources->table_men = fresh.table_men;
     resources->settings = options->search;

@@ -38,6 +38,14 @@ search_settings search_default_settings(void) {
     return settings;
 }
 
+bool search_techniques_equal(const search_techniques *first, const search_techniques *second) {
+    bool are_equal = memcmp(first->margins, second->margins, sizeof first->margins) == 0;
+#define X(field, name, on) are_equal &= first->field == second->field;
+    SEARCH_TECHNIQUES(X)
+#undef X
+    return are_equal;
+}
+
 search_techniques search_plain_techniques(void) {
     search_techniques plain = {.previous_best_first = true,
                                .mvv_lva = true,

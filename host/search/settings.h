@@ -90,3 +90,5 @@ search_settings search_default_settings(void);
 
 /* Only the techniques that order moves, which cannot change the score. */
 search_techniques search_plain_techniques(void);
+
+bool search_techniques_equal(const search_techniques *first, const search_techniques *second);

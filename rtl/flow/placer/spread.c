@@ -135,7 +135,7 @@ static void push_apart(descent *self) {
     self->overflow = field_overflow(&self->planes[LOGIC]);
     for (body *one = fillers; one < fillers + FILLERS; one++) {
         one->area = fmaxf(self->planes[one->plane].total_room - used[one->plane], 1) /
-                    (one->plane == LOGIC ? LOGIC_FILLERS : RAM_FILLERS);
+                    (float)(one->plane == LOGIC ? LOGIC_FILLERS : RAM_FILLERS);
         field_add(&self->planes[one->plane], one->at, one->area);
     }
     for (int plane = 0; plane < PLANES; plane++)

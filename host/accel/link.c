@@ -8,7 +8,7 @@ static void put_word(uint8_t *bytes, uint32_t word) {
 }
 
 size_t link_encode(const uint32_t *words, int count, uint8_t *bytes) {
-    uint8_t plain[4 * (WIRE_FRAME_WORDS_MAX + 1)];
+    uint8_t plain[4 * (WIRE_FRAME_WORDS_MAX + 1)] = {0};
     size_t length = 4 * (size_t)count;
     for (size_t at = 0; at < length; at += 4)
         put_word(plain + at, words[at / 4]);

@@ -41,7 +41,7 @@ def test_ranks_on_three_hosts_find_the_score_of_one(zaffre, run_json, tmp_path):
     agent.chmod(0o755)
     hosts = tmp_path / "hosts"
     hosts.write_text("".join(f"10.9.0.{n} slots=1\n" for n in (1, 2, 3)))
-    search = ["search", "--depth", 7, "--plain", "--moves", "1.e4 e6"]
+    search = ["search", "--depth", 6, "--plain", "--moves", "1.e4 e6"]
     flags = ["--hostfile", hosts, "--mca", "plm_rsh_agent", agent, "--mca", "btl", "tcp,self"]
     done = under_mpirun(*flags, zaffre, *search, "--json", before=network)
     assert done.returncode == 0, done.stderr

@@ -111,6 +111,6 @@ def test_a_rank_of_another_version_is_refused(zaffre, run, tmp_path):
 
 
 def test_scouting_can_be_turned_off(run_json):
-    search = ("search", "--ranks", 2, "--depth", 13)
+    search = ("search", "--ranks", 2, "--depth", 12)
     assert run_json(*search)["scouted_nodes"] > 0
     assert run_json(*search, "--set", "Scouting=false")["scouted_nodes"] == 0

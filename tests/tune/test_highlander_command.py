@@ -1,5 +1,6 @@
 """Highlander's outcome depends on its seed alone: not on ranks, nor on being killed."""
 
+import os
 import subprocess
 from xml.etree import ElementTree
 
@@ -16,7 +17,8 @@ def test_killed_and_restarted_on_more_ranks_it_ends_the_same(zaffre, run, run_js
         process.kill()
     with open(tmp_path / "cut.journal", "a") as journal:
         journal.write("torn li")
-    resumed = run_json(*command, "--ranks", 2)
+    lenient = os.environ | {"ASAN_OPTIONS": "detect_leaks=0"}  # Open MPI leaks at exit
+    resumed = run_json(*command, "--ranks", 2, env=lenient)
     assert resumed["resumed_from"] >= 1 and resumed["values"] == whole["values"]
     assert (tmp_path / "cut").read_text() == (tmp_path / "whole").read_text()
     other = run(*command, "--seed", 2)

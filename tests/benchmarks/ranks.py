@@ -1,0 +1,51 @@
+"""How much sooner two ranks reach a depth than one, from 50 positions of the built-in book."""
+
+import json
+import math
+import random
+import statistics
+import subprocess
+from pathlib import Path
+from typing import Any
+
+ZAFFRE = Path(__file__).resolve().parents[2] / "build" / "zaffre"
+POSITIONS = 50
+BOOK_PLIES = 12
+DEPTH = 15
+
+
+def ask(*arguments: object) -> Any:
+    command = [str(ZAFFRE), *map(str, arguments), "--json"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    return json.loads(done.stdout.splitlines()[-1])
+
+
+def book_line(generator: random.Random) -> str:
+    line = ""
+    for _ in range(BOOK_PLIES):
+        if moves := ask("book", "show", "--moves", line)["moves"]:
+            line += " " + generator.choice(moves)["move"]
+    return line
+
+
+def main() -> None:
+    generator = random.Random(1)
+    lines: set[str] = set()
+    while len(lines) < POSITIONS:
+        lines.add(book_line(generator))
+    gains, speeds = [], []
+    for line in sorted(lines):
+        one, two = (ask("search", "--moves", line, "--depth", DEPTH, "--ranks", n) for n in (1, 2))
+        gains.append(math.log(one["seconds"] / two["seconds"]))
+        speeds.append(two["nps"] / one["nps"])
+    mean = statistics.mean(gains)
+    error = 2 * statistics.stdev(gains) / math.sqrt(POSITIONS)
+    print(
+        f"Two ranks reach depth {DEPTH} {math.exp(mean):.2f} times sooner"
+        f" ({math.exp(mean - error):.2f} to {math.exp(mean + error):.2f}),"
+        f" at {statistics.geometric_mean(speeds):.2f} times the nodes a second."
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -23,6 +23,11 @@ void *key_map_find(const key_map *map, uint64_t key) {
     return number ? record_at(map, number - 1) : NULL;
 }
 
+void key_map_prefetch(const key_map *map, uint64_t key) {
+    if (map->capacity)
+        __builtin_prefetch(&map->places[key & (2 * map->capacity - 1)]);
+}
+
 static bool grow(key_map *map) {
     size_t capacity = map->capacity ? 2 * map->capacity : FIRST_CAPACITY;
     uint32_t *places = capacity <= INT32_MAX ? calloc(2 * capacity, sizeof *places) : NULL;
@@ -35,8 +40,12 @@ static bool grow(key_map *map) {
     map->places = places;
     map->records = records;
     map->capacity = capacity;
-    for (size_t i = 0; i < map->count; i++)
-        *place_for(map, *record_at(map, i)) = (uint32_t)i + 1;
+    for (size_t i = 0; i < map->count; i++) {
+        size_t at = *record_at(map, i) & (2 * capacity - 1);
+        while (places[at]) /* the keys all differ, so none needs comparing */
+            at = (at + 1) & (2 * capacity - 1);
+        places[at] = (uint32_t)i + 1;
+    }
     return true;
 }
 

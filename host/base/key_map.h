@@ -17,7 +17,10 @@ typedef struct {
 /* The record with this key, or NULL. It may move when another is made. */
 void *key_map_find(const key_map *map, uint64_t key);
 
-/* The same, but makes a zeroed one if need be. NULL when memory runs out. */
+/* Hides the wait for memory, if called well before the key is looked up. */
+void key_map_prefetch(const key_map *map, uint64_t key);
+
+/* As key_map_find, but makes a zeroed one if need be. NULL when memory runs out. */
 void *key_map_take(key_map *map, uint64_t key);
 
 void key_map_free(key_map *map);

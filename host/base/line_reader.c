@@ -123,6 +123,18 @@ static status refuse(line_reader *reader, const char *cause, error_message *erro
     return error_set(error, STATUS_BAD_INPUT, "%s:%ld: %s", reader->path, ++reader->number, cause);
 }
 
+/* A short cut: copies what is at hand, up to the first byte that may need a closer look. */
+static size_t take_plain_bytes(line_reader *reader, size_t length) {
+    const unsigned char *start = reader->block + reader->next;
+    size_t count = 0;
+    while (reader->next + count < reader->filled && length + count < LINE_MAX_BYTES &&
+           start[count] > '\r')
+        count++;
+    memcpy(reader->line + length, start, count);
+    reader->next += count;
+    return count;
+}
+
 status line_reader_next(line_reader *reader, char **line, error_message *error) {
     if (reader->encoding == ENCODING_UNKNOWN)
         detect_encoding(reader);
@@ -130,6 +142,8 @@ status line_reader_next(line_reader *reader, char **line, error_message *error) 
     size_t length = 0;
     int character;
     for (;;) {
+        if (!wide && !reader->after_carriage_return)
+            length += take_plain_bytes(reader, length);
         character = wide ? next_utf16_character(reader) : next_byte(reader);
         bool second_half_of_crlf = reader->after_carriage_return && character == '\n';
         reader->after_carriage_return = character == '\r';

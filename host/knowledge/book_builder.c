@@ -26,10 +26,14 @@ typedef struct {
     uint8_t mark;
 } move_tally;
 
+static uint64_t name_of(uint64_t key, chess_move move) {
+    return key ^ rng_next(&(rng){polyglot_code_move(move)});
+}
+
 static move_tally *tally_of(book_builder *builder, uint64_t key, chess_move move) {
     uint16_t code = polyglot_code_move(move);
     builder->moves.record_bytes = sizeof(move_tally);
-    move_tally *tally = key_map_take(&builder->moves, key ^ rng_next(&(rng){code}));
+    move_tally *tally = key_map_take(&builder->moves, name_of(key, move));
     builder->is_out_of_memory |= !tally;
     if (tally) {
         tally->key = key;
@@ -64,16 +68,18 @@ bool book_builder_add_game(book_builder *builder, const pgn_game *game) {
     for (int ply = 0; ply < min_int(game->ply_count, builder->max_plies) && game->plies[ply].move;
          ply++) {
         uint64_t key = polyglot_key(&pos, ply ? game->plies[ply - 1].move : MOVE_NONE);
+        int mover = pos.side;
+        key_map_prefetch(&builder->moves, name_of(key, game->plies[ply].move));
+        position_advance(&pos, game->plies[ply].move);
         move_tally *tally = tally_of(builder, key, game->plies[ply].move);
         if (!tally)
             break;
         tally->games++;
-        tally->weight += trust[pos.side] * (float)half_points[pos.side];
-        if (rival == !pos.side) {
+        tally->weight += trust[mover] * (float)half_points[mover];
+        if (rival == !mover) {
             tally->rival_games++;
             tally->rival_half_points += (uint32_t)half_points[rival];
         }
-        position_advance(&pos, game->plies[ply].move);
     }
     return true;
 }

@@ -45,4 +45,11 @@ foreach(folder IN LISTS ZAFFRE_FOLDERS ITEMS sim)
   endforeach()
 endforeach()
 
+# These spend their time in Verilator's code, which the sanitizers do not see.
+foreach(name sim/test_core board/noisy_link)
+  if(TEST ${name})
+    set_tests_properties(${name} PROPERTIES LABELS lengthy)
+  endif()
+endforeach()
+
 include(rtl/build.cmake OPTIONAL)

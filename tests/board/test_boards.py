@@ -27,7 +27,12 @@ def emulated(emulate, zaffre):
 
 
 def slow_case(*values):
-    return pytest.param(*values, marks=pytest.mark.verilated)
+    return pytest.param(*values, marks=pytest.mark.lengthy)
+
+
+def thorough_case(*values):
+    skip = pytest.mark.skipif(not os.environ.get("ZAFFRE_THOROUGH"), reason="needs ZAFFRE_THOROUGH")
+    return pytest.param(*values, marks=skip)
 
 
 def last_json(done):
@@ -41,7 +46,7 @@ def test_the_board_agrees_with_the_model(emulated, board, jobs):
     assert (report["jobs"], report["mismatches"]) == (jobs, 0)
 
 
-@pytest.mark.verilated
+@pytest.mark.lengthy
 @pytest.mark.parametrize("boards, ranks, ranks_with_boards", [(2, 1, 1), (2, 3, 2)])
 def test_boards_are_shared_out(emulated, run_json, boards, ranks, ranks_with_boards):
     arguments = [*PLAIN, "--accel", "usb", "--ranks", ranks, "--json"]
@@ -69,8 +74,11 @@ def search_while(engine, sent):
     [
         ("--fault unplug", "was unplugged", "in use again"),
         slow_case("--fault hang", "every core failed its self-test", "in use again"),
-        slow_case("--fault hang --cores 2", "core 0 failed its self-test, and is fenced off", ""),
-        slow_case("--fault reset", "it was reset", ""),
+        thorough_case(
+            "--fault hang --cores 2", "core 0 failed its self-test, and is fenced off", ""
+        ),
+        thorough_case("--fault reset", "it was reset", ""),
+        slow_case("--fault noise", "noise on its link", ""),
     ],
 )
 def test_a_search_outlives_its_board(emulate, zaffre, board, trouble, recovery):
@@ -110,7 +118,7 @@ def test_a_device_that_is_not_ours_is_never_opened(emulated, command):
     assert "--serial" in done.stdout + done.stderr and "was opened" not in done.stderr
 
 
-@pytest.mark.verilated
+@pytest.mark.lengthy
 def test_a_serial_number_makes_a_device_ours(emulated):
     done = emulated("--fault foreign", "boards", "test", "--serial", "emu1", "--json")
     (board,) = last_json(done)["boards"]
@@ -131,6 +139,7 @@ def test_flashing_names_the_board_to_the_loader(emulated, tmp_path):
     assert emulated("--link fifo", "boards", "flash", env=environment).returncode == 2
 
 
+@pytest.mark.lengthy
 def test_the_hardware_bench_shows_the_link_and_then_the_cores_as_the_limit(run_json, tmp_path):
     plot = tmp_path / "board.svg"
     flags = ["--depths", "2,11", "--jobs", 300, "--play-ms", 5, "--plot", plot]
@@ -140,6 +149,7 @@ def test_the_hardware_bench_shows_the_link_and_then_the_cores_as_the_limit(run_j
     assert len(ElementTree.parse(plot).findall(".//{*}polyline")) == 5
 
 
+@pytest.mark.lengthy
 def test_a_changed_source_makes_the_bitstream_stale(tmp_path):
     root = Path(__file__).resolve().parents[2]
     kept = ["rtl", "firmware", "bitstreams", "host/accel", ".ci"]

@@ -39,6 +39,7 @@ def test_the_record_position_has_218_moves(run_json):
     assert run_json("perft", "--fen", fen, "--depth", 1, "--accel", "sim")["nodes"] == 218
 
 
+@pytest.mark.lengthy
 def test_the_public_positions_on_the_host(run_json, data):
     files = sorted((data / "perft").glob("*.epd"))
     report = run_json("perft", "--epd", *files, "--max-nodes", 2_000_000)
@@ -46,7 +47,7 @@ def test_the_public_positions_on_the_host(run_json, data):
     assert report["passed"] >= 800
 
 
-@pytest.mark.verilated
+@pytest.mark.lengthy
 def test_a_sample_of_the_public_positions_in_the_rtl(run_json, data, tmp_path):
     files = sorted((data / "perft").glob("*.epd"))
     sample = tmp_path / "sample.epd"

@@ -128,6 +128,7 @@ def test_a_suite_counts_what_is_solved(run_json, tmp_path):
 
 
 @pytest.mark.parametrize("moves", [2, 3])
+@pytest.mark.lengthy
 def test_public_mates_in_the_rtl(run_json, data, moves):
     lines = (data / "suites" / f"mate-in-{moves}.epd").read_text().splitlines()[::25]
     for line in lines:

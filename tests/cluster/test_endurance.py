@@ -7,7 +7,8 @@ import chess
 import pytest
 from uci_client import UciClient
 
-CASES = [("none", 2), ("none", 8), ("model", 3), ("model", 5), ("sim", 2), ("usb", 2)]
+CASES = [("none", 2), ("none", 8), ("model", 3), ("model", 5), ("sim", 2)]
+CASES.append(pytest.param("usb", 2, marks=pytest.mark.lengthy))
 
 
 @pytest.mark.parametrize("accel, ranks", CASES)

@@ -18,6 +18,7 @@ POSITIONS = [
 
 
 @pytest.mark.parametrize(("accel", "depth"), [("none", 6), ("model", 4), ("sim", 3)])
+@pytest.mark.lengthy
 def test_one_two_and_four_ranks_find_the_same_score(run_json, accel, depth):
     helper_nodes = 0
     for fen in POSITIONS:
@@ -90,6 +91,7 @@ def processor_seconds(pid):
     return sum(int(user) + int(system) for user, system in ticks) / os.sysconf("SC_CLK_TCK")
 
 
+@pytest.mark.lengthy
 def test_idle_ranks_sleep(zaffre):
     with UciClient(zaffre) as client:
         pids = [client.process.pid, *start_two_ranks(client)]
@@ -110,6 +112,7 @@ def test_a_rank_of_another_version_is_refused(zaffre, run, tmp_path):
     assert done.returncode != 0 and "9" + version[1:].decode() in done.stderr
 
 
+@pytest.mark.lengthy
 def test_scouting_can_be_turned_off(run_json):
     search = ("search", "--ranks", 2, "--depth", 12)
     assert run_json(*search)["scouted_nodes"] > 0

@@ -72,6 +72,7 @@ def test_the_losing_side_sees_a_negative_mate(engine):
     assert found["score"].relative == chess.engine.Mate(-1)
 
 
+@pytest.mark.lengthy
 def test_every_switch_changes_the_search(engine):
     board = chess.Board("r2r2k1/pp3pp1/5b1B/7P/P2q2Q1/8/5PP1/1R2R1K1 w - - 2 23")
     switches = {name: option for name, option in engine.options.items() if option.type == "check"}

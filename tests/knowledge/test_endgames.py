@@ -77,6 +77,7 @@ def test_with_tables_it_wins_wins_and_holds_draws(
 
 
 @pytest.mark.parametrize("material", ["KQvK", "KRvK", "KBBvK", "KBNvK", "KPvK"])
+@pytest.mark.lengthy
 def test_without_tables_it_wins_the_basic_endings(engine, tables, how_many, material):
     count = how_many(2, 50) if material == "KBNvK" else how_many(1, 5)
     for board in boards_with(2, count, [material], tables):

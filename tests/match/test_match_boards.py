@@ -9,6 +9,7 @@ SHORT = ("--games", 2, "--max-moves", 6, "--quiet")
 
 
 @pytest.mark.parametrize("link", ["fifo", "UART"])
+@pytest.mark.lengthy
 def test_counted_time_gives_the_same_games_every_time(run_json, tmp_path, link):
     games = []
     for name in ("first", "second"):

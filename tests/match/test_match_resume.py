@@ -21,6 +21,7 @@ def outline(pgn):
 
 
 @pytest.mark.parametrize(("number", "exit_status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+@pytest.mark.lengthy
 def test_a_stopped_match_resumes(zaffre, tmp_path, number, exit_status):
     journal, pgn, pids = tmp_path / "journal", tmp_path / "games.pgn", tmp_path / "pids"
     engines = (mock("--greedy", "--pids", pids), mock("--delay", 0.005))

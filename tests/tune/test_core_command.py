@@ -17,6 +17,7 @@ def group(path, name):
     return [int(word) for word in re.findall(r"-?\d+", re.search(rf"{name}\s([^a-z]*)", text)[1])]
 
 
+@pytest.mark.lengthy
 def test_a_fit_learns_the_hosts_piece_values(run_json, games, tmp_path):
     start, fitted = tmp_path / "start.weights", tmp_path / "fitted.weights"
     start.write_text(

@@ -147,6 +147,7 @@ def test_games_are_never_overwritten(run, made_up, tmp_path):
         assert games.read_text() == f"{GAME} 1-0\n"
 
 
+@pytest.mark.lengthy
 def test_grandmaster_games_lower_the_held_out_error(fit, data, tmp_path):
     games = data / "games" / "kasparov.pgn"
     report = fit(games, "-o", tmp_path / "w", "--epochs", 3, "--thin", 3, "--held-out", 0.2)

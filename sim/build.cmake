@@ -67,6 +67,7 @@ function(zaffre_add_verilated_core target)
 
   add_library(${target} STATIC EXCLUDE_FROM_ALL "${arg_GLUE}")
   add_dependencies(${target} verilate_${target})
+  target_compile_options(${target} PRIVATE -std=gnu++17)  # which clang-tidy does not assume
   target_include_directories(${target} SYSTEM PRIVATE "${directory}")
   target_compile_definitions(${target} PRIVATE
     SIM_MODEL=${model} SIM_MODEL_HEADER="${model}.h" SIM_HARNESS=${arg_HARNESS} ${tracing})

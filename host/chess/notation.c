@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "chess/attacks.h"
 #include "chess/movegen.h"
 
 enum { TYPED_MOVE_MAX_BYTES = 24 };
@@ -41,6 +42,11 @@ static chess_move move_between(const position *pos, int from, int to, int promot
 
 /* Those of `candidates` that can legally go to `to`. */
 static bitboard legal_origins(const position *pos, bitboard candidates, int to, int promoted) {
+    bitboard occupied = position_occupied(pos);
+    candidates &= pos->by_type[PAWN] | pos->by_type[KING] |
+                  (attacks_knight(to) & pos->by_type[KNIGHT]) |
+                  (attacks_bishop(to, occupied) & ~pos->by_type[ROOK]) |
+                  (attacks_rook(to, occupied) & position_straight_sliders(pos));
     bitboard origins = 0;
     while (candidates) {
         int from = bb_pop(&candidates);

@@ -64,14 +64,20 @@ bool book_builder_add_game(book_builder *builder, const pgn_game *game) {
     builder->rival_games += rival >= 0;
     builder->rival_points += rival >= 0 ? half_points[rival] / 2.0 : 0;
 
-    position pos = game->start;
+    position before_and_after[2] = {game->start};
+    uint64_t next_key = polyglot_key(&game->start, MOVE_NONE);
     for (int ply = 0; ply < min_int(game->ply_count, builder->max_plies) && game->plies[ply].move;
          ply++) {
-        uint64_t key = polyglot_key(&pos, ply ? game->plies[ply - 1].move : MOVE_NONE);
-        int mover = pos.side;
-        key_map_prefetch(&builder->moves, name_of(key, game->plies[ply].move));
-        position_advance(&pos, game->plies[ply].move);
-        move_tally *tally = tally_of(builder, key, game->plies[ply].move);
+        const position *before = &before_and_after[ply % 2];
+        position *after = &before_and_after[!(ply % 2)];
+        chess_move move = game->plies[ply].move;
+        int mover = before->side;
+        uint64_t key = next_key;
+        key_map_prefetch(&builder->moves, name_of(key, move));
+        position_play(before, move, after);
+        next_key ^=
+            polyglot_key_change(before, ply ? game->plies[ply - 1].move : MOVE_NONE, move, after);
+        move_tally *tally = tally_of(builder, key, move);
         if (!tally)
             break;
         tally->games++;

@@ -19,9 +19,10 @@ static int en_passant_square(const position *pos, chess_move last_move) {
     return beside & position_pieces(pos, pos->side, PAWN) ? to : NO_SQUARE;
 }
 
-uint64_t polyglot_key(const position *pos, chess_move last_move) {
+/* The key, with only the men on `squares`. */
+static uint64_t partial_key(const position *pos, chess_move last_move, bitboard squares) {
     uint64_t key = pos->side == WHITE ? keys[WHITE_TO_MOVE_AT] : 0;
-    for (bitboard pieces = position_occupied(pos); pieces;) {
+    for (bitboard pieces = position_occupied(pos) & squares; pieces;) {
         int square = bb_pop(&pieces);
         key ^= keys[(pos->board[square] ^ 1) * SQUARES + square]; /* Black comes first */
     }
@@ -29,6 +30,17 @@ uint64_t polyglot_key(const position *pos, chess_move last_move) {
         key ^= pos->castling >> right & 1 ? keys[CASTLING_AT + right] : 0;
     int passed = en_passant_square(pos, last_move);
     return passed == NO_SQUARE ? key : key ^ keys[EN_PASSANT_AT + square_file(passed)];
+}
+
+uint64_t polyglot_key(const position *pos, chess_move last_move) {
+    return partial_key(pos, last_move, UINT64_MAX);
+}
+
+uint64_t polyglot_key_change(const position *before, chess_move last_move, chess_move move,
+                             const position *after) {
+    bitboard changed = (before->by_color[WHITE] ^ after->by_color[WHITE]) |
+                       (before->by_color[BLACK] ^ after->by_color[BLACK]);
+    return partial_key(before, last_move, changed) ^ partial_key(after, move, changed);
 }
 
 uint16_t polyglot_code_move(chess_move move) {

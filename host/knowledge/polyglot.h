@@ -13,6 +13,10 @@ typedef struct {
  * position forgets such a file. So this also takes the move that led here, or MOVE_NONE. */
 uint64_t polyglot_key(const position *pos, chess_move last_move);
 
+/* What `move` does to the key, by exclusive or. Quicker than making the key anew. */
+uint64_t polyglot_key_change(const position *before, chess_move last_move, chess_move move,
+                             const position *after);
+
 uint16_t polyglot_code_move(chess_move move);
 
 /* MOVE_NONE unless it is legal. */

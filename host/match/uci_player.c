@@ -94,7 +94,7 @@ static player_outcome give_up(uci_player *engine, player_outcome outcome, const 
 /* Sends `command`, and waits until the engine has dealt with it. Stale output goes too. */
 static player_outcome send_and_settle(uci_player *engine, const char *command,
                                       error_message *detail) {
-    player_outcome outcome = command ? send_line(engine, command) : PLAYER_OK;
+    player_outcome outcome = *command ? send_line(engine, command) : PLAYER_OK;
     if (outcome == PLAYER_OK)
         outcome = send_line(engine, "isready\n");
     int64_t deadline_ns = now_ns() + engine->config.timeout_ns;
@@ -162,7 +162,7 @@ static status send_settings(uci_player *engine, error_message *error) {
         if (outcome != PLAYER_OK)
             return start_up_status(give_up(engine, outcome, "readyok", error));
     }
-    return start_up_status(send_and_settle(engine, NULL, error));
+    return start_up_status(send_and_settle(engine, "", error));
 }
 
 static status launch(uci_player *engine, error_message *error) {

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/util.h"
+
 enum { FIRST_CAPACITY = 1024 };
 
 static uint64_t *record_at(const key_map *map, size_t index) {
@@ -18,14 +20,9 @@ static uint32_t *place_for(const key_map *map, uint64_t key) {
     return &map->places[at];
 }
 
-void *key_map_find(const key_map *map, uint64_t key) {
-    uint32_t number = map->capacity ? *place_for(map, key) : 0;
-    return number ? record_at(map, number - 1) : NULL;
-}
-
 void key_map_prefetch(const key_map *map, uint64_t key) {
     if (map->capacity)
-        __builtin_prefetch(&map->places[key & (2 * map->capacity - 1)]);
+        prefetch(&map->places[key & (2 * map->capacity - 1)]);
 }
 
 static bool grow(key_map *map) {

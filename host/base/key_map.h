@@ -14,13 +14,11 @@ typedef struct {
     uint32_t *places;
 } key_map;
 
-/* The record with this key, or NULL. It may move when another is made. */
-void *key_map_find(const key_map *map, uint64_t key);
-
 /* Hides the wait for memory, if called well before the key is looked up. */
 void key_map_prefetch(const key_map *map, uint64_t key);
 
-/* As key_map_find, but makes a zeroed one if need be. NULL when memory runs out. */
+/* The record with this key, made and zeroed if need be, or NULL when memory runs out. It may move
+ * when another is made. */
 void *key_map_take(key_map *map, uint64_t key);
 
 void key_map_free(key_map *map);

@@ -54,7 +54,7 @@ pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.74)
 
 # One library for each folder. Each is linked only with those before it, so a call against the
 # order fails to link in that folder's tests.
-set(ZAFFRE_FOLDERS base chess eval knowledge accel search cluster engine match tune web)
+set(ZAFFRE_FOLDERS base chess eval knowledge core board accel search cluster engine analysis match exhibition tune lab web)
 set(below Threads::Threads m)
 foreach(folder IN LISTS ZAFFRE_FOLDERS)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS host/${folder}/*.c)
@@ -78,7 +78,8 @@ zaffre_embed(host/knowledge/book.c DEFAULT_BOOK "${PROJECT_SOURCE_DIR}/host/know
 target_link_libraries(zaffre_knowledge PRIVATE "${FATHOM}")
 target_link_libraries(zaffre_accel PRIVATE ZLIB::ZLIB PkgConfig::LIBUSB)
 target_link_libraries(zaffre_cluster PRIVATE MPI::MPI_C)
-target_link_libraries(zaffre_match PUBLIC PkgConfig::JANSSON PkgConfig::SODIUM)
+target_link_libraries(zaffre_base PUBLIC PkgConfig::JANSSON)
+target_link_libraries(zaffre_exhibition PUBLIC PkgConfig::SODIUM)
 target_link_libraries(zaffre_web PRIVATE PkgConfig::MICROHTTPD)
 include(host/eval/build.cmake)
 include(host/web/build.cmake)

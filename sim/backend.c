@@ -62,7 +62,7 @@ static void flush(sim_core *core) {
     core->outbox_count = 0;
 }
 
-static void sim_load_weights(void *state, const chip_weights *weights) {
+static void sim_load_weights(void *state, const core_weights *weights) {
     sim_core *core = state;
     flush(core);
     for (int frame = 0; frame < WIRE_WEIGHT_FRAMES; frame++) {

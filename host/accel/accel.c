@@ -37,7 +37,7 @@ status accel_kind_parse(const char *name, accel_kind *kind, error_message *error
     return STATUS_OK;
 }
 
-status accel_open(const accel_config *config, const chip_weights *weights, accel **device,
+status accel_open(const accel_config *config, const core_weights *weights, accel **device,
                   error_message *error) {
     assert(config->kind != ACCEL_NONE);
     *device = NULL;
@@ -73,7 +73,7 @@ void accel_close(accel *device) {
     free(device);
 }
 
-void accel_load_weights(accel *device, const chip_weights *weights) {
+void accel_load_weights(accel *device, const core_weights *weights) {
     assert(device->in_flight == 0);
     device->device->load_weights(device->device, weights);
     accel_forget(device);

@@ -5,7 +5,13 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "chess/position.h"
-#include "eval/chip_eval.h"
+#include "eval/core_eval.h"
+
+/* The names under which this interface first gave the core's weights. */
+typedef core_weights chip_weights;
+#define chip_weights_plain core_weights_plain
+#define chip_eval core_eval
+#define eval_weights_chip eval_weights_core
 
 typedef enum { ACCEL_NONE, ACCEL_MODEL, ACCEL_SIM, ACCEL_USB, ACCEL_KINDS } accel_kind;
 
@@ -126,12 +132,12 @@ status accel_kind_parse(const char *name, accel_kind *kind, error_message *error
 const char *board_link_name(board_link link);
 status board_link_parse(const char *name, board_link *link, error_message *error);
 
-status accel_open(const accel_config *config, const chip_weights *weights, accel **device,
+status accel_open(const accel_config *config, const core_weights *weights, accel **device,
                   error_message *error);
 void accel_close(accel *device); /* takes NULL; drops jobs in flight */
 
 /* Both clear the killers, histories and hash tables of the slots. No job may be in flight. */
-void accel_load_weights(accel *device, const chip_weights *weights);
+void accel_load_weights(accel *device, const core_weights *weights);
 void accel_forget(accel *device);
 
 /* A virtual board's clock, which leaves out the time spent on simulating; otherwise NULL. */

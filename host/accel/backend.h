@@ -8,7 +8,7 @@
 typedef struct accel_device accel_device;
 struct accel_device {
     void (*close)(accel_device *self);
-    void (*load_weights)(accel_device *self, const chip_weights *weights);
+    void (*load_weights)(accel_device *self, const core_weights *weights);
     void (*forget)(accel_device *self);
     void (*submit)(accel_device *self, const accel_job *job);
     void (*cancel)(accel_device *self, const accel_job *job); /* at most once for a job */
@@ -34,7 +34,7 @@ typedef struct {
     status (*open)(const accel_config *config, void **core, error_message *error);
     void (*close)(void *core);
     /* These two come with every slot idle. */
-    void (*load_weights)(void *core, const chip_weights *weights);
+    void (*load_weights)(void *core, const core_weights *weights);
     void (*forget)(void *core);
     /* The slot is idle. The job has been through job_normalize, and outlives its run. */
     void (*start)(void *core, int slot, const accel_job *job);

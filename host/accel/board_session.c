@@ -15,7 +15,7 @@ enum {
     TICKET_MASK = (1 << LINK_TICKET_BITS) - 1,
 };
 
-void board_weights_encode(board_weights *encoded, const chip_weights *weights) {
+void board_weights_encode(board_weights *encoded, const core_weights *weights) {
     encoded->checksum = 0;
     for (int frame = 0; frame < WIRE_WEIGHT_FRAMES; frame++) {
         uint32_t *words = encoded->frames[frame];

@@ -12,7 +12,7 @@ typedef struct {
     uint32_t checksum;
 } board_weights;
 
-void board_weights_encode(board_weights *encoded, const chip_weights *weights);
+void board_weights_encode(board_weights *encoded, const core_weights *weights);
 
 typedef enum {
     SESSION_CLOSED,

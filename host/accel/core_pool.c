@@ -25,7 +25,7 @@ static void close_pool(accel_device *self) {
     free(pool);
 }
 
-static void load_weights(accel_device *self, const chip_weights *weights) {
+static void load_weights(accel_device *self, const core_weights *weights) {
     core_pool *pool = (core_pool *)self;
     for (int i = 0; i < pool->core_count; i++)
         pool->backend->load_weights(pool->cores[i].state, weights);

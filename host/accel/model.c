@@ -5,7 +5,7 @@
 
 #include "accel/wire.h"
 #include "chess/zobrist.h"
-#include "eval/chip_terms.h"
+#include "eval/core_terms.h"
 
 static int mover_at(const model_slot *slot, int ply) {
     return slot->job->pos.side ^ (ply & 1);
@@ -26,10 +26,10 @@ static model_entry *hash_entry_for(model_slot *slot, uint32_t key) {
 /* Lifts a piece or drops it, in the frame of the node whose mover has this colour. */
 ALWAYS_INLINE void toggle(const model_tables *tables, model_node *node, int color, int side,
                           int type, int square, int sign) {
-    const model_sums *piece = &tables->pieces[chip_input(side, type, square)];
+    const model_sums *piece = &tables->pieces[core_input(side, type, square)];
     node->board.by_type[type] ^= bb_square(square);
     node->board.by_side[side] ^= bb_square(square);
-    node->force[side] += sign * chip_force_of(type);
+    node->force[side] += sign * core_force_of(type);
     node->piece_key ^=
         (uint32_t)zobrist.piece[piece_make(color ^ side, type)][square_relative(color, square)];
     node->sums.mg += sign * piece->mg;
@@ -45,7 +45,7 @@ static int rights_lost(int square) {
 
 /* Plays the node's move, or its pass, and turns the board round. */
 ALWAYS_INLINE void make(const model_slot *slot, const model_node *node, model_node *child) {
-    child->board = chip_board_turn(&node->board);
+    child->board = core_board_turn(&node->board);
     child->sums.neurons[OWN] = node->sums.neurons[ENEMY];
     child->sums.neurons[ENEMY] = node->sums.neurons[OWN];
     child->sums.mg = -node->sums.mg;
@@ -53,7 +53,7 @@ ALWAYS_INLINE void make(const model_slot *slot, const model_node *node, model_no
     child->force[OWN] = node->force[ENEMY];
     child->force[ENEMY] = node->force[OWN];
     child->piece_key = node->piece_key;
-    child->castling = chip_turn_rights(node->castling);
+    child->castling = core_turn_rights(node->castling);
     child->passant = 0;
     child->rule50 = node->rule50;
     child->past = 0;
@@ -79,38 +79,38 @@ ALWAYS_INLINE void make(const model_slot *slot, const model_node *node, model_no
     }
     if (node->castling)
         child->castling =
-            chip_turn_rights(node->castling & ~rights_lost(move->from) & ~rights_lost(move->to));
+            core_turn_rights(node->castling & ~rights_lost(move->from) & ~rights_lost(move->to));
     if (move->mover == PAWN && from - to == 16)
         child->passant =
-            bb_square(to + 8) & bb_pawn_attacks(OWN, chip_pieces(&child->board, OWN, PAWN));
+            bb_square(to + 8) & bb_pawn_attacks(OWN, core_pieces(&child->board, OWN, PAWN));
     bool is_reversible = move->mover != PAWN && move->victim == NO_TYPE;
     child->rule50 = is_reversible ? node->rule50 + 1 : 0;
     child->past = is_reversible ? min_int(node->past + 1, CORE_LOOK_BACK) : 0;
 }
 
 ALWAYS_INLINE int evaluate(const model_slot *slot, const model_node *node,
-                           const chip_sight sights[COLORS], int ply) {
-    int addresses[COLORS][CHIP_TABLES];
+                           const core_sight sights[COLORS], int ply) {
+    int addresses[COLORS][CORE_TABLES];
     const int scales[COLORS] = {
-        chip_addresses(&node->board, sights, node->force, OWN, addresses[OWN]),
-        chip_addresses(&node->board, sights, node->force, ENEMY, addresses[ENEMY])};
+        core_addresses(&node->board, sights, node->force, OWN, addresses[OWN]),
+        core_addresses(&node->board, sights, node->force, ENEMY, addresses[ENEMY])};
     int mg = node->sums.mg;
     int eg = node->sums.eg;
 #pragma GCC unroll 16
-    for (int table = CHIP_TABLE_PAWNS; table < CHIP_TABLES; table++) {
-        const chip_weight *entries = slot->tables->tables[table];
+    for (int table = CORE_TABLE_PAWNS; table < CORE_TABLES; table++) {
+        const core_weight *entries = slot->tables->tables[table];
         mg += entries[addresses[OWN][table]].mg - entries[addresses[ENEMY][table]].mg;
         eg += entries[addresses[OWN][table]].eg - entries[addresses[ENEMY][table]].eg;
     }
-    /* chip_activate, on all neurons at once. */
-    model_neurons own = node->sums.neurons[OWN] & (2 * CHIP_NEURON_LIMIT - 1);
-    model_neurons enemy = node->sums.neurons[ENEMY] & (2 * CHIP_NEURON_LIMIT - 1);
+    /* core_activate, on all neurons at once. */
+    model_neurons own = node->sums.neurons[OWN] & (2 * CORE_NEURON_LIMIT - 1);
+    model_neurons enemy = node->sums.neurons[ENEMY] & (2 * CORE_NEURON_LIMIT - 1);
     model_neurons outputs =
-        (own & (own < CHIP_NEURON_LIMIT)) - (enemy & (enemy < CHIP_NEURON_LIMIT));
+        (own & (own < CORE_NEURON_LIMIT)) - (enemy & (enemy < CORE_NEURON_LIMIT));
     int16_t network = 0; /* cannot overflow: sixteen outputs of 11 bits */
-    for (int i = 0; i < CHIP_NEURONS; i++)
+    for (int i = 0; i < CORE_NEURONS; i++)
         network = (int16_t)(network + outputs[i]);
-    int eval = chip_blend(mg, eg, node->force, network, slot->tables->scale, scales);
+    int eval = core_blend(mg, eg, node->force, network, slot->tables->scale, scales);
     return clamp_int(eval + (ply & 1 ? -slot->job->bias : slot->job->bias), -SCORE_EVAL_MAX,
                      SCORE_EVAL_MAX);
 }
@@ -120,7 +120,7 @@ ALWAYS_INLINE bool is_repetition(model_slot *slot, model_node *node, int ply) {
     int color = mover_at(slot, ply);
     node->key =
         node->piece_key ^ (color ? (uint32_t)zobrist.black_to_move : 0) ^
-        (uint32_t)zobrist.castling[color ? chip_turn_rights(node->castling) : node->castling];
+        (uint32_t)zobrist.castling[color ? core_turn_rights(node->castling) : node->castling];
     if (node->passant)
         node->key ^= (uint32_t)zobrist.en_passant_file[square_file(bb_first(node->passant))];
     uint32_t *here = &slot->keys[CORE_LOOK_BACK + ply];
@@ -182,11 +182,11 @@ typedef enum { ENTERED_ILLEGAL, ENTERED_LEAF, ENTERED_OPEN } entering;
 ALWAYS_INLINE entering enter(model_slot *slot, const model_node *parent, model_node *node,
                              int ply) {
     const accel_job *job = slot->job;
-    chip_sight sights[COLORS];
-    chip_look(&node->board, OWN, &sights[OWN]);
-    if (sights[OWN].any & chip_pieces(&node->board, ENEMY, KING))
+    core_sight sights[COLORS];
+    core_look(&node->board, OWN, &sights[OWN]);
+    if (sights[OWN].any & core_pieces(&node->board, ENEMY, KING))
         return ENTERED_ILLEGAL;
-    chip_look(&node->board, ENEMY, &sights[ENEMY]);
+    core_look(&node->board, ENEMY, &sights[ENEMY]);
 
     bool is_perft = job->mode == ACCEL_JOB_PERFT;
     int beta = beta_at(slot, ply);
@@ -362,7 +362,7 @@ CPU_CLONES void model_start(model_slot *slot, const accel_job *job) {
 
     model_node *root = slot->stack;
     *root = (model_node){
-        .castling = pos->side == WHITE ? pos->castling : chip_turn_rights(pos->castling),
+        .castling = pos->side == WHITE ? pos->castling : core_turn_rights(pos->castling),
         .passant = pos->en_passant == NO_SQUARE
                        ? 0
                        : bb_square(square_relative(pos->side, pos->en_passant)),
@@ -400,19 +400,19 @@ void model_forget(model_slot *slot, const model_tables *tables) {
         slot->killers[ply].type = NO_TYPE;
 }
 
-void model_tables_fill(model_tables *tables, const chip_weights *weights) {
-    for (int table = 0; table < CHIP_TABLES; table++)
-        for (int address = 0; address < CHIP_TABLE_ENTRIES; address++)
-            tables->tables[table][address] = chip_table_entry(weights, table, address);
+void model_tables_fill(model_tables *tables, const core_weights *weights) {
+    for (int table = 0; table < CORE_TABLES; table++)
+        for (int address = 0; address < CORE_TABLE_ENTRIES; address++)
+            tables->tables[table][address] = core_table_entry(weights, table, address);
     memcpy(tables->scale, weights->scale, sizeof tables->scale);
-    for (int input = 0; input < CHIP_INPUTS; input++) {
-        int turned = chip_input_turned(input);
+    for (int input = 0; input < CORE_INPUTS; input++) {
+        int turned = core_input_turned(input);
         int sign = input < turned ? 1 : -1;
-        chip_weight entry = tables->tables[CHIP_TABLE_PIECES][min_int(input, turned)];
+        core_weight entry = tables->tables[CORE_TABLE_PIECES][min_int(input, turned)];
         model_sums *piece = &tables->pieces[input];
         piece->mg = sign * entry.mg;
         piece->eg = sign * entry.eg;
-        for (int i = 0; i < CHIP_NEURONS; i++) {
+        for (int i = 0; i < CORE_NEURONS; i++) {
             piece->neurons[OWN][i] = (int16_t)weights->network[input][i];
             piece->neurons[ENEMY][i] = (int16_t)weights->network[turned][i];
         }

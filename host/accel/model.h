@@ -32,7 +32,7 @@ typedef struct {
     model_entry hash[MODEL_HASH_ENTRIES];
 } model_slot;
 
-void model_tables_fill(model_tables *tables, const chip_weights *weights);
+void model_tables_fill(model_tables *tables, const core_weights *weights);
 
 /* Clears what earlier jobs taught. It comes before the first job too. */
 void model_forget(model_slot *slot, const model_tables *tables);

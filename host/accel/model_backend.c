@@ -15,7 +15,7 @@ static status open_core(const accel_config *config, void **state, error_message 
     return *state ? STATUS_OK : error_set(error, STATUS_FAILED, "out of memory for a core's model");
 }
 
-static void load_weights(void *state, const chip_weights *weights) {
+static void load_weights(void *state, const core_weights *weights) {
     model_tables_fill(&((model_core *)state)->tables, weights);
 }
 

@@ -3,10 +3,10 @@
 #pragma once
 #include "accel/accel.h"
 #include "accel/core_rules.h"
-#include "eval/chip_board.h"
+#include "eval/core_board.h"
 
 typedef int16_t model_neurons
-    __attribute__((vector_size(CHIP_NEURONS * sizeof(int16_t)), aligned(2)));
+    __attribute__((vector_size(CORE_NEURONS * sizeof(int16_t)), aligned(2)));
 
 /* The sums that follow from the parent's by a few table entries. */
 typedef struct {
@@ -16,9 +16,9 @@ typedef struct {
 
 /* The weights as the core's RAMs hold them. */
 typedef struct {
-    model_sums pieces[CHIP_INPUTS];
-    chip_weight tables[CHIP_TABLES][CHIP_TABLE_ENTRIES];
-    int8_t scale[CHIP_TABLE_ENTRIES];
+    model_sums pieces[CORE_INPUTS];
+    core_weight tables[CORE_TABLES][CORE_TABLE_ENTRIES];
+    int8_t scale[CORE_TABLE_ENTRIES];
 } model_tables;
 
 /* A move as the core remembers it: any piece of this type to this square. */
@@ -31,7 +31,7 @@ typedef struct {
 } model_move;
 
 typedef struct {
-    chip_board board;
+    core_board board;
     model_sums sums;
     int force[COLORS];
     uint32_t piece_key, key;
@@ -69,7 +69,7 @@ typedef struct {
 } model_history;
 
 /* model_order.c: finds and grades the squares that the mover can reach. */
-void model_list_targets(model_node *node, const chip_sight sights[COLORS], unsigned features,
+void model_list_targets(model_node *node, const core_sight sights[COLORS], unsigned features,
                         const model_history *history);
 
 /* Whether any capture or check survives at a node that tries nothing else. */

@@ -4,15 +4,15 @@
 #define CENTRE UINT64_C(0x00003C3C3C3C0000)
 
 static bitboard castling_targets(const model_node *node, bitboard danger) {
-    bitboard occupied = chip_occupied(&node->board);
+    bitboard occupied = core_occupied(&node->board);
     bool king_side = node->castling & CASTLE_WHITE_SHORT && !(occupied & 0x60) && !(danger & 0x70);
     bool queen_side = node->castling & CASTLE_WHITE_LONG && !(occupied & 0x0E) && !(danger & 0x1C);
     return (bitboard)king_side << G1 | (bitboard)queen_side << C1;
 }
 
 /* Every square on which a piece could end a check, and perhaps a few more. */
-static bitboard evasions(const model_node *node, const chip_sight *ours, const chip_sight *theirs) {
-    const chip_board *board = &node->board;
+static bitboard evasions(const model_node *node, const core_sight *ours, const core_sight *theirs) {
+    const core_board *board = &node->board;
     bitboard enemy = board->by_side[ENEMY];
     bitboard diagonal =
         ours->king_diagonals & enemy & (board->by_type[BISHOP] | board->by_type[QUEEN]);
@@ -25,16 +25,16 @@ static bitboard evasions(const model_node *node, const chip_sight *ours, const c
            (attacks_pawn(OWN, ours->king) & enemy & board->by_type[PAWN]);
 }
 
-ALWAYS_INLINE void find_reach(model_node *node, const chip_sight *ours, const chip_sight *theirs) {
-    const chip_board *board = &node->board;
-    bitboard empty = ~chip_occupied(board);
+ALWAYS_INLINE void find_reach(model_node *node, const core_sight *ours, const core_sight *theirs) {
+    const core_board *board = &node->board;
+    bitboard empty = ~core_occupied(board);
     bitboard allowed = ~board->by_side[OWN];
     node->reach[KING] =
         (ours->by_type[KING] & allowed & ~theirs->any) | castling_targets(node, theirs->any);
     bitboard helpful = node->in_check ? evasions(node, ours, theirs) : ~(bitboard)0;
     node->king_only = node->reach[KING] & ~helpful;
     allowed &= helpful;
-    bitboard pushes = chip_pieces(board, OWN, PAWN) << 8 & empty;
+    bitboard pushes = core_pieces(board, OWN, PAWN) << 8 & empty;
     pushes |= (pushes & bb_rank(2)) << 8 & empty;
     node->reach[PAWN] = (pushes | (ours->by_type[PAWN] & (~empty | node->passant))) & allowed;
     for (int type = KNIGHT; type < KING; type++)
@@ -42,7 +42,7 @@ ALWAYS_INLINE void find_reach(model_node *node, const chip_sight *ours, const ch
 }
 
 /* A move is safe if it takes as much as it risks, or if nothing can take back with a profit. */
-ALWAYS_INLINE void find_safe(model_node *node, const chip_sight *ours, const chip_sight *theirs) {
+ALWAYS_INLINE void find_safe(model_node *node, const core_sight *ours, const core_sight *theirs) {
     const bitboard *victims = node->board.by_type;
     const bitboard *by = theirs->by_type;
     const bitboard equals[KING] = {by[PAWN], by[KNIGHT] | by[BISHOP], by[KNIGHT] | by[BISHOP],
@@ -74,8 +74,8 @@ ALWAYS_INLINE bitboard favour(model_node *node, const bitboard wanted[PIECE_TYPE
 }
 
 /* Any square will do for a type of which a piece hangs, or is attacked by a lesser one. */
-ALWAYS_INLINE void find_liked(const model_node *node, const chip_sight *ours,
-                              const chip_sight *theirs, const model_history *history,
+ALWAYS_INLINE void find_liked(const model_node *node, const core_sight *ours,
+                              const core_sight *theirs, const model_history *history,
                               bitboard liked[PIECE_TYPES]) {
     bitboard by_pawns = (theirs->any & ~ours->any) | theirs->by_type[PAWN];
     bitboard by_minors = by_pawns | theirs->by_type[KNIGHT] | theirs->by_type[BISHOP];
@@ -84,13 +84,13 @@ ALWAYS_INLINE void find_liked(const model_node *node, const chip_sight *ours,
 #pragma GCC unroll 6
     for (int type = PAWN; type < PIECE_TYPES; type++)
         liked[type] = history->liked[type] |
-                      -(bitboard)((threats[type] & chip_pieces(&node->board, OWN, type)) != 0);
+                      -(bitboard)((threats[type] & core_pieces(&node->board, OWN, type)) != 0);
 }
 
-CPU_CLONES void model_list_targets(model_node *node, const chip_sight sights[COLORS],
+CPU_CLONES void model_list_targets(model_node *node, const core_sight sights[COLORS],
                                    unsigned features, const model_history *history) {
-    const chip_sight *ours = &sights[OWN];
-    const chip_sight *theirs = &sights[ENEMY];
+    const core_sight *ours = &sights[OWN];
+    const core_sight *theirs = &sights[ENEMY];
     find_reach(node, ours, theirs);
     find_safe(node, ours, theirs);
     node->targets = node->aggressors = node->sound = node->urgent = node->liked = 0;
@@ -101,7 +101,7 @@ CPU_CLONES void model_list_targets(model_node *node, const chip_sight sights[COL
         node->sound |= node->reach[type] & node->safe[type];
         node->favoured[type] = 0;
     }
-    bitboard empty = ~chip_occupied(&node->board);
+    bitboard empty = ~core_occupied(&node->board);
     node->special = node->reach[PAWN] & node->safe[PAWN] & empty & (BB_RANK_8 | node->passant);
     node->favoured[PAWN] = node->special;
     node->favoured[KING] = node->king_only;
@@ -163,7 +163,7 @@ ALWAYS_INLINE bitboard best_class(const model_node *node, skips skip, model_hint
     bitboard found = best_captures(node);
     if (found)
         return found;
-    bitboard empty = ~chip_occupied(&node->board);
+    bitboard empty = ~core_occupied(&node->board);
     bitboard quiet = node->targets & node->sound & empty;
     if (killer.type != NO_TYPE && !skip.liked && bb_has(quiet, killer.to)) {
         *favourite = killer.type;
@@ -184,9 +184,9 @@ bool model_has_forcing_move(const model_node *node) {
 }
 
 ALWAYS_INLINE bitboard find_aggressors(const model_node *node, int to) {
-    const chip_board *board = &node->board;
+    const core_board *board = &node->board;
     const bitboard *types = board->by_type;
-    bitboard occupied = chip_occupied(board);
+    bitboard occupied = core_occupied(board);
     bitboard target = bb_square(to);
     bitboard king = node->reach[KING] & target ? types[KING] : 0;
     if (node->king_only & target)
@@ -243,7 +243,7 @@ CPU_CLONES model_pick model_pick_move(model_node *node, unsigned features, model
         if (!squares)
             return PICK_NONE_LEFT;
         move->to = (int8_t)bb_last(squares);
-        move->victim = (int8_t)chip_type_at(&node->board, move->to);
+        move->victim = (int8_t)core_type_at(&node->board, move->to);
         node->targets ^= bb_square(move->to);
         node->aggressors = find_aggressors(node, move->to);
     }

@@ -36,23 +36,23 @@ static int around_zero(rng *random, int range) {
 }
 
 /* Mostly like real weights. Others are wild, or lopsided enough to overflow the score. */
-static void choose_weights(rng *random, chip_weights *weights) {
+static void choose_weights(rng *random, core_weights *weights) {
     bool extreme = one_in(random, 12);
-    int range = one_in(random, 6) ? CHIP_WEIGHT_MAX - 900 : rng_between(random, 0, 60);
-    int limit = one_in(random, 2) ? CHIP_WEIGHT_MAX : -CHIP_WEIGHT_MAX;
-    for (int i = 0; i < CHIP_WEIGHT_COUNT; i++) {
-        chip_weight plain = chip_weights_plain.weight[i];
+    int range = one_in(random, 6) ? CORE_WEIGHT_MAX - 900 : rng_between(random, 0, 60);
+    int limit = one_in(random, 2) ? CORE_WEIGHT_MAX : -CORE_WEIGHT_MAX;
+    for (int i = 0; i < CORE_WEIGHT_COUNT; i++) {
+        core_weight plain = core_weights_plain.weight[i];
         int mg = extreme ? limit : plain.mg + around_zero(random, range);
         int eg = extreme ? limit : plain.eg + around_zero(random, range);
-        weights->weight[i] = (chip_weight){(int16_t)mg, (int16_t)eg};
+        weights->weight[i] = (core_weight){(int16_t)mg, (int16_t)eg};
     }
-    int network_range = one_in(random, 4) ? CHIP_NETWORK_WEIGHT_MAX : 12;
-    for (int input = 0; input < CHIP_INPUTS; input++)
-        for (int neuron = 0; neuron < CHIP_NEURONS; neuron++)
+    int network_range = one_in(random, 4) ? CORE_NETWORK_WEIGHT_MAX : 12;
+    for (int input = 0; input < CORE_INPUTS; input++)
+        for (int neuron = 0; neuron < CORE_NEURONS; neuron++)
             weights->network[input][neuron] =
-                (int8_t)(extreme && neuron % 2 ? CHIP_NETWORK_WEIGHT_MAX
+                (int8_t)(extreme && neuron % 2 ? CORE_NETWORK_WEIGHT_MAX
                                                : around_zero(random, network_range));
-    for (int i = 0; i < CHIP_TABLE_ENTRIES; i++)
+    for (int i = 0; i < CORE_TABLE_ENTRIES; i++)
         weights->scale[i] = (int8_t)around_zero(random, range > 60 ? INT8_MAX : 20);
 }
 
@@ -183,7 +183,7 @@ void random_jobs_next(random_jobs *source, accel_job *job) {
         job->depth = max_int(job->depth, 4);
     job->ply_limit = one_in(random, 8) ? rng_between(random, 1, 6) : 0;
     job->bias = around_zero(random, one_in(random, 20) ? SCORE_MATE : 100);
-    job->beta = choose_beta(random, chip_eval(&source->weights, &job->pos) + job->bias);
+    job->beta = choose_beta(random, core_eval(&source->weights, &job->pos) + job->bias);
     job->first_move = choose_first_move(random, &job->pos);
     choose_history(source, job);
 }

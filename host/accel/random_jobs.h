@@ -8,7 +8,7 @@ typedef struct {
     rng random;
     game_state game;
     chess_move last_moves[COLORS];
-    chip_weights weights; /* the bounds are chosen to be close calls under these */
+    core_weights weights; /* the bounds are chosen to be close calls under these */
 } random_jobs;
 
 void random_jobs_start(random_jobs *source, uint64_t seed);

@@ -72,7 +72,7 @@ static void settle(usb_boards *all) {
     }
 }
 
-static void load_weights(accel_device *self, const chip_weights *weights) {
+static void load_weights(accel_device *self, const core_weights *weights) {
     usb_boards *all = (usb_boards *)self;
     board_weights_encode(&all->weights, weights);
     for (int i = 0; i < all->board_count; i++)

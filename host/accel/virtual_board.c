@@ -216,7 +216,7 @@ static int poll_board(accel_device *self, accel_result *results, int max_results
     return count;
 }
 
-static void load_weights(accel_device *self, const chip_weights *weights) {
+static void load_weights(accel_device *self, const core_weights *weights) {
     model_tables_fill(&((virtual_board *)self)->tables, weights);
 }
 

@@ -3,12 +3,12 @@
 #include <string.h>
 
 #include "accel/wire_tables.h"
-#include "eval/chip_board.h"
+#include "eval/core_board.h"
 
 #define SAME(a, b) ((int)(a) == (int)(b))
 _Static_assert(SAME(ACCEL_FEATURES_ALL + 1, 1 << WIRE_FEATURES_BITS),
                "features go on the wire as they are");
-_Static_assert(SAME(WIRE_TABLE_SCALES, CHIP_TABLES - 1), "each table of terms has a place");
+_Static_assert(SAME(WIRE_TABLE_SCALES, CORE_TABLES - 1), "each table of terms has a place");
 _Static_assert(SAME(WIRE_OUTCOME_DONE, ACCEL_DONE) && SAME(WIRE_OUTCOME_FAILED, ACCEL_FAILED) &&
                    SAME(WIRE_OUTCOME_OUT_OF_BUDGET, ACCEL_OUT_OF_BUDGET) &&
                    SAME(WIRE_OUTCOME_CANCELLED, ACCEL_CANCELLED),
@@ -90,7 +90,7 @@ int wire_encode_job(const accel_job *job, int slot, uint32_t *words) {
     PUT(words, PLY_LIMIT, job->ply_limit);
     PUT(words, KEYS, job->history_length);
     PUT(words, DEPTH, job->depth);
-    PUT(words, CASTLING, pos->side == WHITE ? pos->castling : chip_turn_rights(pos->castling));
+    PUT(words, CASTLING, pos->side == WHITE ? pos->castling : core_turn_rights(pos->castling));
     PUT(words, RULE50, pos->rule50);
     PUT(words, EN_PASSANT, pos->en_passant != NO_SQUARE);
     PUT(words, EN_PASSANT_FILE, square_file(pos->en_passant));
@@ -111,11 +111,11 @@ int wire_encode_forget(uint32_t *words) {
     return put_header(words, WIRE_TYPE_FORGET, 0, 1);
 }
 
-int wire_encode_weights(const chip_weights *weights, int frame, uint32_t *words) {
+int wire_encode_weights(const core_weights *weights, int frame, uint32_t *words) {
     int first = frame * WIRE_ENTRIES_PER_FRAME;
     for (int i = 0; i < WIRE_ENTRIES_PER_FRAME; i++)
-        wire_table_entry(weights, (first + i) / CHIP_TABLE_ENTRIES,
-                         (first + i) % CHIP_TABLE_ENTRIES, &words[1 + 2 * i]);
+        wire_table_entry(weights, (first + i) / CORE_TABLE_ENTRIES,
+                         (first + i) % CORE_TABLE_ENTRIES, &words[1 + 2 * i]);
     return put_header(words, WIRE_TYPE_WEIGHTS, first, 1 + 2 * WIRE_ENTRIES_PER_FRAME);
 }
 

@@ -9,7 +9,7 @@ enum {
 enum {
     WIRE_FRAME_WORDS_MAX = 1 << WIRE_LENGTH_BITS,
     WIRE_ENTRIES_PER_FRAME = 64,
-    WIRE_WEIGHT_FRAMES = WIRE_TABLES * CHIP_TABLE_ENTRIES / WIRE_ENTRIES_PER_FRAME,
+    WIRE_WEIGHT_FRAMES = WIRE_TABLES * CORE_TABLE_ENTRIES / WIRE_ENTRIES_PER_FRAME,
 };
 
 typedef struct {
@@ -26,7 +26,7 @@ wire_header wire_read_header(uint32_t word);
 int wire_encode_job(const accel_job *job, int slot, uint32_t *words);
 int wire_encode_cancel(int slot, uint32_t *words);
 int wire_encode_forget(uint32_t *words);
-int wire_encode_weights(const chip_weights *weights, int frame, uint32_t *words);
+int wire_encode_weights(const core_weights *weights, int frame, uint32_t *words);
 
 /* The slot that a result names. */
 int wire_result_slot(const uint32_t words[WIRE_RESULT_WORDS]);

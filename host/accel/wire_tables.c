@@ -10,26 +10,26 @@ typedef struct {
 } entry;
 
 /* The core blends by one product, so it keeps the middlegame's value as an excess. */
-static entry sums_of(chip_weight weight, int sign) {
+static entry sums_of(core_weight weight, int sign) {
     return (entry){{sign * (weight.mg - weight.eg), sign * weight.eg}};
 }
 
-static entry piece_entry(const chip_weights *weights, int part, bool is_enemy, int type,
+static entry piece_entry(const core_weights *weights, int part, bool is_enemy, int type,
                          int square) {
-    int input = chip_input(is_enemy, type, square);
+    int input = core_input(is_enemy, type, square);
     if (part == 0)
-        return sums_of(chip_table_entry(weights, CHIP_TABLE_PIECES,
-                                        is_enemy ? chip_input_turned(input) : input),
+        return sums_of(core_table_entry(weights, CORE_TABLE_PIECES,
+                                        is_enemy ? core_input_turned(input) : input),
                        is_enemy ? -1 : 1);
     int first = (part - 1) * NEURONS_PER_ENTRY;
-    const int8_t *row = weights->network[first < CHIP_NEURONS ? input : chip_input_turned(input)];
+    const int8_t *row = weights->network[first < CORE_NEURONS ? input : core_input_turned(input)];
     entry found;
     for (int i = 0; i < NEURONS_PER_ENTRY; i++)
-        found.values[i] = (int)row[first % CHIP_NEURONS + i];
+        found.values[i] = (int)row[first % CORE_NEURONS + i];
     return found;
 }
 
-static entry row_entry(const chip_weights *weights, int part, bool is_victim, int address) {
+static entry row_entry(const core_weights *weights, int part, bool is_victim, int address) {
     int type = address / SQUARES;
     int square = address % SQUARES;
     if (type < PIECE_TYPES)
@@ -49,12 +49,12 @@ static uint32_t low_bits(int value, int bits) {
     return (uint32_t)value & ((1U << bits) - 1);
 }
 
-void wire_table_entry(const chip_weights *weights, int table, int address, uint32_t words[2]) {
+void wire_table_entry(const core_weights *weights, int table, int address, uint32_t words[2]) {
     bool is_victim = table >= WIRE_TABLE_VICTIMS;
     int part = table - (is_victim ? WIRE_TABLE_VICTIMS : WIRE_TABLE_MOVERS);
-    entry found = {{CHIP_SCALE_ONE + weights->scale[address]}};
+    entry found = {{CORE_SCALE_ONE + weights->scale[address]}};
     if (table < WIRE_TABLE_SCALES)
-        found = sums_of(chip_table_entry(weights, CHIP_TABLE_PAWNS + table, address), 1);
+        found = sums_of(core_table_entry(weights, CORE_TABLE_PAWNS + table, address), 1);
     else if (table > WIRE_TABLE_SCALES)
         found = row_entry(weights, part, is_victim, address);
     const int *values = found.values;

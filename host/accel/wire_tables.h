@@ -1,6 +1,6 @@
 /* The weights as the RTL's tables hold them: see docs/protocol.md. */
 #pragma once
-#include "eval/chip_eval.h"
+#include "eval/core_eval.h"
 
 /* An entry of one of the WIRE_TABLES, as the two words that carry it. */
-void wire_table_entry(const chip_weights *weights, int table, int address, uint32_t words[2]);
+void wire_table_entry(const core_weights *weights, int table, int address, uint32_t words[2]);

@@ -10,7 +10,7 @@ enum { BETA_SPREAD = 30, NODE_BUDGET = 20000, POLL_NS = 10 * NS_PER_US };
 
 typedef struct {
     accel *device;
-    const chip_weights *weights;
+    const core_weights *weights;
     const position *positions;
     int position_count, depth;
     rng random;
@@ -26,7 +26,7 @@ static void submit_one(workout *run, int tag) {
                      .features = ACCEL_FEATURES_PLAY,
                      .pos = *pos,
                      .depth = run->depth,
-                     .beta = chip_eval(run->weights, pos) +
+                     .beta = core_eval(run->weights, pos) +
                              rng_between(&run->random, -BETA_SPREAD, BETA_SPREAD),
                      .node_budget = NODE_BUDGET};
     run->load_turns[tag] = wire_load_turns(&job);
@@ -64,7 +64,7 @@ static accel_meter run_jobs(workout *run, int64_t jobs) {
     return fresh;
 }
 
-status workout_run(accel *device, const chip_weights *weights, const position *positions,
+status workout_run(accel *device, const core_weights *weights, const position *positions,
                    int position_count, int depth, int64_t jobs, workout_report *report,
                    error_message *error) {
     workout run = {device, weights, positions, position_count, .depth = depth};

@@ -17,6 +17,6 @@ typedef struct {
 /* The jobs are these positions, with the features of play and a bound near the evaluation.
  * The device must have a meter, and no
  * job in flight. Blocks until at least `jobs` have been measured. */
-status workout_run(accel *device, const chip_weights *weights, const position *positions,
+status workout_run(accel *device, const core_weights *weights, const position *positions,
                    int position_count, int depth, int64_t jobs, workout_report *report,
                    error_message *error);

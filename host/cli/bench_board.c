@@ -56,12 +56,12 @@ static status run_workouts(const board_bench_flags *given, const engine_options 
     for (int i = 0; i < bench_position_count; i++)
         positions[i] = bench_position(i);
     accel *device;
-    status result = accel_open(&config, eval_weights_chip(weights), &device, error);
+    status result = accel_open(&config, eval_weights_core(weights), &device, error);
     if (result != STATUS_OK)
         return result;
     for (workout_report *row = found->rows;
          row < found->rows + found->row_count && result == STATUS_OK; row++)
-        result = workout_run(device, eval_weights_chip(weights), positions, bench_position_count,
+        result = workout_run(device, eval_weights_core(weights), positions, bench_position_count,
                              row->depth, given->jobs, row, error);
     accel_read_meter(device, &found->meter);
     found->slots = accel_slots(device);
@@ -95,8 +95,8 @@ static status measure_play(engine_options options, const eval_weights *weights, 
     }
     engine_close(player);
     double cycles = seconds * found->meter.clock_khz * 1000 * found->slots / options.board_slots;
-    found->play_core_use = (double)total.chip_cycles / cycles;
-    found->play_positions_per_second = (double)total.chip_nodes / seconds;
+    found->play_core_use = (double)total.core_cycles / cycles;
+    found->play_positions_per_second = (double)total.core_nodes / seconds;
     return result;
 }
 

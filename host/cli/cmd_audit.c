@@ -8,9 +8,9 @@
 #include "cli/json.h"
 #include "cli/narration.h"
 #include "cli/search_output.h"
-#include "match/exhibition/audit.h"
-#include "match/exhibition/fields.h"
-#include "match/exhibition/thought.h"
+#include "exhibition/audit.h"
+#include "exhibition/fields.h"
+#include "exhibition/thought.h"
 
 enum {
     DEFAULT_MOVETIME_MS = 300,

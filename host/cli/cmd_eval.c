@@ -10,7 +10,7 @@
 typedef struct {
     eval_breakdown breakdown;
     int total_cp;
-    int chip_cp;
+    int core_cp;
     const char *side;
     const char *weights_path; /* NULL for the built-in ones */
 } eval_report;
@@ -35,7 +35,7 @@ static void print_json(const eval_report *report) {
         json_put_int(&json, eval_term_name(term), report->breakdown.term_cp[term]);
     }
     json_close_object(&json);
-    json_put_int(&json, "chip_cp", report->chip_cp);
+    json_put_int(&json, "chip_cp", report->core_cp);
     json_put_int(&json, "weights", count_tunable_host_weights());
     json_put_string(&json, "weights_file", report->weights_path);
     json_put_string(&json, "side", report->side);
@@ -49,7 +49,7 @@ static void print_table(const eval_report *report) {
     for (int term = 0; term < TERM_COUNT; term++) {
         printf("  %-18s %+6d\n", eval_term_name(term), report->breakdown.term_cp[term]);
     }
-    printf("\n  %-18s %+6d\n  %-18s %+6d\n\n", "total", report->total_cp, "chip", report->chip_cp);
+    printf("\n  %-18s %+6d\n  %-18s %+6d\n\n", "total", report->total_cp, "chip", report->core_cp);
     printf("%d weights, %s%s\n", count_tunable_host_weights(),
            report->weights_path ? "from " : "built in",
            report->weights_path ? report->weights_path : "");
@@ -93,7 +93,7 @@ static int run_eval(int argc, char **argv) {
     }
     report.total_cp = eval_position(eval, &pos);
     report.breakdown = eval_break_down(weights, &pos);
-    report.chip_cp = chip_eval(eval_weights_chip(weights), &pos);
+    report.core_cp = core_eval(eval_weights_core(weights), &pos);
     report.side = pos.side == WHITE ? "white" : "black";
     eval_destroy(eval);
     free(weights);

@@ -18,7 +18,7 @@ typedef struct {
     accel *cores; /* NULL to count on the host */
     int64_t depth;
     int64_t max_nodes;
-    uint64_t nodes, chip_cycles;
+    uint64_t nodes, core_cycles;
     int passed, failed, skipped;
 } perft_run;
 
@@ -32,7 +32,7 @@ static status count(perft_run *run, const position *pos, int depth, uint64_t *le
         totals.leaves = movegen_perft(pos, depth);
     *leaves = totals.leaves;
     run->nodes += totals.leaves;
-    run->chip_cycles += totals.cycles;
+    run->core_cycles += totals.cycles;
     return result;
 }
 
@@ -104,7 +104,7 @@ static void print_totals(const perft_run *run, bool has_files, double seconds, b
         json_writer json = json_begin();
         json_put_count(&json, "nodes", run->nodes);
         json_put_real(&json, "seconds", seconds);
-        json_put_count(&json, "chip_cycles", run->chip_cycles);
+        json_put_count(&json, "chip_cycles", run->core_cycles);
         if (has_files) {
             json_put_int(&json, "passed", run->passed);
             json_put_int(&json, "failed", run->failed);
@@ -139,7 +139,7 @@ static status open_cores(const char *name, const char *serials, accel **cores,
         result = cli_read_serials(serials, &config.usb, error);
     if (result != STATUS_OK || config.kind == ACCEL_NONE)
         return result;
-    return accel_open(&config, &chip_weights_plain, cores, error);
+    return accel_open(&config, &core_weights_plain, cores, error);
 }
 
 static int run_command(int argc, char **argv) {

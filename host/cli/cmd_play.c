@@ -11,7 +11,7 @@
 #include "cli/narration.h"
 #include "cli/terminal_board.h"
 #include "engine/uci_input.h"
-#include "match/exhibition/fields.h"
+#include "exhibition/fields.h"
 
 static const char help[] = "Type a move as you like: e4, Nf3, nf3, g1f3, g1-f3, 0-0, e8=Q. Or:\n"
                            "  draw          offer a draw, or accept one\n"

@@ -119,7 +119,7 @@ static status save_plot(const char *path, const experiment *plan, const curve *c
 }
 
 static int run(int argc, char **argv) {
-    static const char *const chip_choices[] = {"none", "16", "both"};
+    static const char *const core_choices[] = {"none", "16", "both"};
     experiment plan = {{.positions = 12, .node_ns = 700, .concurrency = 1, .seconds = 5},
                        .ranks_per_host = 1};
     const char *hosts = "1,2,4,8,16,30";
@@ -155,7 +155,7 @@ static int run(int argc, char **argv) {
     int counts[ROWS_MAX];
     plan.row_count =
         text_to_rising_ints(hosts, 1, RANKS_MAX / (int)plan.ranks_per_host, counts, ROWS_MAX);
-    int choice = text_index_of(chips, chip_choices, KINDS + 1);
+    int choice = text_index_of(chips, core_choices, KINDS + 1);
     if (plan.row_count == 0)
         return cli_bad_input("--hosts takes rising counts with commas between, for up to %d ranks",
                              RANKS_MAX);

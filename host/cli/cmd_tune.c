@@ -55,7 +55,7 @@ static void print_epoch(void *context, const regression_progress *progress) {
             progress->fitted.host);
     if (!isnan(progress->held_out.host)) {
         fprintf(stderr, "  held out %.6f (chip %.6f, targets %.6f)", progress->held_out.host,
-                progress->held_out.chip, progress->held_out.target);
+                progress->held_out.core, progress->held_out.target);
     }
     fputc('\n', stderr);
 }
@@ -116,8 +116,8 @@ static void print_report_json(const regression_report *report, const char *path,
     json_put_real(&json, "error", report->fitted.host);
     json_put_real(&json, "held_out_error", report->held_out.host);
     json_put_real(&json, "start_held_out_error", report->start_held_out.host);
-    json_put_real(&json, "chip_held_out_error", report->held_out.chip);
-    json_put_real(&json, "chip_start_held_out_error", report->start_held_out.chip);
+    json_put_real(&json, "chip_held_out_error", report->held_out.core);
+    json_put_real(&json, "chip_start_held_out_error", report->start_held_out.core);
     json_put_bool(&json, "resumed", report->resumed);
     json_put_real(&json, "seconds", seconds);
     json_end(&json);
@@ -134,8 +134,8 @@ static void print_report(const regression_report *report, const char *path, doub
            REGRESSION_EXERCISED_GAMES);
     if (report->held_out_positions > 0) {
         printf("Held-out error: host %.6f to %.6f, chip %.6f to %.6f.\n",
-               report->start_held_out.host, report->held_out.host, report->start_held_out.chip,
-               report->held_out.chip);
+               report->start_held_out.host, report->held_out.host, report->start_held_out.core,
+               report->held_out.core);
     }
     printf("Wrote %s\n", path);
 }

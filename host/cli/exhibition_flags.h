@@ -4,7 +4,7 @@
 
 #include "base/process.h"
 #include "cli/engine_flags.h"
-#include "match/exhibition/exhibition.h"
+#include "exhibition/exhibition.h"
 
 enum { EXHIBITION_FLAG_COUNT = 15 };
 

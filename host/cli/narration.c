@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "match/exhibition/fields.h"
+#include "exhibition/fields.h"
 
 void narrate_text(const char *text) {
     for (; *text; text++)

@@ -1,6 +1,6 @@
 /* An exhibition's records in words, for a terminal. They give no analysis away. */
 #pragma once
-#include "match/exhibition/ledger.h"
+#include "exhibition/ledger.h"
 
 /* Prints a line for a record that `match` has just taken in, if it is news. */
 void narrate_record(const ledger *match, const json_t *record);

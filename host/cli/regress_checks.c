@@ -41,7 +41,7 @@ static void end_case(regress_case *ended, uint64_t cycles) {
 static status open_core(accel **core, eval_weights **weights, error_message *error) {
     status result = eval_weights_load(NULL, weights, error);
     return result == STATUS_OK ? accel_open(&(accel_config){.kind = ACCEL_SIM, .cores = 1},
-                                            eval_weights_chip(*weights), core, error)
+                                            eval_weights_core(*weights), core, error)
                                : result;
 }
 
@@ -111,7 +111,7 @@ static status solve(engine *player, const epd_record *problem, regress_case *tri
     if (search_best_move(&found) != wanted)
         error_set(&trial->failure, STATUS_FAILED, "it plays %s and not %s in %s",
                   notation_san(&problem->pos, search_best_move(&found), san), answer, fen);
-    end_case(trial, found.best.counters.chip_cycles);
+    end_case(trial, found.best.counters.core_cycles);
     return STATUS_OK;
 }
 
@@ -141,13 +141,13 @@ static status check_tactics(regress_list *results, error_message *error) {
 }
 
 /* Each bench position as a job with the features of play, and a bound at its evaluation. */
-static void run_jobs(accel *core, const chip_weights *weights, int depth, regress_case *trial) {
+static void run_jobs(accel *core, const core_weights *weights, int depth, regress_case *trial) {
     uint64_t cycles = 0;
     accel_forget(core);
     for (int i = 0; i < bench_position_count; i++) {
         accel_job job = {(uint16_t)i, .features = ACCEL_FEATURES_PLAY, .pos = bench_position(i),
                          .depth = depth};
-        job.beta = chip_eval(weights, &job.pos);
+        job.beta = core_eval(weights, &job.pos);
         accel_submit(core, &job);
     }
     for (int answered = 0; answered < bench_position_count;) {
@@ -168,7 +168,7 @@ static status check_cycles(regress_list *results, error_message *error) {
     eval_weights *weights = NULL;
     status result = open_core(&core, &weights, error);
     for (int depth = 0; depth <= 12 && result == STATUS_OK; depth += 4)
-        run_jobs(core, eval_weights_chip(weights), depth,
+        run_jobs(core, eval_weights_core(weights), depth,
                  begin_numbered_case(results, "cycles", "depth", depth));
     accel_close(core);
     free(weights);

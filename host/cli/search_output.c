@@ -35,7 +35,7 @@ static void print_row(const char *name, const search_counters *counters) {
     double nodes = (double)counters->host_nodes;
     printf("%5s %12" PRIu64 " %12" PRIu64 " %9" PRIu64 " %8d %8" PRIu64 " %9" PRIu64
            " %4.0f%% %7.0f%% %9.0f%%\n",
-           name, counters->host_nodes, counters->chip_nodes, counters->chip_jobs,
+           name, counters->host_nodes, counters->core_nodes, counters->core_jobs,
            counters->most_jobs_in_flight, counters->splits, counters->messages,
            percent((double)counters->busy_ns, (double)(counters->busy_ns + counters->idle_ns)),
            percent((double)counters->scouted_nodes, nodes),
@@ -43,14 +43,14 @@ static void print_row(const char *name, const search_counters *counters) {
 }
 
 static double cycles_per_node(const search_counters *counters) {
-    return counters->chip_nodes ? (double)counters->chip_cycles / (double)counters->chip_nodes : 0;
+    return counters->core_nodes ? (double)counters->core_cycles / (double)counters->core_nodes : 0;
 }
 
 void output_division(const search_counters *by_rank, int ranks) {
     search_counters total = {0};
     for (int rank = 0; rank < ranks; rank++)
         search_counters_add(&total, &by_rank[rank]);
-    if (ranks == 1 && total.chip_jobs == 0)
+    if (ranks == 1 && total.core_jobs == 0)
         return;
     puts("\n rank   host nodes   core nodes      jobs  at once   splits  messages  busy  scouted  "
          "cancelled");
@@ -61,9 +61,9 @@ void output_division(const search_counters *by_rank, int ranks) {
     }
     if (ranks > 1)
         print_row("all", &total);
-    if (total.chip_jobs)
+    if (total.core_jobs)
         printf("\nThe cores searched %.1f%% of the nodes, at %.1f cycles per node.\n",
-               100.0 * (double)total.chip_nodes / (double)search_nodes(&total),
+               100.0 * (double)total.core_nodes / (double)search_nodes(&total),
                cycles_per_node(&total));
 }
 
@@ -74,9 +74,9 @@ void output_counters_json(json_writer *json, const search_counters *counters, do
                    seconds > 0 ? (uint64_t)((double)search_nodes(counters) / seconds) : 0);
     json_put_count(json, "splits", counters->splits);
     json_put_count(json, "host_nodes", counters->host_nodes);
-    json_put_count(json, "chip_nodes", counters->chip_nodes);
-    json_put_count(json, "chip_jobs", counters->chip_jobs);
-    json_put_count(json, "chip_cycles", counters->chip_cycles);
+    json_put_count(json, "chip_nodes", counters->core_nodes);
+    json_put_count(json, "chip_jobs", counters->core_jobs);
+    json_put_count(json, "chip_cycles", counters->core_cycles);
     json_put_real(json, "cycles_per_node", cycles_per_node(counters));
     json_put_int(json, "most_jobs_in_flight", counters->most_jobs_in_flight);
     json_put_count(json, "table_hits", counters->table_hits);

@@ -9,14 +9,14 @@
 #include "cli/flags.h"
 #include "cli/json.h"
 #include "eval/weights.h"
-#include "tune/chip_fit.h"
+#include "tune/core_fit.h"
 
 typedef struct {
     flag_list files;
     const char *start_path, *output_path;
-    chip_fit_options fit;
+    core_fit_options fit;
     int64_t start_ns;
-    chip_sampler sampler;
+    core_sampler sampler;
     double start_error_cp, error_cp;
 } core_tuning;
 
@@ -27,28 +27,28 @@ static void print_epoch(void *context, int epoch, double error_cp) {
 }
 
 static status fit(core_tuning *run, eval_weights *weights, error_message *error) {
-    chip_sampler *sampler = &run->sampler;
+    core_sampler *sampler = &run->sampler;
     sampler->random.state = (uint64_t)run->fit.seed;
     sampler->host = eval_create(weights);
     status result = sampler->host ? weights_check_output(run->output_path, error)
                                   : error_set(error, STATUS_FAILED, "out of memory");
     for (int i = 0; i < run->files.count && result == STATUS_OK; i++)
-        result = chip_sampler_read(sampler, run->files.items[i], error);
+        result = core_sampler_read(sampler, run->files.items[i], error);
     if (result != STATUS_OK)
         return result;
     if (sampler->skipped)
         cli_note(&sampler->first_problem);
     if (sampler->fitted.count == 0)
         return error_set(error, STATUS_BAD_INPUT, "no position is left to fit; give more games");
-    run->start_error_cp = chip_fit_error(&sampler->held_out, &weights->chip);
-    if (!chip_fit(&sampler->fitted, &run->fit, &weights->chip))
+    run->start_error_cp = core_fit_error(&sampler->held_out, &weights->core);
+    if (!core_fit(&sampler->fitted, &run->fit, &weights->core))
         return error_set(error, STATUS_FAILED, "out of memory");
-    run->error_cp = chip_fit_error(&sampler->held_out, &weights->chip);
+    run->error_cp = core_fit_error(&sampler->held_out, &weights->core);
     return weights_save(run->output_path, weights, error);
 }
 
 static void print_report(const core_tuning *run, bool as_json) {
-    const chip_sampler *sampler = &run->sampler;
+    const core_sampler *sampler = &run->sampler;
     double seconds = clock_seconds_since(clock_real(), run->start_ns);
     if (!as_json) {
         printf("Fitted %" PRId64 " positions from %" PRId64 " games in %.0f s; skipped %" PRId64

@@ -88,10 +88,10 @@ static status open_cores(team *self, accel_config *config, accel **cores, error_
         self->resources.cores = NULL;
         self->options.accelerator = ACCEL_NONE;
     }
-    status result = accel_open(config, eval_weights_chip(self->proposed), cores, error);
+    status result = accel_open(config, eval_weights_core(self->proposed), cores, error);
     if (self->ranks && !cluster_any(self->ranks, result != STATUS_END) && config->usb.share == 0) {
         config->usb.is_optional = false; /* for its reason */
-        result = accel_open(config, eval_weights_chip(self->proposed), cores, error);
+        result = accel_open(config, eval_weights_core(self->proposed), cores, error);
     }
     return agree(self, result == STATUS_END ? STATUS_OK : result, error);
 }
@@ -235,7 +235,7 @@ status team_open(bool join, team **opened, error_message *error) {
     else if (team_size(self) > RANKS_MAX)
         result = error_set(error, STATUS_BAD_INPUT, "more than the limit of %d ranks", RANKS_MAX);
     else
-        self->resources.core_weights = eval_weights_chip(self->weights);
+        self->resources.core_weights = eval_weights_core(self->weights);
     result = agree(self, result, error);
     if (result == STATUS_OK && leads) {
         *opened = self;

@@ -167,12 +167,12 @@ static void print_rank(FILE *out, int rank, int ranks, const search_counters *co
             "info string rank %d of %d time %" PRId64 " busy_ms %" PRId64 " host_nodes %" PRIu64
             " chip_nodes %" PRIu64 " chip_jobs %" PRIu64 " chip_cycles %" PRIu64 " splits %" PRIu64,
             rank, ranks, elapsed_ns / NS_PER_MS, counters->busy_ns / NS_PER_MS,
-            counters->host_nodes, counters->chip_nodes, counters->chip_jobs, counters->chip_cycles,
+            counters->host_nodes, counters->core_nodes, counters->core_jobs, counters->core_cycles,
             counters->splits);
     if (counters->bitstream)
         fprintf(out, " bitstream %08" PRIx32, counters->bitstream);
     for (int core = 0; core < min_int(counters->cores, CORES_COUNTED); core++)
-        fprintf(out, "%s %" PRIu64, core == 0 ? " core_nodes" : "", counters->core_nodes[core]);
+        fprintf(out, "%s %" PRIu64, core == 0 ? " core_nodes" : "", counters->nodes_by_core[core]);
     fputc('\n', out);
 }
 

@@ -26,7 +26,7 @@ static const host_group host_groups[] = {
 };
 
 int weights_group_count(void) {
-    return COUNT_OF(host_groups) + CHIP_GROUP_COUNT;
+    return COUNT_OF(host_groups) + CORE_GROUP_COUNT;
 }
 
 static int last_dimension(const char *dimensions) {
@@ -36,7 +36,7 @@ static int last_dimension(const char *dimensions) {
 weight_group weights_group(int index) {
     static const weight_group unfitted[UNFITTED_GROUPS] = {
         {"chip", "network", "[own, enemy][type][square][neuron], in half centipawns", WEIGHT_PAIRS,
-         SCALES_FIRST_PAIR - WEIGHT_PAIRS, CHIP_NEURONS / 2, INT8_MAX, TERM_COUNT, PRIOR_FIXED},
+         SCALES_FIRST_PAIR - WEIGHT_PAIRS, CORE_NEURONS / 2, INT8_MAX, TERM_COUNT, PRIOR_FIXED},
         {"chip", "scale", "added to 128, by address", SCALES_FIRST_PAIR,
          FILE_PAIRS - SCALES_FIRST_PAIR, 8, INT8_MAX, TERM_COUNT, PRIOR_FIXED},
     };
@@ -44,15 +44,15 @@ weight_group weights_group(int index) {
         return unfitted[index - weights_group_count()];
     }
     if (index >= COUNT_OF(host_groups)) {
-        const chip_weight_group *group = &chip_weight_groups[index - COUNT_OF(host_groups)];
+        const core_weight_group *group = &core_weight_groups[index - COUNT_OF(host_groups)];
         return (weight_group){.owner = "chip",
                               .name = group->name,
                               .first = HOST_PAIRS + group->first,
                               .count = group->count,
                               .columns = group->columns,
-                              .limit = CHIP_WEIGHT_MAX,
+                              .limit = CORE_WEIGHT_MAX,
                               .term = TERM_COUNT,
-                              .prior = group->first == CHIP_MATERIAL ? PRIOR_FREE : PRIOR_TABLE};
+                              .prior = group->first == CORE_MATERIAL ? PRIOR_FREE : PRIOR_TABLE};
     }
     const host_group *group = &host_groups[index];
     return (weight_group){.owner = "host",
@@ -82,17 +82,17 @@ eval_term weights_term(int pair) {
 
 static size_t byte_pair_offset(int pair) {
     return pair < SCALES_FIRST_PAIR
-               ? offsetof(chip_weights, network) + 2 * (size_t)(pair - WEIGHT_PAIRS)
-               : offsetof(chip_weights, scale) + 2 * (size_t)(pair - SCALES_FIRST_PAIR);
+               ? offsetof(core_weights, network) + 2 * (size_t)(pair - WEIGHT_PAIRS)
+               : offsetof(core_weights, scale) + 2 * (size_t)(pair - SCALES_FIRST_PAIR);
 }
 
 score_pair weights_get(const eval_weights *weights, int pair) {
     if (pair >= WEIGHT_PAIRS) {
-        const int8_t *two = (const int8_t *)&weights->chip + byte_pair_offset(pair);
+        const int8_t *two = (const int8_t *)&weights->core + byte_pair_offset(pair);
         return pair_make(two[0], two[1]);
     }
     if (pair >= HOST_PAIRS) {
-        chip_weight weight = weights->chip.weight[pair - HOST_PAIRS];
+        core_weight weight = weights->core.weight[pair - HOST_PAIRS];
         return pair_make(weight.mg, weight.eg);
     }
     score_pair value = 0;
@@ -102,12 +102,12 @@ score_pair weights_get(const eval_weights *weights, int pair) {
 
 void weights_set(eval_weights *weights, int pair, score_pair value) {
     if (pair >= WEIGHT_PAIRS) {
-        int8_t *two = (int8_t *)&weights->chip + byte_pair_offset(pair);
+        int8_t *two = (int8_t *)&weights->core + byte_pair_offset(pair);
         two[0] = (int8_t)pair_middle(value);
         two[1] = (int8_t)pair_end(value);
     } else if (pair >= HOST_PAIRS) {
-        weights->chip.weight[pair - HOST_PAIRS] =
-            (chip_weight){(int16_t)pair_middle(value), (int16_t)pair_end(value)};
+        weights->core.weight[pair - HOST_PAIRS] =
+            (core_weight){(int16_t)pair_middle(value), (int16_t)pair_end(value)};
     } else {
         memcpy((char *)&weights->host + (size_t)pair * sizeof value, &value, sizeof value);
     }
@@ -121,7 +121,7 @@ void weights_set_plain(eval_weights *weights) {
     static const int piece_values[KING] = {100, 325, 325, 500, 975};
     static const int mop_up[] = {300, 30, 15, 60};
     memset(weights, 0, sizeof *weights);
-    weights->chip = chip_weights_plain;
+    weights->core = core_weights_plain;
     host_weights *host = &weights->host;
     for (int type = PAWN; type < KING; type++) {
         host->material[type] = in_any_phase(piece_values[type]);
@@ -140,6 +140,6 @@ size_t eval_weights_size(void) {
     return sizeof(eval_weights);
 }
 
-const chip_weights *eval_weights_chip(const eval_weights *weights) {
-    return &weights->chip;
+const core_weights *eval_weights_core(const eval_weights *weights) {
+    return &weights->core;
 }

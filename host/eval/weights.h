@@ -1,4 +1,4 @@
-/* The host's and the chip's weights as one row of pairs in named groups, and their file. */
+/* The host's and the core's weights as one row of pairs in named groups, and their file. */
 #pragma once
 #include <stdio.h>
 
@@ -7,16 +7,16 @@
 
 struct eval_weights {
     host_weights host;
-    chip_weights chip;
+    core_weights core;
 };
 
 /* The host's pairs come first. */
-enum { WEIGHT_PAIRS = HOST_PAIRS + CHIP_WEIGHT_COUNT, HOST_WEIGHT_MAX = 10000 };
+enum { WEIGHT_PAIRS = HOST_PAIRS + CORE_WEIGHT_COUNT, HOST_WEIGHT_MAX = 10000 };
 
-/* The chip's network and scales follow those, two to a pair. Regression does not fit them. */
+/* The core's network and scales follow those, two to a pair. Regression does not fit them. */
 enum {
-    SCALES_FIRST_PAIR = WEIGHT_PAIRS + CHIP_INPUTS * CHIP_NEURONS / 2,
-    FILE_PAIRS = SCALES_FIRST_PAIR + CHIP_TABLE_ENTRIES / 2,
+    SCALES_FIRST_PAIR = WEIGHT_PAIRS + CORE_INPUTS * CORE_NEURONS / 2,
+    FILE_PAIRS = SCALES_FIRST_PAIR + CORE_TABLE_ENTRIES / 2,
     UNFITTED_GROUPS = 2,
 };
 
@@ -38,7 +38,7 @@ typedef struct {
     int first, count;
     int columns;
     int limit;      /* on the size of a value */
-    eval_term term; /* TERM_COUNT for the chip's */
+    eval_term term; /* TERM_COUNT for the core's */
     weight_prior prior;
 } weight_group;
 

@@ -6,7 +6,7 @@
 _Static_assert((int)REPETITION_PLIES <= (int)ACCEL_HISTORY_MAX,
                "a job holds every key that matters");
 
-static unsigned core_features(const search_techniques *use) {
+static unsigned job_features(const search_techniques *use) {
     unsigned off = !use->core_killers * ACCEL_KILLERS | !use->core_history * ACCEL_HISTORY |
                    !use->core_exchanges * ACCEL_EXCHANGES | !use->core_hash * ACCEL_HASH |
                    !use->core_null_move * ACCEL_NULL_MOVE | !use->core_futility * ACCEL_FUTILITY |
@@ -27,11 +27,11 @@ void tree_describe_job(worker *self, const node *here, accel_job *job) {
     self->rank->jobs_made++;
     job->tag = (uint16_t)self->index;
     job->mode = ACCEL_JOB_SEARCH;
-    job->features = selective ? core_features(&shared->settings.use) : 0;
+    job->features = selective ? job_features(&shared->settings.use) : 0;
     job->node_budget = selective ? JOB_NODE_BUDGET : 0;
     job->pos = *here->pos;
     job->depth = here->depth;
-    job->bias = full_eval - chip_eval(shared->core_weights, here->pos);
+    job->bias = full_eval - core_eval(shared->core_weights, here->pos);
     job->first_move = here->stored.move;
     job->history_length = worker_frame(self, here->ply)->reversible_plies;
     memcpy(job->history, worker_key(self, here->ply) - job->history_length,

@@ -8,9 +8,9 @@
 void search_counters_add(search_counters *total, const search_counters *part) {
     total->host_nodes += part->host_nodes;
     total->splits += part->splits;
-    total->chip_nodes += part->chip_nodes;
-    total->chip_jobs += part->chip_jobs;
-    total->chip_cycles += part->chip_cycles;
+    total->core_nodes += part->core_nodes;
+    total->core_jobs += part->core_jobs;
+    total->core_cycles += part->core_cycles;
     total->scouted_nodes += part->scouted_nodes;
     total->cancelled_nodes += part->cancelled_nodes;
     total->table_hits += part->table_hits;

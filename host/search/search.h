@@ -26,9 +26,9 @@ typedef struct {
 typedef struct {
     uint64_t host_nodes;
     uint64_t splits; /* times that moves were handed to another worker or rank */
-    uint64_t chip_nodes;
-    uint64_t chip_jobs;
-    uint64_t chip_cycles;
+    uint64_t core_nodes;
+    uint64_t core_jobs;
+    uint64_t core_cycles;
     int selective_depth;
     int most_jobs_in_flight;
     uint64_t scouted_nodes;   /* host nodes searched for want of a task */
@@ -38,12 +38,12 @@ typedef struct {
     int64_t busy_ns, idle_ns; /* busy counts scouting */
     /* The rest describe one rank, and are not added up. */
     int cores;
-    uint32_t bitstream;                 /* as accel_bitstream */
-    uint64_t core_nodes[CORES_COUNTED]; /* of its first cores */
+    uint32_t bitstream;                    /* as accel_bitstream */
+    uint64_t nodes_by_core[CORES_COUNTED]; /* of its first cores */
 } search_counters;
 
 static inline uint64_t search_nodes(const search_counters *counters) {
-    return counters->host_nodes + counters->chip_nodes;
+    return counters->host_nodes + counters->core_nodes;
 }
 
 void search_counters_add(search_counters *total, const search_counters *part);

@@ -140,11 +140,11 @@ static void collect_results(searcher *rank) {
             rank->workers[results[i].tag]->state = WORKER_READY;
         }
         rank->jobs_in_flight--;
-        rank->counters.chip_jobs += results[i].nodes > 0;
-        rank->counters.chip_nodes += results[i].nodes;
-        rank->counters.chip_cycles += results[i].cycles;
+        rank->counters.core_jobs += results[i].nodes > 0;
+        rank->counters.core_nodes += results[i].nodes;
+        rank->counters.core_cycles += results[i].cycles;
         if (results[i].nodes > 0 && (unsigned)results[i].slot < CORES_COUNTED * ACCEL_SLOTS)
-            rank->counters.core_nodes[results[i].slot / ACCEL_SLOTS] += results[i].nodes;
+            rank->counters.nodes_by_core[results[i].slot / ACCEL_SLOTS] += results[i].nodes;
     }
 }
 

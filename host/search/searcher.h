@@ -14,7 +14,7 @@ typedef struct {
     evaluator *eval;
     hash_table table;
     accel *cores;                     /* NULL: the host searches to the leaves */
-    const chip_weights *core_weights; /* those loaded into `cores` */
+    const core_weights *core_weights; /* those loaded into `cores` */
     transport *peers;                 /* NULL for one rank */
     search_settings settings;
     int table_men; /* of the largest endgame table that syzygy_open found */

@@ -46,7 +46,7 @@ static void learn_game(const training_game *game, const real_pair *weights,
         features -= item->terms.sum_end[SUMS - 1];
         sample_value value = sample_evaluate(&item->terms, features, weights);
         float host = expected_share(value.host_cp, scale);
-        float chip = expected_share(value.chip_cp, scale);
+        float core = expected_share(value.core_cp, scale);
         float kept = powf(decay, (float)(later_ply - item->ply));
         later_ply = item->ply;
         bool searched = item->search_cp != SCORE_NONE;
@@ -54,13 +54,13 @@ static void learn_game(const training_game *game, const real_pair *weights,
             target = kept * target + (1 - kept) * expected_share(item->search_cp, scale);
         }
         loss->host += square(host - game->result);
-        loss->chip += square(chip - game->result);
+        loss->core += square(core - game->result);
         loss->target += square(host - target);
         if (gradient) {
             float factor = 2 * (searched ? (float)options->selfplay_weight : 1) / scale;
             sample_add_gradient(&item->terms, features, &value,
                                 factor * (host - target) * host * (1 - host),
-                                factor * (chip - target) * chip * (1 - chip), gradient);
+                                factor * (core - target) * core * (1 - core), gradient);
         }
         if (!searched) { /* its own evaluation informs only the positions before it */
             target = kept * target + (1 - kept) * host;
@@ -70,7 +70,7 @@ static void learn_game(const training_game *game, const real_pair *weights,
 
 static fit_loss mean_loss(fit_loss total, const game_list *games) {
     double count = games->position_count ? (double)games->position_count : NAN;
-    return (fit_loss){total.host / count, total.chip / count, total.target / count};
+    return (fit_loss){total.host / count, total.core / count, total.target / count};
 }
 
 fit_loss fit_measure(const real_pair *weights, const game_list *games, const fit_options *options) {

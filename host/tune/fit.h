@@ -22,7 +22,7 @@ typedef struct {
 
 /* Mean squared errors of the expected share of the point. */
 typedef struct {
-    double host, chip; /* against the games' results */
+    double host, core; /* against the games' results */
     double target;     /* the host's, against the blended targets that it is fitted to */
 } fit_loss;
 

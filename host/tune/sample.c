@@ -18,8 +18,8 @@ void sample_extractor_init(sample_extractor *extractor) {
 sample sample_extract(sample_extractor *extractor, const position *pos, feature *features) {
     eval_trace trace;
     eval_trace_position(&extractor->any_weights, pos, &trace);
-    uint16_t pairs[SUM_CHIP][TRACE_MAX_USES];
-    int pair_counts[SUM_CHIP] = {0};
+    uint16_t pairs[SUM_CORE][TRACE_MAX_USES];
+    int pair_counts[SUM_CORE] = {0};
     for (int index = 0; index < trace.use_count; index++) {
         weight_use use = trace.uses[index];
         bool linear = extractor->first_sum[use.pair] == SUM_LINEAR;
@@ -31,7 +31,7 @@ sample sample_extract(sample_extractor *extractor, const position *pos, feature 
 
     sample item = {.phase = (uint8_t)trace.phase};
     uint16_t length = 0;
-    for (int sum = 0; sum < SUM_CHIP; sum++) {
+    for (int sum = 0; sum < SUM_CORE; sum++) {
         for (int index = 0; index < pair_counts[sum]; index++) {
             // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): counted as written
             int16_t *total = &extractor->totals[sum][pairs[sum][index]];
@@ -42,15 +42,15 @@ sample sample_extract(sample_extractor *extractor, const position *pos, feature 
         item.sum_end[sum] = length;
     }
 
-    chip_features chip;
-    chip_eval_features(pos, &chip);
-    for (int index = 0; index < chip.length; index++) {
-        int count = pos->side == WHITE ? chip.items[index].count : -chip.items[index].count;
+    core_features core;
+    core_eval_features(pos, &core);
+    for (int index = 0; index < core.length; index++) {
+        int count = pos->side == WHITE ? core.items[index].count : -core.items[index].count;
         features[length++] =
-            (feature){(uint16_t)(HOST_PAIRS + chip.items[index].index), (int16_t)count};
+            (feature){(uint16_t)(HOST_PAIRS + core.items[index].index), (int16_t)count};
     }
-    item.sum_end[SUM_CHIP] = length;
-    item.chip_phase = (uint8_t)chip.phase;
+    item.sum_end[SUM_CORE] = length;
+    item.core_phase = (uint8_t)core.phase;
     return item;
 }
 
@@ -111,15 +111,15 @@ sample_value sample_evaluate(const sample *item, const feature *features,
     if (scale > 0 && scale < SCALE_MAX) {
         value.slope[drawish] = shares * (lead / SCALE_ONE);
     }
-    value.slope[SUM_CHIP] = taper_shares(item->chip_phase, CHIP_PHASE_MAX);
-    value.chip_cp = dot(sums[SUM_CHIP], value.slope[SUM_CHIP]);
+    value.slope[SUM_CORE] = taper_shares(item->core_phase, CORE_PHASE_MAX);
+    value.core_cp = dot(sums[SUM_CORE], value.slope[SUM_CORE]);
     return value;
 }
 
 void sample_add_gradient(const sample *item, const feature *features, const sample_value *value,
-                         float host_factor, float chip_factor, real_pair *gradient) {
+                         float host_factor, float core_factor, real_pair *gradient) {
     for (int sum = 0, index = 0; sum < SUMS; sum++) {
-        real_pair slope = value->slope[sum] * (sum == SUM_CHIP ? chip_factor : host_factor);
+        real_pair slope = value->slope[sum] * (sum == SUM_CORE ? core_factor : host_factor);
         for (int end = item->sum_end[sum]; index < end; index++) {
             gradient[features[index].pair] += slope * (float)features[index].count;
         }

@@ -238,7 +238,7 @@ static void count_usage(const training_game *game, int number, weight_usage usag
     for (int index = 0; index < game->position_count; index++) {
         const sample *terms = &game->positions[index].terms;
         for (int stage = terms->phase == 0; stage <= (terms->phase < PHASE_MAX); stage++) {
-            for (int used = 0; used < terms->sum_end[SUM_CHIP - 1]; used++) {
+            for (int used = 0; used < terms->sum_end[SUM_CORE - 1]; used++) {
                 weight_usage *weight = &usage[features[used].pair][stage];
                 weight->games += weight->last_game != number;
                 weight->last_game = number;

@@ -1,7 +1,7 @@
 /* The match's views as server-sent events. Each event is a whole view and is made once for all
  * listeners, so one that falls behind skips to the newest, and holds no more than one event. */
 #pragma once
-#include "match/exhibition/exhibition.h"
+#include "exhibition/exhibition.h"
 #include "web/access.h"
 
 /* One for each view, and one for the analysis as spectators may see it. */

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "match/exhibition/export.h"
-#include "match/exhibition/fields.h"
+#include "exhibition/export.h"
+#include "exhibition/fields.h"
 #include "web/assets.h"
 
 #define API "/api/"

@@ -1,6 +1,6 @@
 /* What each request means, apart from the library that carries it. */
 #pragma once
-#include "match/exhibition/exhibition.h"
+#include "exhibition/exhibition.h"
 #include "web/access.h"
 
 enum { WEB_BODY_MAX_BYTES = 4096 };

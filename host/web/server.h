@@ -1,6 +1,6 @@
 /* An exhibition's web server, on libmicrohttpd. It runs on its caller's thread, in steps. */
 #pragma once
-#include "match/exhibition/exhibition.h"
+#include "exhibition/exhibition.h"
 #include "web/access.h"
 
 typedef struct web_server web_server;

@@ -1,5 +1,5 @@
 // Stages 8 and 9: one side's mobility, threats and king danger, from the sets that move generation
-// needs anyway, as the addresses of host/eval/chip_terms.h.
+// needs anyway, as the addresses of host/eval/core_terms.h.
 `default_nettype none
 
 module core_attack_terms #(

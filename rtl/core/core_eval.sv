@@ -1,4 +1,4 @@
-// Stages 7 to 13: the evaluation of host/eval/chip_eval.h. Each side's features address its own
+// Stages 7 to 13: the evaluation of host/eval/core_eval.h. Each side's features address its own
 // copy of the tables, where the host has stored the sums of their weights.
 `default_nettype none
 

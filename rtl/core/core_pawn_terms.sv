@@ -1,4 +1,4 @@
-// Stages 7 to 9: one side's pawns, king and material, as the addresses of host/eval/chip_terms.h.
+// Stages 7 to 9: one side's pawns, king and material, as the addresses of host/eval/core_terms.h.
 `default_nettype none
 
 module core_pawn_terms #(

@@ -75,7 +75,7 @@ __attribute__((visibility("default"))) int main(int argc, char **argv) {
     search_resources resources = {.clock = &simulated_clock,
                                   .eval = eval_create(weights),
                                   .table = hash_table_over(memory.address, memory.bytes),
-                                  .core_weights = eval_weights_chip(weights),
+                                  .core_weights = eval_weights_core(weights),
                                   .peers = link->size > 1 ? link : NULL,
                                   .settings = search_default_settings()};
     resources.settings.node_ns = (int)strtol(argv[1], NULL, 10);

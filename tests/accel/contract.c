@@ -9,7 +9,7 @@
 #include "support/check.h"
 
 static int open_device(void **state) {
-    return accel_open(*state, &chip_weights_plain, (accel **)state, NULL) != STATUS_OK;
+    return accel_open(*state, &core_weights_plain, (accel **)state, NULL) != STATUS_OK;
 }
 
 static int close_device(void **state) {
@@ -222,8 +222,8 @@ static void every_cancelled_job_gives_one_result(void **state) {
 }
 
 static void new_weights_take_effect(void **state) {
-    chip_weights weights = chip_weights_plain;
-    weights.weight[CHIP_TEMPO] = (chip_weight){17, 17};
+    core_weights weights = core_weights_plain;
+    weights.weight[CORE_TEMPO] = (core_weight){17, 17};
     accel_load_weights(*state, &weights);
     assert_value(*state, search_job(FEN_START, 0), 17);
 }

@@ -10,14 +10,14 @@ enum { LOOK_BACK = 18 };
 
 typedef struct {
     const accel_job *job;
-    const chip_weights *weights;
+    const core_weights *weights;
     int64_t nodes_left;
     uint64_t keys[ACCEL_HISTORY_MAX + ACCEL_PLY_MAX + 1];
 } walk;
 
 static int evaluate(const walk *tree, const position *pos) {
     int bias = clamp_int(tree->job->bias, -SCORE_EVAL_MAX, SCORE_EVAL_MAX);
-    int score = chip_eval(tree->weights, pos) + (pos->side == tree->job->pos.side ? bias : -bias);
+    int score = core_eval(tree->weights, pos) + (pos->side == tree->job->pos.side ? bias : -bias);
     return clamp_int(score, -SCORE_EVAL_MAX, SCORE_EVAL_MAX);
 }
 
@@ -74,7 +74,7 @@ static int value(walk *tree, const position *pos, int depth, int ply, chess_move
     return best;
 }
 
-bool minimax_score(const accel_job *job, const chip_weights *weights, int64_t max_nodes,
+bool minimax_score(const accel_job *job, const core_weights *weights, int64_t max_nodes,
                    int *score) {
     walk tree = {.job = job, .weights = weights, .nodes_left = max_nodes};
     memcpy(tree.keys, job->history, (size_t)job->history_length * sizeof tree.keys[0]);

@@ -4,5 +4,5 @@
 
 /* The true value of the job's position, whatever its beta, first move and budget. Quiescence
  * without cut-offs can be vast, so this gives up, and returns false, after `max_nodes`. */
-bool minimax_score(const accel_job *job, const chip_weights *weights, int64_t max_nodes,
+bool minimax_score(const accel_job *job, const core_weights *weights, int64_t max_nodes,
                    int *score);

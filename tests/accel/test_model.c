@@ -61,12 +61,12 @@ static void bad_settings_are_named(void **state) {
 
     accel *device;
     accel_config no_cores = {.kind = ACCEL_MODEL};
-    assert_int_equal(accel_open(&no_cores, &chip_weights_plain, &device, &error), STATUS_BAD_INPUT);
+    assert_int_equal(accel_open(&no_cores, &core_weights_plain, &device, &error), STATUS_BAD_INPUT);
     test_assert_contains(error.text, "cores");
 
     /* This program is not linked with sim/. */
     accel_config sim = {.kind = ACCEL_SIM, .cores = 1};
-    assert_int_equal(accel_open(&sim, &chip_weights_plain, &device, &error), STATUS_BAD_INPUT);
+    assert_int_equal(accel_open(&sim, &core_weights_plain, &device, &error), STATUS_BAD_INPUT);
     test_assert_contains(error.text, "Verilator");
 }
 

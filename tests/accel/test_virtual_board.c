@@ -11,7 +11,7 @@ static int slots = ACCEL_SLOTS;
 static accel *open_board(board_link link, int cores, const time_source *clock) {
     accel_config config = {.kind = ACCEL_MODEL, .cores = cores, .board = {link, MHZ, clock, slots}};
     accel *board = NULL;
-    assert_int_equal(accel_open(&config, &chip_weights_plain, &board, NULL), STATUS_OK);
+    assert_int_equal(accel_open(&config, &core_weights_plain, &board, NULL), STATUS_OK);
     return board;
 }
 

@@ -32,7 +32,7 @@ static void saved_weights_load_unchanged(void **state) {
     assert_int_equal(eval_weights_load(path, &loaded, NULL), STATUS_OK);
     unlink(path);
     assert_memory_equal(&loaded->host, &saved.host, sizeof saved.host);
-    assert_memory_equal(eval_weights_chip(loaded), &saved.chip, sizeof saved.chip);
+    assert_memory_equal(eval_weights_core(loaded), &saved.core, sizeof saved.core);
     free(loaded);
 }
 

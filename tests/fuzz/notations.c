@@ -8,8 +8,8 @@
 #include "chess/pgn.h"
 #include "engine/options.h"
 #include "engine/uci_text.h"
+#include "exhibition/thought.h"
 #include "fuzz.h"
-#include "match/exhibition/thought.h"
 #include "match/uci_text.h"
 
 /* A second line is a move. */

@@ -4,10 +4,10 @@
 #include "chess/fen.h"
 #include "chess/movegen.h"
 #include "eval/eval.h"
+#include "exhibition/export.h"
 #include "fuzz.h"
 #include "knowledge/book.h"
 #include "match/archive.h"
-#include "match/exhibition/export.h"
 #include "match/journal.h"
 
 void fuzz_book(char *bytes, size_t length) {
@@ -40,7 +40,7 @@ void fuzz_weights(char *bytes, size_t length) {
     position pos;
     REQUIRE(fen_parse("7k/6pp/8/8/8/QQ6/QQQQQQ2/RNBQKBNR w - - 0 1", &pos, NULL) == STATUS_OK);
     REQUIRE(abs(eval_position(eval, &pos)) <= SCORE_EVAL_MAX);
-    REQUIRE(abs(chip_eval(eval_weights_chip(weights), &pos)) <= SCORE_EVAL_MAX);
+    REQUIRE(abs(core_eval(eval_weights_core(weights), &pos)) <= SCORE_EVAL_MAX);
     eval_destroy(eval);
     free(weights);
 }

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "chess/fen.h"
+#include "exhibition/private.h"
 #include "fuzz.h"
-#include "match/exhibition/private.h"
 #include "web/routes.h"
 
 #define PLAYER_KEY "pppppppppppppppppppppppppppppppp"

@@ -53,7 +53,7 @@ static void keep_busy(board_session *session, const accel_job *job) {
 void fuzz_wire(char *bytes, size_t length) {
     static board_weights weights;
     if (!weights.frames[0][0])
-        board_weights_encode(&weights, &(chip_weights){0});
+        board_weights_encode(&weights, &(core_weights){0});
     accel_job job;
     REQUIRE(job_normalize(&(accel_job){.pos = fen_start_position(), .depth = 1}, &job));
     board_session session = {.weights = &weights, .deliver = deliver, .context = &session};

@@ -39,7 +39,7 @@ static int open_all(void **state) {
     resources = (search_resources){.clock = &clock,
                                    .eval = eval_create(weights),
                                    .table = hash_table_over(memory, sizeof memory),
-                                   .core_weights = eval_weights_chip(weights)};
+                                   .core_weights = eval_weights_core(weights)};
     rank = searcher_create();
     return !rank || !resources.eval;
 }
@@ -77,7 +77,7 @@ typedef struct {
 static int value_of_job(textbook *tree, const position *pos, int ply, int depth) {
     accel_job job = {.pos = *pos,
                      .depth = depth,
-                     .bias = host_eval(pos) - chip_eval(resources.core_weights, pos),
+                     .bias = host_eval(pos) - core_eval(resources.core_weights, pos),
                      .history_length = ply};
     for (int i = 0; i < ply; i++)
         job.history[i] = tree->keys[i];
@@ -179,9 +179,9 @@ static void the_host_never_waits_for_a_board(void **state) {
     resources.clock = accel_clock(resources.cores);
     search(&pos, (search_limits){.depth = 10});
     const search_counters *counters = &result.best.counters;
-    assert_true(counters->chip_nodes > 2 * counters->host_nodes);
+    assert_true(counters->core_nodes > 2 * counters->host_nodes);
     assert_true(counters->host_nodes != alone.counters.host_nodes);
-    uint64_t work = counters->host_nodes + 3 * counters->chip_jobs;
+    uint64_t work = counters->host_nodes + 3 * counters->core_jobs;
     assert_in_range(result.best.elapsed_ns, work * 100000, work * 105000);
     accel_close(resources.cores);
     resources.cores = NULL;

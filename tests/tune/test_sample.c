@@ -41,14 +41,14 @@ static void smooth_values_match_what_is_played(void **state) {
         float lead = value.slope[SUM_DRAWISH][0] + value.slope[SUM_DRAWISH][1] +
                      value.slope[SUM_DRAWISH + 1][0] + value.slope[SUM_DRAWISH + 1][1];
         assert_float_equal(sign * value.host_cp, eval_position(eval, pos), 4 + fabsf(lead));
-        assert_float_equal(sign * value.chip_cp, chip_eval(&f->weights.chip, pos), 1);
+        assert_float_equal(sign * value.core_cp, core_eval(&f->weights.core, pos), 1);
     }
     eval_destroy(eval);
 }
 
 static float mixture(const fixture *f, const sample *item) {
     sample_value value = sample_evaluate(item, f->features, f->pairs);
-    return value.host_cp - 2 * value.chip_cp;
+    return value.host_cp - 2 * value.core_cp;
 }
 
 /* Counts the slopes checked. A slope is not defined where a clamp or the leader changes. */

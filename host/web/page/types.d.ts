@@ -1,4 +1,4 @@
-// What the server sends; host/match/exhibition/views.c makes it. Scores are White's.
+// What the server sends; host/exhibition/views.c makes it. Scores are White's.
 
 type Color = "white" | "black";
 type Role = "spectator" | "player" | "operator";

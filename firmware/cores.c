@@ -1,6 +1,6 @@
 #include "cores.h"
 
-#include "accel/link_checksum.h"
+#include "board/link_checksum.h"
 #include "self_test.h"
 
 enum {

@@ -4,9 +4,9 @@
 #include <stdint.h>
 
 enum {
-#include "accel/wire.inc"
+#include "core/wire.inc"
     ,
-#include "accel/link.inc"
+#include "board/link.inc"
     ,
 #include "registers.inc"
 };

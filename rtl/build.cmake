@@ -4,8 +4,8 @@ set(RTL_INCLUDE "${PROJECT_SOURCE_DIR}/host")
 file(STRINGS "${RTL_DIR}/sources.txt" RTL_NAMES)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${RTL_DIR}/sources.txt")
 list(TRANSFORM RTL_NAMES PREPEND "${RTL_DIR}/" OUTPUT_VARIABLE RTL_SOURCES)
-set(RTL_DEPENDS ${RTL_SOURCES} "${RTL_INCLUDE}/accel/wire.inc"
-                "${RTL_INCLUDE}/accel/core_rules.inc")
+set(RTL_DEPENDS ${RTL_SOURCES} "${RTL_INCLUDE}/core/wire.inc"
+                "${RTL_INCLUDE}/core/core_rules.inc")
 set(RTL_FLOW_DIR "${CMAKE_CURRENT_LIST_DIR}/flow")
 set(RTL_FLOW "${RTL_FLOW_DIR}/core.cmake")
 
@@ -13,7 +13,7 @@ set(BOARD_DIR "${CMAKE_CURRENT_LIST_DIR}/board")
 file(STRINGS "${BOARD_DIR}/sources.txt" BOARD_SOURCES)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${BOARD_DIR}/sources.txt")
 list(TRANSFORM BOARD_SOURCES PREPEND "${BOARD_DIR}/")
-set(BOARD_DEPENDS ${BOARD_SOURCES} "${RTL_INCLUDE}/accel/wire.inc" "${RTL_INCLUDE}/accel/link.inc"
+set(BOARD_DEPENDS ${BOARD_SOURCES} "${RTL_INCLUDE}/core/wire.inc" "${RTL_INCLUDE}/board/link.inc"
                   "${PROJECT_SOURCE_DIR}/firmware/registers.inc")
 file(GLOB python_packages "${PROJECT_SOURCE_DIR}/build/venv/lib/python3*/site-packages")
 find_file(PICORV32 picorv32.v PATHS ${python_packages} PATH_SUFFIXES pythondata_cpu_picorv32/verilog)
@@ -40,7 +40,7 @@ foreach(program placer router)
   target_link_libraries(${program} PRIVATE m)
 endforeach()
 
-set(BOARD ulx3s-85f CACHE STRING "The folder of bitstreams/ that the target bitstream builds")
+set(BOARD ${DEFAULT_BOARD} CACHE STRING "The folder of bitstreams/ that the target bitstream builds")
 set(ROUTE_SEED 1 CACHE STRING "The placer's seed for route-core")
 if(Python3_FOUND)
   set(flow Python3::Interpreter "${RTL_FLOW_DIR}/bitstream.py" --placer $<TARGET_FILE:placer>

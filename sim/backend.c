@@ -6,20 +6,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "accel/wire.h"
+#include "core/wire_tables.h"
 #include "harness.h"
 
 enum {
     /* Many times what a stalled link, and a core that is forgetting, need for one frame. */
     FRAME_CYCLES_MAX = 100 * WIRE_FRAME_WORDS_MAX,
-    OUTBOX_WORDS = 2 * ACCEL_SLOTS * (WIRE_JOB_WORDS_MAX + 1), /* jobs, and cancels old and new */
-    INBOX_WORDS = (ACCEL_SLOTS + 1) * WIRE_RESULT_WORDS,
+    OUTBOX_WORDS = 2 * CORE_SLOTS * (WIRE_JOB_WORDS_MAX + 1), /* jobs, and cancels old and new */
+    INBOX_WORDS = (CORE_SLOTS + 1) * WIRE_RESULT_WORDS,
 };
 
 typedef struct {
     const sim_harness *harness;
     void *rtl;
-    const accel_job *jobs[ACCEL_SLOTS];
+    const core_job *jobs[CORE_SLOTS];
     int outbox_count, inbox_count;
     uint32_t outbox[OUTBOX_WORDS], inbox[INBOX_WORDS];
 } sim_core;
@@ -80,7 +80,7 @@ static void sim_forget(void *state) {
     flush(core);
 }
 
-static void sim_start(void *state, int slot, const accel_job *job) {
+static void sim_start(void *state, int slot, const core_job *job) {
     sim_core *core = state;
     core->jobs[slot] = job;
     core->outbox_count += wire_encode_job(job, slot, core->outbox + core->outbox_count);
@@ -91,7 +91,7 @@ static void sim_cancel(void *state, int slot) {
     core->outbox_count += wire_encode_cancel(slot, core->outbox + core->outbox_count);
 }
 
-static unsigned sim_run(void *state, int cycles, accel_result results[ACCEL_SLOTS]) {
+static unsigned sim_run(void *state, int cycles, core_result results[CORE_SLOTS]) {
     sim_core *core = state;
     sim_link link = {core->outbox, core->outbox_count, core->inbox + core->inbox_count,
                      INBOX_WORDS - core->inbox_count};

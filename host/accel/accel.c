@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "accel/backend.h"
-#include "base/text.h"
 
 typedef enum { HELD_RUNNING, HELD_CANCELLED, HELD_REFUSED } held_state;
 
@@ -21,21 +20,6 @@ struct accel {
     held_job held[DEVICE_CAPACITY_MAX]; /* those in flight come first */
     accel_job jobs[];
 };
-
-static const char *const kind_names[ACCEL_KINDS] = {"none", "model", "sim", "usb"};
-
-const char *accel_kind_name(accel_kind kind) {
-    return kind_names[kind];
-}
-
-status accel_kind_parse(const char *name, accel_kind *kind, error_message *error) {
-    int index = text_index_of(name, kind_names, ACCEL_KINDS);
-    if (index == ACCEL_KINDS)
-        return error_set(error, STATUS_BAD_INPUT,
-                         "unknown accelerator '%.40s': choose none, model, sim or usb", name);
-    *kind = (accel_kind)index;
-    return STATUS_OK;
-}
 
 status accel_open(const accel_config *config, const core_weights *weights, accel **device,
                   error_message *error) {
@@ -124,7 +108,7 @@ bool accel_submit(accel *device, const accel_job *job) {
         return false;
     held_job *held = &device->held[device->in_flight++];
     held->tag = job->tag;
-    held->state = job_normalize(job, held->job) ? HELD_RUNNING : HELD_REFUSED;
+    held->state = core_job_normalize(job, held->job) ? HELD_RUNNING : HELD_REFUSED;
     if (held->state == HELD_RUNNING)
         device->device->submit(device->device, held->job);
     else

@@ -1,18 +1,19 @@
 /* What stands behind accel.h. A device takes jobs and finds slots for them; a back end is a kind of
  * core that a pool can hold. */
 #pragma once
+#include "accel/config.h"
 #include "accel/job_line.h"
 
 /* An implementation puts this first in its own struct. accel.c checks and keeps the jobs, which
- * have been through job_normalize, and frees a job's place when its result has been polled. */
+ * have been through core_job_normalize, and frees a job's place when its result has been polled. */
 typedef struct accel_device accel_device;
 struct accel_device {
     void (*close)(accel_device *self);
     void (*load_weights)(accel_device *self, const core_weights *weights);
     void (*forget)(accel_device *self);
-    void (*submit)(accel_device *self, const accel_job *job);
-    void (*cancel)(accel_device *self, const accel_job *job); /* at most once for a job */
-    int (*poll)(accel_device *self, accel_result *results, int max_results);
+    void (*submit)(accel_device *self, const core_job *job);
+    void (*cancel)(accel_device *self, const core_job *job); /* at most once for a job */
+    int (*poll)(accel_device *self, core_result *results, int max_results);
     bool (*take_news)(accel_device *self, error_message *news); /* may be NULL */
     void (*read_meter)(accel_device *self,
                        accel_meter *meter); /* NULL: it runs on this processor */
@@ -21,9 +22,6 @@ struct accel_device {
     int slots, queue_length;
     uint32_t bitstream;
 };
-
-/* About how long a link takes to carry a job. */
-int64_t board_link_job_ns(board_link link);
 
 status usb_boards_open(const accel_config *config, accel_device **opened, error_message *error);
 status core_pool_open(const accel_config *config, accel_device **opened, error_message *error);
@@ -36,12 +34,12 @@ typedef struct {
     /* These two come with every slot idle. */
     void (*load_weights)(void *core, const core_weights *weights);
     void (*forget)(void *core);
-    /* The slot is idle. The job has been through job_normalize, and outlives its run. */
-    void (*start)(void *core, int slot, const accel_job *job);
+    /* The slot is idle. The job has been through core_job_normalize, and outlives its run. */
+    void (*start)(void *core, int slot, const core_job *job);
     void (*cancel)(void *core, int slot); /* at most once for a job */
-    /* Runs for `cycles`, a multiple of ACCEL_SLOTS. Returns a bit for each slot whose job has
+    /* Runs for `cycles`, a multiple of CORE_SLOTS. Returns a bit for each slot whose job has
      * ended, with its result in that slot's place. */
-    unsigned (*run)(void *core, int cycles, accel_result results[ACCEL_SLOTS]);
+    unsigned (*run)(void *core, int cycles, core_result results[CORE_SLOTS]);
 } accel_backend;
 
 extern const accel_backend accel_model_backend;
@@ -49,7 +47,3 @@ extern const accel_backend accel_model_backend;
 /* Defined in sim/, which depends on this folder. Its address is NULL in a program that is not
  * linked with that library. */
 extern const accel_backend accel_sim_backend __attribute__((weak));
-
-/* Copies a job with its defaults filled in, its scores clamped and its history cut to what can
- * repeat, so that every back end sees the same one. False if a field is out of range. */
-bool job_normalize(const accel_job *job, accel_job *normal);

@@ -6,7 +6,7 @@
 
 typedef struct {
     void *state;
-    const accel_job *jobs[ACCEL_SLOTS]; /* NULL when idle */
+    const core_job *jobs[CORE_SLOTS]; /* NULL when idle */
     int busy_slots;
 } pooled_core;
 
@@ -37,46 +37,46 @@ static void forget(accel_device *self) {
         pool->backend->forget(pool->cores[i].state);
 }
 
-static void submit(accel_device *self, const accel_job *job) {
+static void submit(accel_device *self, const core_job *job) {
     job_line_add(&((core_pool *)self)->line, job);
 }
 
 static void run_core(core_pool *pool, pooled_core *core, int cycles) {
-    for (int slot = 0; slot < ACCEL_SLOTS && pool->line.waiting_count; slot++) {
+    for (int slot = 0; slot < CORE_SLOTS && pool->line.waiting_count; slot++) {
         if (!core->jobs[slot]) {
             core->jobs[slot] = job_line_take(&pool->line);
             core->busy_slots++;
             pool->backend->start(core->state, slot, core->jobs[slot]);
         }
     }
-    accel_result results[ACCEL_SLOTS];
+    core_result results[CORE_SLOTS];
     unsigned ended = core->busy_slots ? pool->backend->run(core->state, cycles, results) : 0;
     while (ended) {
         int slot = __builtin_ctz(ended);
         ended &= ended - 1;
-        results[slot].slot = (int)(core - pool->cores) * ACCEL_SLOTS + slot;
+        results[slot].slot = (int)(core - pool->cores) * CORE_SLOTS + slot;
         job_line_end(&pool->line, results[slot]);
         core->jobs[slot] = NULL;
         core->busy_slots--;
     }
 }
 
-static int poll_pool(accel_device *self, accel_result *results, int max_results) {
+static int poll_pool(accel_device *self, core_result *results, int max_results) {
     core_pool *pool = (core_pool *)self;
     if (!pool->line.ended_count) {
-        int rounds = max_int(pool->backend->cycles_per_poll / pool->core_count / ACCEL_SLOTS, 1);
+        int rounds = max_int(pool->backend->cycles_per_poll / pool->core_count / CORE_SLOTS, 1);
         for (int i = 0; i < pool->core_count; i++)
-            run_core(pool, &pool->cores[i], rounds * ACCEL_SLOTS);
+            run_core(pool, &pool->cores[i], rounds * CORE_SLOTS);
     }
     return job_line_collect(&pool->line, results, max_results);
 }
 
-static void cancel(accel_device *self, const accel_job *job) {
+static void cancel(accel_device *self, const core_job *job) {
     core_pool *pool = (core_pool *)self;
     if (job_line_cancel(&pool->line, job))
         return;
     for (int i = 0; i < pool->core_count; i++)
-        for (int slot = 0; slot < ACCEL_SLOTS; slot++)
+        for (int slot = 0; slot < CORE_SLOTS; slot++)
             if (pool->cores[i].jobs[slot] == job)
                 pool->backend->cancel(pool->cores[i].state, slot);
 }
@@ -96,7 +96,7 @@ status core_pool_open(const accel_config *config, accel_device **opened, error_m
                                 submit,
                                 cancel,
                                 poll_pool,
-                                .slots = config->cores * ACCEL_SLOTS,
+                                .slots = config->cores * CORE_SLOTS,
                                 .queue_length = DEVICE_QUEUE_LENGTH};
     pool->backend = backend;
     accel_config core_config = *config;

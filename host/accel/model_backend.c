@@ -2,42 +2,42 @@
 #include <stdlib.h>
 
 #include "accel/backend.h"
-#include "accel/model.h"
+#include "core/model.h"
 
 typedef struct {
-    model_tables tables;
-    model_slot slots[ACCEL_SLOTS];
-} model_core;
+    core_model_tables tables;
+    core_model_slot slots[CORE_SLOTS];
+} modelled_core;
 
 static status open_core(const accel_config *config, void **state, error_message *error) {
     (void)config;
-    *state = calloc(1, sizeof(model_core));
+    *state = calloc(1, sizeof(modelled_core));
     return *state ? STATUS_OK : error_set(error, STATUS_FAILED, "out of memory for a core's model");
 }
 
 static void load_weights(void *state, const core_weights *weights) {
-    model_tables_fill(&((model_core *)state)->tables, weights);
+    core_model_tables_fill(&((modelled_core *)state)->tables, weights);
 }
 
 static void forget(void *state) {
-    model_core *core = state;
-    for (int slot = 0; slot < ACCEL_SLOTS; slot++)
-        model_forget(&core->slots[slot], &core->tables);
+    modelled_core *core = state;
+    for (int slot = 0; slot < CORE_SLOTS; slot++)
+        core_model_forget(&core->slots[slot], &core->tables);
 }
 
-static void start(void *state, int slot, const accel_job *job) {
-    model_start(&((model_core *)state)->slots[slot], job);
+static void start(void *state, int slot, const core_job *job) {
+    core_model_start(&((modelled_core *)state)->slots[slot], job);
 }
 
 static void cancel(void *state, int slot) {
-    model_cancel(&((model_core *)state)->slots[slot]);
+    core_model_cancel(&((modelled_core *)state)->slots[slot]);
 }
 
-static unsigned run(void *state, int cycles, accel_result results[ACCEL_SLOTS]) {
-    model_core *core = state;
+static unsigned run(void *state, int cycles, core_result results[CORE_SLOTS]) {
+    modelled_core *core = state;
     unsigned ended = 0;
-    for (int slot = 0; slot < ACCEL_SLOTS; slot++) {
-        if (model_run(&core->slots[slot], cycles / ACCEL_SLOTS) > 0 && !core->slots[slot].job) {
+    for (int slot = 0; slot < CORE_SLOTS; slot++) {
+        if (core_model_run(&core->slots[slot], cycles / CORE_SLOTS) > 0 && !core->slots[slot].job) {
             results[slot] = core->slots[slot].result;
             ended |= 1U << slot;
         }

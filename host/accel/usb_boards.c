@@ -6,10 +6,11 @@
 #include <string.h>
 
 #include "accel/backend.h"
-#include "accel/board_session.h"
 #include "base/util.h"
+#include "board/session.h"
+#include "board/usb_find.h"
 
-enum { SEEK_EVERY_NS = NS_PER_SECOND, SETTLING_WAIT_US = 500 };
+enum { SEEK_EVERY_NS = NS_PER_SECOND };
 
 typedef struct {
     accel_device base;
@@ -19,10 +20,11 @@ typedef struct {
     error_message news;
     job_line line;
     int board_count;
+    usb_device_info devices[USB_DEVICES_MAX]; /* of each board */
     board_session boards[];
 } usb_boards;
 
-static void deliver(void *context, const accel_result *result) {
+static void deliver(void *context, const core_result *result) {
     job_line_end(&((usb_boards *)context)->line, *result);
 }
 
@@ -35,7 +37,7 @@ static bool take_news(accel_device *self, error_message *news) {
     for (board_session *board = all->boards; board < all->boards + all->board_count; board++) {
         if (board->lost_jobs) {
             error_set(news, STATUS_OK, "board %s: noise on its link lost %" PRId64 " jobs",
-                      board->device.serial, board->lost_jobs);
+                      board->address->serial, board->lost_jobs);
             tell(all, news->text);
             board->lost_jobs = 0;
         }
@@ -54,8 +56,8 @@ static void seek_lost_boards(usb_boards *all) {
         usb_device_info found[USB_DEVICES_MAX];
         int count = board->state == SESSION_CLOSED ? usb_find(all->config.serials, found) : 0;
         for (int i = 0; i < count && board->state == SESSION_CLOSED; i++) {
-            if (found[i].is_ours && strcmp(found[i].serial, board->device.serial) == 0) {
-                board->device = found[i];
+            if (found[i].is_ours && strcmp(found[i].address.serial, board->address->serial) == 0) {
+                all->devices[board - all->boards] = found[i];
                 board_session_open(board);
             }
         }
@@ -66,7 +68,8 @@ static void settle(usb_boards *all) {
     for (bool any = true; any;) {
         any = false;
         for (board_session *board = all->boards; board < all->boards + all->board_count; board++) {
-            board_session_step(board, board_session_is_settling(board) ? SETTLING_WAIT_US : 0);
+            board_session_step(board,
+                               board_session_is_settling(board) ? SESSION_SETTLING_WAIT_US : 0);
             any |= board_session_is_settling(board);
         }
     }
@@ -91,11 +94,11 @@ static void forget(accel_device *self) {
     }
 }
 
-static void submit(accel_device *self, const accel_job *job) {
+static void submit(accel_device *self, const core_job *job) {
     job_line_add(&((usb_boards *)self)->line, job);
 }
 
-static void cancel(accel_device *self, const accel_job *job) {
+static void cancel(accel_device *self, const core_job *job) {
     usb_boards *all = (usb_boards *)self;
     bool is_found = job_line_cancel(&all->line, job);
     for (int i = 0; i < all->board_count && !is_found; i++)
@@ -110,7 +113,7 @@ static board_session *least_loaded(usb_boards *all) {
     return best;
 }
 
-static int poll_boards(accel_device *self, accel_result *results, int max_results) {
+static int poll_boards(accel_device *self, core_result *results, int max_results) {
     usb_boards *all = (usb_boards *)self;
     if (all->line.ended_count == 0 || all->line.waiting_count > 0) {
         seek_lost_boards(all);
@@ -118,16 +121,16 @@ static int poll_boards(accel_device *self, accel_result *results, int max_result
             board_session *board = least_loaded(all);
             if (board && board->jobs_out == LINK_TICKETS)
                 break;
-            const accel_job *job = job_line_take(&all->line);
+            const core_job *job = job_line_take(&all->line);
             if (board)
                 board_session_submit(board, job);
             else
-                deliver(all, &(accel_result){.tag = job->tag, .outcome = ACCEL_FAILED});
+                deliver(all, &(core_result){.tag = job->tag, .outcome = CORE_FAILED});
         }
         for (int i = 0; i < all->board_count; i++)
             board_session_step(&all->boards[i], 0);
         /* An emulated board needs the processor that polling would take. */
-        if (all->line.ended_count == 0 && usb_slowdown() > 1)
+        if (all->line.ended_count == 0 && all->devices[0].address.slowdown > 1)
             clock_sleep_ns(clock_real(), NS_PER_MS);
     }
     return job_line_collect(&all->line, results, max_results);
@@ -136,10 +139,10 @@ static int poll_boards(accel_device *self, accel_result *results, int max_result
 static void read_meter(accel_device *self, accel_meter *meter) {
     usb_boards *all = (usb_boards *)self;
     const board_status *first = &all->boards[0].status;
-    *meter = (accel_meter){.link = all->boards[0].device.link,
+    *meter = (accel_meter){.link = all->boards[0].address->link,
                            .links = all->board_count,
                            .clock_khz = first->clock_khz,
-                           .is_simulated = usb_slowdown() > 1,
+                           .is_simulated = all->devices[0].address.slowdown > 1,
                            .elapsed_ns = (int64_t)first->ticks * NS_PER_US / LINK_TICKS_PER_US};
     for (board_session *board = all->boards; board < all->boards + all->board_count; board++) {
         board_session_ask(board);
@@ -162,11 +165,11 @@ static status greet(usb_boards *all, error_message *error) {
     settle(all);
     for (board_session *board = all->boards; board < all->boards + all->board_count; board++) {
         if (board->state == SESSION_CLOSED || board_session_sound_cores(board) == 0)
-            return error_set(error, STATUS_FAILED, "board %s: %s", board->device.serial,
+            return error_set(error, STATUS_FAILED, "board %s: %s", board->address->serial,
                              board->state == SESSION_CLOSED ? board->trouble.text
                                                             : "every core failed its self-test");
         board->first_slot = all->base.slots;
-        all->base.slots += board->status.cores * ACCEL_SLOTS;
+        all->base.slots += board->status.cores * CORE_SLOTS;
         all->base.queue_length += DEVICE_QUEUE_LENGTH;
     }
     if (all->base.slots + all->base.queue_length > DEVICE_CAPACITY_MAX)
@@ -188,9 +191,12 @@ status usb_boards_open(const accel_config *config, accel_device **opened, error_
     if (!all)
         return error_set(error, STATUS_FAILED, "out of memory for the boards");
     all->config = config->usb;
-    for (int i = config->usb.share; i < count; i += sharers)
-        all->boards[all->board_count++] =
-            (board_session){.device = found[i], .deliver = deliver, .tell = tell, .context = all};
+    for (int i = config->usb.share; i < count; i += sharers, all->board_count++) {
+        usb_device_info *device = &all->devices[all->board_count];
+        *device = found[i];
+        all->boards[all->board_count] = (board_session){
+            .address = &device->address, .deliver = deliver, .tell = tell, .context = all};
+    }
     all->base = (accel_device){close_boards,
                                load_weights,
                                forget,
@@ -199,7 +205,7 @@ status usb_boards_open(const accel_config *config, accel_device **opened, error_
                                poll_boards,
                                take_news,
                                read_meter,
-                               .job_interval_ns = board_link_job_ns(all->boards[0].device.link) /
+                               .job_interval_ns = board_link_job_ns(all->devices[0].address.link) /
                                                   max_int(all->board_count, 1)};
     result = greet(all, error);
     if (result != STATUS_OK) {

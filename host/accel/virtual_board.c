@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "accel/backend.h"
-#include "accel/link.h"
-#include "accel/model.h"
+#include "board/framing.h"
+#include "core/model.h"
 
 enum {
     WORD_BYTES = 4,
@@ -19,18 +19,18 @@ enum {
 
 /* A job on its way to a slot, or in one. */
 typedef struct {
-    const accel_job *job;
+    const core_job *job;
     int64_t arrives_ns, cancelled_ns;
 } parcel;
 
 typedef struct {
-    model_slot model;
+    core_model_slot model;
     parcel held;
     double at_ns; /* how far it has been run; if idle, since when */
 } timed_slot;
 
 typedef struct {
-    accel_result result;
+    core_result result;
     int64_t ready_ns;
 } reply;
 
@@ -58,7 +58,7 @@ struct virtual_board {
     reply replies[DEVICE_CAPACITY_MAX];  /* earliest first; the first `sent_count` have left the
                                             board */
     int sent_count;
-    model_tables tables;
+    core_model_tables tables;
     int slot_count;
     timed_slot slots[];
 };
@@ -104,7 +104,7 @@ static int64_t send_down(virtual_board *board, int bytes) {
     return board->down_free_ns;
 }
 
-static void submit(accel_device *self, const accel_job *job) {
+static void submit(accel_device *self, const core_job *job) {
     virtual_board *board = (virtual_board *)self;
     uint32_t words[WIRE_FRAME_WORDS_MAX]; /* unread, but the host would spend the time */
     int bytes = wire_encode_job(job, 0, words) * WORD_BYTES;
@@ -114,7 +114,7 @@ static void submit(accel_device *self, const accel_job *job) {
     board->waiting[board->waiting_count++] = (parcel){job, arrives_ns, NEVER};
 }
 
-static void cancel(accel_device *self, const accel_job *job) {
+static void cancel(accel_device *self, const core_job *job) {
     virtual_board *board = (virtual_board *)self;
     int64_t arrives_ns = send_down(board, WORD_BYTES);
     for (int i = 0; i < board->waiting_count; i++)
@@ -125,7 +125,7 @@ static void cancel(accel_device *self, const accel_job *job) {
             board->slots[i].held.cancelled_ns = arrives_ns;
 }
 
-static void add_reply(virtual_board *board, accel_result result, int64_t ready_ns) {
+static void add_reply(virtual_board *board, core_result result, int64_t ready_ns) {
     int at = board->reply_count++;
     for (; at > board->sent_count && board->replies[at - 1].ready_ns > ready_ns; at--)
         board->replies[at] = board->replies[at - 1];
@@ -135,7 +135,7 @@ static void add_reply(virtual_board *board, accel_result result, int64_t ready_n
 static void take_turns(virtual_board *board, timed_slot *slot, int64_t until_ns) {
     double turn_ns = board->cycle_ns * board->stages;
     int64_t turns = (int64_t)(((double)until_ns - slot->at_ns) / turn_ns);
-    double busy_ns = (double)model_run(&slot->model, turns) * turn_ns;
+    double busy_ns = (double)core_model_run(&slot->model, turns) * turn_ns;
     slot->at_ns += busy_ns;
     board->meter.busy_ns += (int64_t)busy_ns;
 }
@@ -146,7 +146,7 @@ static void run_slot(virtual_board *board, timed_slot *slot, int64_t until_ns) {
     if (slot->held.cancelled_ns <= until_ns) {
         take_turns(board, slot, slot->held.cancelled_ns);
         if (slot->model.job)
-            model_cancel(&slot->model);
+            core_model_cancel(&slot->model);
     }
     take_turns(board, slot, until_ns);
     if (!slot->model.job) {
@@ -176,13 +176,13 @@ static void catch_up(virtual_board *board, int64_t until_ns) {
         slot->held = board->waiting[taken++];
         int64_t start_ns = later((int64_t)slot->at_ns, slot->held.arrives_ns);
         if (slot->held.cancelled_ns <= start_ns) {
-            accel_result dropped = {.tag = slot->held.job->tag, .outcome = ACCEL_CANCELLED};
+            core_result dropped = {.tag = slot->held.job->tag, .outcome = CORE_CANCELLED};
             add_reply(board, dropped, start_ns);
             continue;
         }
         slot->at_ns =
             (double)start_ns + board->cycle_ns * (wire_job_words(slot->held.job) + board->stages);
-        model_start(&slot->model, slot->held.job);
+        core_model_start(&slot->model, slot->held.job);
         run_slot(board, slot, until_ns);
     }
     board->waiting_count -= taken;
@@ -196,7 +196,7 @@ static void catch_up(virtual_board *board, int64_t until_ns) {
     }
 }
 
-static int poll_board(accel_device *self, accel_result *results, int max_results) {
+static int poll_board(accel_device *self, core_result *results, int max_results) {
     virtual_board *board = (virtual_board *)self;
     int64_t now = now_ns(board);
     catch_up(board, now);
@@ -217,13 +217,13 @@ static int poll_board(accel_device *self, accel_result *results, int max_results
 }
 
 static void load_weights(accel_device *self, const core_weights *weights) {
-    model_tables_fill(&((virtual_board *)self)->tables, weights);
+    core_model_tables_fill(&((virtual_board *)self)->tables, weights);
 }
 
 static void forget(accel_device *self) {
     virtual_board *board = (virtual_board *)self;
     for (int i = 0; i < board->slot_count; i++)
-        model_forget(&board->slots[i].model, &board->tables);
+        core_model_forget(&board->slots[i].model, &board->tables);
 }
 
 static void read_meter(accel_device *self, accel_meter *meter) {
@@ -238,7 +238,7 @@ status virtual_board_open(const accel_config *config, accel_device **opened, err
     if (config->kind != ACCEL_MODEL)
         return error_set(error, STATUS_BAD_INPUT, "a virtual board runs on the model, not on %s",
                          accel_kind_name(config->kind));
-    int stages = config->board.slots ? config->board.slots : ACCEL_SLOTS;
+    int stages = config->board.slots ? config->board.slots : CORE_SLOTS;
     int slot_count = config->cores * stages;
     virtual_board *board = calloc(1, sizeof *board + (size_t)slot_count * sizeof board->slots[0]);
     if (!board)

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "accel/workout.h"
 #include "base/text.h"
-#include "cli/bench_positions.h"
 #include "cli/command.h"
 #include "cli/json.h"
 #include "cli/plot.h"
+#include "lab/bench_positions.h"
+#include "lab/workout.h"
 
 enum { ROWS_MAX = ACCEL_DEPTH_MAX + 1, PLAY_POSITIONS = 4, PLAY_NODE_NS = 700 };
 

@@ -3,10 +3,10 @@
 #include "base/clock.h"
 #include "chess/notation.h"
 #include "cli/bench_board.h"
-#include "cli/bench_positions.h"
 #include "cli/command.h"
 #include "cli/engine_flags.h"
 #include "cli/search_output.h"
+#include "lab/bench_positions.h"
 
 /* Simulated cores are far slower than the host, so they get less depth. */
 enum { HOST_DEPTH = 14, CORE_DEPTH = 9 };

@@ -1,88 +1,29 @@
 /* zaffre boards: lists, tests and flashes boards. */
 #include <inttypes.h>
-#include <limits.h>
-#include <string.h>
-#include <unistd.h>
+#include <stdio.h>
 
-#include "accel/board_session.h"
-#include "accel/verify.h"
-#include "base/installed.h"
-#include "base/process.h"
 #include "base/text.h"
+#include "board/flash.h"
+#include "board/makes.h"
+#include "board/usb_find.h"
 #include "cli/command.h"
 #include "cli/engine_flags.h"
 #include "cli/json.h"
-
-enum { TEST_JOBS = 200, WAIT_US = 500 };
-
-static const char udev_rule[] =
-    "# Lets whoever sits at this machine, and the group plugdev, use Zaffre's boards.\n"
-    "SUBSYSTEM==\"usb\", ATTR{idVendor}==\"0403\", ATTR{idProduct}==\"6014|6015\", "
-    "MODE=\"0660\", GROUP=\"plugdev\", TAG+=\"uaccess\"\n"
-    "# ModemManager would probe a ULX3S's serial port.\n"
-    "ATTRS{idVendor}==\"0403\", ATTRS{product}==\"ULX3S*\", ENV{ID_MM_DEVICE_IGNORE}=\"1\"\n";
+#include "lab/board_check.h"
 
 typedef struct {
     const char *serials, *model, *bitstream;
     bool is_permanent, as_json;
 } board_flags;
 
-typedef struct {
-    bool is_greeted, is_sound;
-    board_status status;
-    error_message verdict;
-} examination;
-
-static void settle(board_session *session) {
-    while (board_session_is_settling(session))
-        board_session_step(session, WAIT_US);
-}
-
-static void compare_with_model(const usb_device_info *device, examination *found) {
-    verify_config config = {.jobs = TEST_JOBS, .seed = 1, .on_boards = true};
-    snprintf(config.usb.serials, sizeof config.usb.serials, "%s", device->serial);
-    verify_report report;
-    found->is_sound = verify_run(&config, &report, &found->verdict) == STATUS_OK;
-    if (!found->is_sound)
-        return;
-    found->is_sound = report.mismatches == 0;
-    error_set(&found->verdict, STATUS_OK,
-              "passed its self-test; %" PRId64 " of %" PRId64 " jobs differ from the model",
-              report.mismatches, report.jobs);
-    error_append(&found->verdict, report.news.text);
-}
-
-static examination examine(const usb_device_info *device, bool tests) {
-    examination found = {.verdict = {"not ours, so left alone; --serial names one that is"}};
-    if (!device->is_ours)
-        return found;
-    board_session session = {.device = *device};
-    board_session_open(&session);
-    settle(&session);
-    if (tests) {
-        board_session_test(&session);
-        settle(&session);
-    }
-    found = (examination){session.state == SESSION_GREETED, false, session.status, session.trouble};
-    board_session_close(&session);
-    found.is_sound = found.is_greeted && !found.status.fenced;
-    if (found.is_sound && tests)
-        compare_with_model(device, &found);
-    else if (found.is_greeted)
-        error_set(&found.verdict, STATUS_OK,
-                  found.is_sound ? "ready" : "%d of its cores failed the self-test",
-                  __builtin_popcount(found.status.fenced));
-    return found;
-}
-
-static void print_board(const usb_device_info *device, const examination *found,
+static void print_board(const usb_device_info *device, const board_findings *found,
                         json_writer *json) {
     const board_status *said = &found->status;
     char hash[16];
     snprintf(hash, sizeof hash, "%08" PRIx32, said->source_hash);
     if (!json) {
-        printf("%s  \"%s\", %s link: %s\n", device->serial, device->product,
-               board_link_name(device->link), found->verdict.text);
+        printf("%s  \"%s\", %s link: %s\n", device->address.serial, device->product,
+               board_link_name(device->address.link), found->verdict.text);
         if (found->is_greeted)
             printf("    cores %d, clock %.1f MHz, sources %s, firmware %d, bad frames %" PRIu32
                    ", hangs %" PRIu32 "\n",
@@ -91,9 +32,9 @@ static void print_board(const usb_device_info *device, const examination *found,
         return;
     }
     json_open_object(json, NULL);
-    json_put_string(json, "serial", device->serial);
+    json_put_string(json, "serial", device->address.serial);
     json_put_string(json, "product", device->product);
-    json_put_string(json, "link", board_link_name(device->link));
+    json_put_string(json, "link", board_link_name(device->address.link));
     json_put_bool(json, "ours", device->is_ours);
     json_put_bool(json, "sound", found->is_sound);
     json_put_string(json, "state", found->verdict.text);
@@ -124,7 +65,7 @@ static int list_boards(const board_flags *given, bool tests) {
         puts(error.text);
     bool all_sound = true;
     for (int i = 0; i < count; i++) {
-        examination found = examine(&devices[i], tests);
+        board_findings found = board_check(&devices[i], tests);
         print_board(&devices[i], &found, given->as_json ? &json : NULL);
         all_sound &= found.is_sound;
     }
@@ -135,60 +76,37 @@ static int list_boards(const board_flags *given, bool tests) {
     return tests && !all_sound ? EXIT_CHECK_FAILED : EXIT_DONE;
 }
 
-static status flash_board(const usb_device_info *device, const char *bitstream, bool is_permanent,
-                          error_message *error) {
-    char serial[USB_TEXT_BYTES + 16];
-    snprintf(serial, sizeof serial, "--ftdi-serial=%s", device->serial);
-    const char *argv[] = {
-        "openFPGALoader", "--board=ulx3s", serial, is_permanent ? "--write-flash" : "--write-sram",
-        "--bitstream",    bitstream,       NULL};
-    process *loader;
-    if (process_start(&(process_options){.argv = argv, .input = STREAM_NULL}, &loader, error) !=
-        STATUS_OK)
-        return error_prefix(error, STATUS_FAILED, "flashing needs the package openfpgaloader: ");
-    int exit_code;
-    process_wait(loader, PROCESS_NO_DEADLINE, &exit_code);
-    process_close(loader, 0);
-    return exit_code == 0
-               ? STATUS_OK
-               : error_set(error, STATUS_FAILED,
-                           "openFPGALoader failed on board %s, with status %d: if its FPGA "
-                           "is of another size, give --model or --bitstream",
-                           device->serial, exit_code);
+static int flash_boards(const board_flags *given) {
+    error_message error;
+    flash_order order = {given->serials, given->model, given->bitstream, given->is_permanent};
+    status result = board_flash(&order, &error);
+    return result == STATUS_OK ? EXIT_DONE : cli_fail(result, &error);
 }
 
-static int flash_boards(const board_flags *given) {
-    char name[PATH_MAX / 2];
-    char path[PATH_MAX];
-    snprintf(name, sizeof name, "bitstreams/%s/zaffre.bit.gz", given->model);
-    if (given->bitstream && access(given->bitstream, R_OK) != 0)
-        return cli_bad_input("cannot read the bitstream %s", given->bitstream);
-    if (!given->bitstream && !installed_file(name, path))
-        return cli_bad_input("there is no bitstream for the model '%s'", given->model);
-    usb_device_info devices[USB_DEVICES_MAX];
-    error_message error;
-    int count;
-    status result = usb_find_ours(given->serials, devices, &count, &error);
-    for (int i = 0; i < count && result == STATUS_OK; i++)
-        if (devices[i].link != BOARD_LINK_UART)
-            return cli_bad_input("%s is an FT232H, which has no way to the FPGA's JTAG pins: name "
-                                 "the ULX3S's own serial number",
-                                 devices[i].serial);
-    for (int i = 0; i < count && result == STATUS_OK; i++)
-        result = flash_board(&devices[i], given->bitstream ? given->bitstream : path,
-                             given->is_permanent, &error);
-    return result == STATUS_OK ? EXIT_DONE : cli_fail(result, &error);
+static int print_rule(void) {
+    puts("# Lets whoever sits at this machine, and the group plugdev, use Zaffre's boards.\n"
+         "SUBSYSTEM==\"usb\", ATTR{idVendor}==\"0403\", ATTR{idProduct}==\"6014|6015\", "
+         "MODE=\"0660\", GROUP=\"plugdev\", TAG+=\"uaccess\"\n"
+         "# ModemManager would probe a board's serial port.");
+    for (const board_make *make = board_makes; make < board_makes + board_make_count; make++)
+        if (board_make_of_product(make->product) == make)
+            printf("ATTRS{idVendor}==\"0403\", ATTRS{product}==\"%s*\", "
+                   "ENV{ID_MM_DEVICE_IGNORE}=\"1\"\n",
+                   make->product);
+    return EXIT_DONE;
 }
 
 static int run(int argc, char **argv) {
     enum { LIST, TEST, FLASH, RULE, ACTIONS };
     static const char *const actions[ACTIONS] = {"list", "test", "flash", "rule"};
-    board_flags given = {.model = "ulx3s-85f"};
+    board_flags given = {.model = board_make_default()->folder};
+    char model_help[128];
+    snprintf(model_help, sizeof model_help, "which of our bitstreams to flash (default %s)",
+             given.model);
     flag_list operands = {0};
     const flag flags[] = {
         SERIAL_FLAG(given.serials),
-        {"--model", "NAME", "which of our bitstreams to flash (default ulx3s-85f)",
-         .text = &given.model},
+        {"--model", "NAME", model_help, .text = &given.model},
         {"--bitstream", "FILE", "flash this one instead", .text = &given.bitstream},
         {"--permanent", NULL, "write the board's flash memory, so that it outlasts a power cut",
          .on = &given.is_permanent},
@@ -208,7 +126,7 @@ static int run(int argc, char **argv) {
     if (action == ACTIONS || operands.count > 1)
         return cli_bad_input("boards takes one of list, test, flash and rule");
     if (action == RULE)
-        return fputs(udev_rule, stdout) < 0;
+        return print_rule();
     return action == FLASH ? flash_boards(&given) : list_boards(&given, action == TEST);
 }
 

@@ -8,8 +8,8 @@
 #include "cli/command.h"
 #include "cli/flags.h"
 #include "cli/json.h"
-#include "cli/regress_checks.h"
-#include "cli/regress_files.h"
+#include "lab/regress_checks.h"
+#include "lab/regress_files.h"
 
 typedef struct {
     const char *baseline_path, *save_path, *junit_path, *only;

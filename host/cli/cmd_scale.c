@@ -6,12 +6,12 @@
 #include "base/clock.h"
 #include "base/installed.h"
 #include "base/text.h"
-#include "cli/bench_positions.h"
 #include "cli/command.h"
 #include "cli/flags.h"
 #include "cli/json.h"
 #include "cli/plot.h"
-#include "cli/scale_runs.h"
+#include "lab/bench_positions.h"
+#include "lab/scale_runs.h"
 #include "search/search.h"
 
 enum { ROWS_MAX = 32, KINDS = 2 };

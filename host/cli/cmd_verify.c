@@ -2,13 +2,13 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "accel/verify.h"
 #include "base/clock.h"
 #include "chess/fen.h"
 #include "chess/notation.h"
 #include "cli/command.h"
 #include "cli/engine_flags.h"
 #include "cli/json.h"
+#include "lab/verify.h"
 
 static void print_result(const char *name, const accel_result *result) {
     static const char *const outcomes[] = {"done", "out of budget", "cancelled", "failed"};

@@ -9,7 +9,7 @@ enum { ENGINE_FLAG_COUNT = 13 };
 
 #define SERIAL_FLAG(target)                                                                        \
     {                                                                                              \
-        "--serial", "LIST", "the boards' USB serial numbers (default: every ULX3S)",               \
+        "--serial", "LIST", "the boards' USB serial numbers (default: every known make)",          \
             .text = &(target)                                                                      \
     }
 

@@ -1,8 +1,8 @@
 #include "exhibition/checkup.h"
 
-#include "accel/usb_find.h"
 #include "base/clock.h"
 #include "base/util.h"
+#include "board/usb_find.h"
 #include "exhibition/fields.h"
 
 enum { PATIENCE_SECONDS = 60 };

@@ -4,14 +4,14 @@
 package board_pkg;
   /* verilator lint_off UNUSEDPARAM */
   localparam int
-  `include "accel/link.inc"
+  `include "board/link.inc"
   ;
   localparam int
   `include "registers.inc"
   ;
   /* verilator lint_on UNUSEDPARAM */
 
-  // The first word of a frame, as host/accel/wire.inc lays it out.
+  // The first word of a frame, as host/core/wire.inc lays it out.
   typedef struct packed {
     logic [15:0] tag;
     logic [7:0]  length;

@@ -1,6 +1,6 @@
 // The ring: sixteen stages, with a slot in each. A slot's turn takes it once round, and makes one
 // move or leaves one node. A number in a signal's name is the stage in which it holds.
-// docs/core.md draws the ring, and host/accel/model.c takes the same turns.
+// docs/core.md draws the ring, and host/core/model.c takes the same turns.
 `default_nettype none
 
 module core_search (

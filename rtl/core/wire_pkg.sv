@@ -4,10 +4,10 @@
 package wire_pkg;
   /* verilator lint_off UNUSEDPARAM */
   localparam int
-  `include "accel/wire.inc"
+  `include "core/wire.inc"
   ;
   localparam int
-  `include "accel/core_rules.inc"
+  `include "core/core_rules.inc"
   ;
   /* verilator lint_on UNUSEDPARAM */
 endpackage

@@ -92,10 +92,11 @@ def put_registers_in_pads(top: dict[str, Any]) -> None:
 
 def synthesize_board(board: Board, work: Path, picorv32: Path, core: Path) -> None:
     """The core is a black box here, and its own netlist is put in afterwards."""
-    (work / "accel").mkdir(exist_ok=True)
     own = [*listed("board"), picorv32, board.folder / board.top]
     for path in [*listed("core"), *own, *CORE_LISTS, *BOARD_LISTS]:
-        shutil.copy(path, work / "accel" if path.parent.name == "accel" else work)
+        folder = work / path.parent.name if path.parent.parent == ROOT / "host" else work
+        folder.mkdir(exist_ok=True)
+        shutil.copy(path, folder)
     run(work, "ecpbram", "-g", "noise.hex", "-w", 32, "-d", RAM_WORDS, "-s", 1)
     files = " ".join(["core_ram.sv", "core_slot_ram.sv", *(path.name for path in own)])
     (work / "synth.ys").write_text(SYNTHESIS.format(files=files, cores=board.cores))

@@ -22,8 +22,8 @@ file(STRINGS "${root}/rtl/core/sources.txt" names)
 list(TRANSFORM names PREPEND "${root}/rtl/core/" OUTPUT_VARIABLE sources)
 file(REMOVE_RECURSE "${DIRECTORY}")
 file(COPY ${sources} DESTINATION "${DIRECTORY}")
-file(COPY "${root}/host/accel/wire.inc" "${root}/host/accel/core_rules.inc"
-     DESTINATION "${DIRECTORY}/accel")
+file(COPY "${root}/host/core/wire.inc" "${root}/host/core/core_rules.inc"
+     DESTINATION "${DIRECTORY}/core")
 list(JOIN names " " names)
 
 # Synthesis would tie off an undriven wire, so the first checks come before it. Its own last

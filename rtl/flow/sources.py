@@ -7,15 +7,17 @@ import hashlib
 import json
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-CORE_LISTS = [ROOT / "host/accel/wire.inc", ROOT / "host/accel/core_rules.inc"]
-BOARD_LISTS = [ROOT / "host/accel/link.inc", ROOT / "firmware/registers.inc"]
+CORE_LISTS = [ROOT / "host/core/wire.inc", ROOT / "host/core/core_rules.inc"]
+BOARD_LISTS = [ROOT / "host/board/link.inc", ROOT / "firmware/registers.inc"]
 PICORV32_PIN = ROOT / ".ci/requirements-board.txt"
 BITSTREAM = "zaffre.bit.gz"
+# Any word would do, but another would change the hash that built bitstreams carry inside them.
+ANY_FOLDER = "accel"
 
 
 def listed(folder: str) -> list[Path]:
@@ -23,13 +25,23 @@ def listed(folder: str) -> list[Path]:
     return [ROOT / "rtl" / folder / name for name in names]
 
 
-def digest(paths: Iterable[Path]) -> str:
-    """Comments and layout do not count, so that mending one needs no routing."""
-    total = hashlib.sha256()
-    for path in paths:
-        code = re.sub(r"//[^\n]*|/\*.*?\*/|^# [^\n]*", "", path.read_text(), flags=re.S | re.M)
-        total.update("".join(code.split()).encode() + b"\n")
-    return total.hexdigest()
+def code_of(path: Path, hashed: Collection[Path]) -> str:
+    """A source without what cannot change a bitstream: comments, layout, and which folder of host/
+    holds a file that it includes. That file must then be among those hashed."""
+
+    def without_folder(include: re.Match[str]) -> str:
+        if ROOT / "host" / include[1] / include[2] not in hashed:
+            sys.exit(f"{path} includes {include[1]}/{include[2]}, which its hash does not cover")
+        return f'include "{ANY_FOLDER}/{include[2]}"'
+
+    code = re.sub(r"//[^\n]*|/\*.*?\*/|^# [^\n]*", "", path.read_text(), flags=re.S | re.M)
+    return "".join(re.sub(r'include\s*"([^"]+)/([^"/]+)"', without_folder, code).split())
+
+
+def digest(paths: Collection[Path]) -> str:
+    """Mending a comment or moving a file needs no routing."""
+    text = "".join(code_of(path, paths) + "\n" for path in paths)
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def core_hash() -> str:
@@ -62,7 +74,7 @@ class Board:
         return digest(self._logic())
 
     def source_hash(self) -> str:
-        firmware = [*sorted((ROOT / "firmware").iterdir()), ROOT / "host/accel/link_checksum.h"]
+        firmware = [*sorted((ROOT / "firmware").iterdir()), ROOT / "host/board/link_checksum.h"]
         return digest([*self._logic(), self.folder / "board.json", *firmware])
 
     def staleness(self) -> str | None:

@@ -8,15 +8,15 @@ if(NOT UMOCKDEV_FOUND OR NOT RISCV_GCC OR NOT PICORV32 OR NOT Python3_FOUND)
   return()
 endif()
 
-file(STRINGS "${RTL_INCLUDE}/accel/accel.h" clock REGEX "BOARD_CLOCK_MHZ = ")
+file(STRINGS "${RTL_INCLUDE}/accel/config.h" clock REGEX "BOARD_CLOCK_MHZ = ")
 string(REGEX MATCH "[0-9]+" clock "${clock}")
 file(GLOB firmware_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/firmware/*")
 set(firmware "${PROJECT_BINARY_DIR}/firmware.hex")
 add_custom_command(
   OUTPUT "${firmware}"
   COMMAND Python3::Interpreter "${RTL_FLOW_DIR}/firmware.py" "${firmware}" ${clock}000
-  DEPENDS "${RTL_FLOW_DIR}/firmware.py" ${firmware_sources} ${BOARD_DEPENDS} "${RTL_INCLUDE}/accel/link_checksum.h"
-          "${RTL_INCLUDE}/accel/accel.h"
+  DEPENDS "${RTL_FLOW_DIR}/firmware.py" ${firmware_sources} ${BOARD_DEPENDS} "${RTL_INCLUDE}/board/link_checksum.h"
+          "${RTL_INCLUDE}/accel/config.h"
   COMMENT "Compiling the firmware"
   VERBATIM)
 
@@ -37,7 +37,7 @@ set_target_properties(board_with_2_cores PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 file(GLOB sources CONFIGURE_DEPENDS "${here}/*.c")
 add_library(emulator OBJECT EXCLUDE_FROM_ALL ${sources} host/cli/flags.c host/cli/command.c)
-target_link_libraries(emulator PUBLIC board_with_2_cores core_plain zaffre_accel PkgConfig::UMOCKDEV)
+target_link_libraries(emulator PUBLIC board_with_2_cores core_plain zaffre_board PkgConfig::UMOCKDEV)
 add_dependencies(emulator firmware)
 add_executable(zaffre-emulate EXCLUDE_FROM_ALL)
 target_link_libraries(zaffre-emulate PRIVATE emulator board_with_1_core)

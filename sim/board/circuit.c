@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "accel/link.h"
+#include "board/framing.h"
 
 enum { BOARD_CLOCK, CORE_CLOCK, FIFO_CLOCK, CLOCKS };
 enum { PS_PER_US = 1000000, POWER_UP_PS = 2 * PS_PER_US };

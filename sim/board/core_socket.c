@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "accel/wire.h"
 #include "base/util.h"
+#include "core/wire.h"
 
 enum { FORGETTING_CYCLES = 4200, WORD_CYCLES = 4 };
 

@@ -1,8 +1,8 @@
 /* An FT231X or FT232H, between USB's bytes and the board's pins. It follows the data sheets, and
  * has never been compared with a chip. Times are picoseconds of the board's. */
 #pragma once
-#include "accel/accel.h"
 #include "base/random.h"
+#include "board/link.h"
 #include "pins.h"
 
 enum { FTDI_BUFFER_MAX = 1024, FTDI_STATUS_BYTES = 2 };

@@ -7,9 +7,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "accel/usb_find.h"
 #include "base/text.h"
 #include "base/util.h"
+#include "board/makes.h"
+#include "board/usb_find.h"
 #include "cli/command.h"
 #include "cli/flags.h"
 #include "usb_device.h"
@@ -128,7 +129,9 @@ int main(int argc, char **argv) {
     int exit_status;
     if (!flags_parse(&syntax, own, argv, &exit_status))
         return exit_status;
-    usb_device_config config = {.cores = (int)cores, .product = "ULX3S FPGA 85K, emulated"};
+    char product[LINK_NAME_BYTES];
+    snprintf(product, sizeof product, "%s FPGA, emulated", board_make_default()->product);
+    usb_device_config config = {.cores = (int)cores, .product = product};
     fault kind = (fault)text_index_of(fault_name, fault_names, FAULTS);
     if (board_link_parse(link, &config.link, NULL) != STATUS_OK || config.link == BOARD_LINK_NONE)
         return cli_bad_input("--link is uart or fifo, not '%s'", link);

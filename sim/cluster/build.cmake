@@ -7,7 +7,7 @@ if(NOT SMPI_INCLUDE OR NOT SIMGRID_LIBRARY OR ZAFFRE_SANITIZE)
   return()
 endif()
 add_library(zaffre-cluster MODULE "${CMAKE_CURRENT_LIST_DIR}/main.c" host/cluster/cluster.c
-            host/engine/table_memory.c host/cli/bench_positions.c)
+            host/engine/table_memory.c host/lab/bench_positions.c)
 set_target_properties(zaffre-cluster PROPERTIES PREFIX "")
 target_include_directories(zaffre-cluster SYSTEM PRIVATE "${SMPI_INCLUDE}")
 # SimGrid would put its own malloc and free in place of the C library's.

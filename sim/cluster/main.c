@@ -9,9 +9,9 @@
 #include <simgrid/engine.h>
 #include <stdlib.h>
 
-#include "cli/bench_positions.h"
 #include "engine/options.h"
 #include "engine/table_memory.h"
+#include "lab/bench_positions.h"
 #include "search/searcher.h"
 
 enum { HASH_MB = 32, ARGUMENTS = 6, SERIAL = 1 };

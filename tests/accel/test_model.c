@@ -1,8 +1,8 @@
 /* The model: against plain minimax, and as a back end. */
-#include "accel/random_jobs.h"
 #include "chess/fen.h"
 #include "chess/movegen.h"
 #include "contract.h"
+#include "core/random_jobs.h"
 #include "minimax.h"
 #include "support/check.h"
 

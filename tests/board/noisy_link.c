@@ -2,8 +2,9 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "accel/random_jobs.h"
-#include "accel/usb_find.h"
+#include "accel/accel.h"
+#include "board/usb_find.h"
+#include "core/random_jobs.h"
 #include "support/check.h"
 
 enum { JOBS = 1500, IN_FLIGHT = 60 };

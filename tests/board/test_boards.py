@@ -152,7 +152,7 @@ def test_the_hardware_bench_shows_the_link_and_then_the_cores_as_the_limit(run_j
 @pytest.mark.lengthy
 def test_a_changed_source_makes_the_bitstream_stale(tmp_path):
     root = Path(__file__).resolve().parents[2]
-    kept = ["rtl", "firmware", "bitstreams", "host/accel", ".ci"]
+    kept = ["rtl", "firmware", "bitstreams", "host/core", "host/board", ".ci"]
     subprocess.run(["cp", "-r", "--parents", *kept, tmp_path], cwd=root, check=True)
 
     def check():
@@ -160,7 +160,7 @@ def test_a_changed_source_makes_the_bitstream_stale(tmp_path):
         return subprocess.run(command, capture_output=True, text=True).stderr
 
     assert check() == ""
-    for name in ("rtl/core/core_make.sv", "firmware/cores.c", "host/accel/link.inc"):
+    for name in ("rtl/core/core_make.sv", "firmware/cores.c", "host/board/link.inc"):
         source = tmp_path / name
         original = source.read_text()
         source.write_text(original + "/* only a comment */\n")
@@ -168,3 +168,6 @@ def test_a_changed_source_makes_the_bitstream_stale(tmp_path):
         source.write_text(original + "x\n")
         assert "older than its sources" in check()
         source.write_text(original)
+    source = tmp_path / "rtl/core/wire_pkg.sv"
+    source.write_text(source.read_text().replace("core/wire.inc", "other/wire.inc"))
+    assert "other/wire.inc, which its hash does not cover" in check()

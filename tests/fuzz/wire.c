@@ -1,48 +1,48 @@
-/* A board that may say anything, behind a port that stands in for libusb. */
+/* A board that may say anything, on a link that is fed by hand. */
 #include <string.h>
 
-#include "accel/backend.h"
-#include "accel/board_session.h"
+#include "board/session.h"
 #include "chess/fen.h"
 #include "fuzz.h"
 
-struct usb_port {
-    usb_receiver *receive;
+typedef struct {
+    link_stream base;
+    link_receiver *receive;
     void *context;
-};
+} fed_link;
 
-static usb_port only_port;
+static fed_link only_link;
 
-status usb_port_open(const usb_device_info *device, usb_receiver *receive, void *context,
-                     usb_port **opened, error_message *error) {
-    (void)device, (void)error;
-    only_port = (usb_port){receive, context};
-    *opened = &only_port;
-    return STATUS_OK;
-}
-
-void usb_port_close(usb_port *port) {
-    (void)port;
-}
-
-void usb_port_write(usb_port *port, const uint8_t *bytes, size_t length) {
-    (void)port, (void)bytes;
+static void check_write(link_stream *self, const uint8_t *bytes, size_t length) {
+    (void)self, (void)bytes;
     REQUIRE(length <= LINK_FRAME_BYTES_MAX);
 }
 
-bool usb_port_run(usb_port *port, int wait_us) {
-    (void)port, (void)wait_us;
+static bool stay_open(link_stream *self, int wait_us) {
+    (void)self, (void)wait_us;
     return true;
 }
 
-static void deliver(void *context, const accel_result *result) {
-    const board_session *session = context;
-    REQUIRE(result->outcome <= ACCEL_FAILED);
-    REQUIRE(result->outcome != ACCEL_DONE || abs(result->score) <= SCORE_INFINITE);
-    REQUIRE(result->nodes == 0 || result->slot < session->status.cores * ACCEL_SLOTS);
+static void close_link(link_stream *self) {
+    *self = (link_stream){0};
 }
 
-static void keep_busy(board_session *session, const accel_job *job) {
+static status open_link(const link_address *self, link_receiver *receive, void *context,
+                        link_stream **opened, error_message *error) {
+    (void)self, (void)error;
+    only_link = (fed_link){{check_write, stay_open, close_link}, receive, context};
+    *opened = &only_link.base;
+    return STATUS_OK;
+}
+
+static void deliver(void *context, const core_result *result) {
+    const board_session *session = context;
+    REQUIRE(result->outcome <= CORE_FAILED);
+    REQUIRE(result->outcome != CORE_DONE || abs(result->score) <= SCORE_INFINITE);
+    REQUIRE(result->nodes == 0 || result->slot < session->status.cores * CORE_SLOTS);
+}
+
+static void keep_busy(board_session *session, const core_job *job) {
     REQUIRE(session->jobs_out >= 0);
     while (session->state == SESSION_RUNNING && session->jobs_out < 2)
         board_session_submit(session, job);
@@ -54,12 +54,14 @@ void fuzz_wire(char *bytes, size_t length) {
     static board_weights weights;
     if (!weights.frames[0][0])
         board_weights_encode(&weights, &(core_weights){0});
-    accel_job job;
-    REQUIRE(job_normalize(&(accel_job){.pos = fen_start_position(), .depth = 1}, &job));
-    board_session session = {.weights = &weights, .deliver = deliver, .context = &session};
+    core_job job;
+    REQUIRE(core_job_normalize(&(core_job){.pos = fen_start_position(), .depth = 1}, &job));
+    const link_address address = {.open = open_link, .slowdown = 1};
+    board_session session = {
+        .address = &address, .weights = &weights, .deliver = deliver, .context = &session};
     board_session_open(&session);
-    only_port.receive(only_port.context, (const uint8_t *)bytes, length);
-    only_port.receive(only_port.context, &(uint8_t){LINK_END}, 1);
+    only_link.receive(only_link.context, (const uint8_t *)bytes, length);
+    only_link.receive(only_link.context, &(uint8_t){LINK_END}, 1);
     for (size_t left = length / 4; left > 0;) {
         uint32_t words[WIRE_FRAME_WORDS_MAX] = {0};
         uint8_t frame[LINK_FRAME_BYTES_MAX];
@@ -69,7 +71,7 @@ void fuzz_wire(char *bytes, size_t length) {
         memcpy(words, bytes, 4 * count);
         bytes += 4 * count;
         left -= count;
-        only_port.receive(only_port.context, frame, link_encode(words, (int)count, frame));
+        only_link.receive(only_link.context, frame, link_encode(words, (int)count, frame));
         keep_busy(&session, &job);
     }
     board_session_close(&session);

@@ -1,6 +1,6 @@
 /* Shows that `verify` can fail: it must notice each rule that mutate.py breaks in the RTL. */
-#include "accel/verify.h"
 #include "base/util.h"
+#include "lab/verify.h"
 #include "mutant.h"
 #include "support/check.h"
 

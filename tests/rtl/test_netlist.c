@@ -1,6 +1,6 @@
 /* The synthesized gates, which stand behind ACCEL_SIM in this program, against the model. */
-#include "accel/verify.h"
 #include "gates.h"
+#include "lab/verify.h"
 #include "support/check.h"
 
 static void the_gates_match_the_model(void **state) {

@@ -1,6 +1,6 @@
 /* The Verilated core as a back end, and against the model. */
 #include "../accel/contract.h"
-#include "accel/verify.h"
+#include "lab/verify.h"
 #include "support/check.h"
 
 static void the_model_counts_the_same_cycles(void **state) {

@@ -1,15 +1,15 @@
 /* The core's port, given frames that the host's own encoder would never write. */
 #include "../../sim/harness.h"
 #include "accel/backend.h"
-#include "accel/wire.h"
 #include "chess/fen.h"
+#include "core/wire.h"
 #include "support/check.h"
 
 enum { SLOT = 13 };
 
 typedef struct {
     void *rtl;
-    accel_job job;
+    core_job job;
     uint32_t frame[WIRE_FRAME_WORDS_MAX];
     int length;
 } bench;
@@ -19,7 +19,7 @@ static void send(const bench *test, const uint32_t *words, int count) {
     assert_true(sim_plain_harness.exchange(test->rtl, &link, 50000));
 }
 
-static accel_result receive(const bench *test, uint32_t words[WIRE_RESULT_WORDS]) {
+static core_result receive(const bench *test, uint32_t words[WIRE_RESULT_WORDS]) {
     sim_link link = {.receive = words, .receive_count = WIRE_RESULT_WORDS};
     assert_true(sim_plain_harness.exchange(test->rtl, &link, 50000));
     return wire_decode_result(&test->job, words);
@@ -33,8 +33,8 @@ static void assert_answer_is_right(const bench *test) {
 static int set_up(void **state) {
     bench *test = *state = test_malloc(sizeof *test);
     test->rtl = sim_plain_harness.create(&(sim_options){.state_seed = 3, .stall_seed = 3});
-    accel_job job = {.tag = 77, .mode = ACCEL_JOB_PERFT, .pos = fen_start_position(), .depth = 2};
-    assert_true(job_normalize(&job, &test->job));
+    core_job job = {.tag = 77, .mode = CORE_JOB_PERFT, .pos = fen_start_position(), .depth = 2};
+    assert_true(core_job_normalize(&job, &test->job));
     test->length = wire_encode_job(&test->job, SLOT, test->frame);
     return 0;
 }
@@ -52,7 +52,7 @@ static void assert_refused(const bench *test, int type, int version, int length)
     send(test, &header, 1);
     send(test, test->frame + 1, length);
     uint32_t words[WIRE_RESULT_WORDS];
-    assert_int_equal(receive(test, words).outcome, ACCEL_FAILED);
+    assert_int_equal(receive(test, words).outcome, CORE_FAILED);
     assert_int_equal(words[0], 0x000D0424);
     send(test, test->frame, test->length);
     assert_answer_is_right(test);
@@ -73,7 +73,7 @@ static void a_job_for_a_busy_slot_is_refused(void **state) {
     uint32_t words[WIRE_RESULT_WORDS];
     send(test, test->frame, test->length);
     send(test, test->frame, test->length);
-    assert_int_equal(receive(test, words).outcome, ACCEL_FAILED);
+    assert_int_equal(receive(test, words).outcome, CORE_FAILED);
     assert_answer_is_right(test);
 }
 
@@ -90,11 +90,11 @@ static void a_result_of_another_version_fails(void **state) {
     const bench *test = *state;
     uint32_t words[WIRE_RESULT_WORDS];
     send(test, test->frame, test->length);
-    assert_int_equal(receive(test, words).outcome, ACCEL_DONE);
+    assert_int_equal(receive(test, words).outcome, CORE_DONE);
     assert_int_equal(wire_result_slot(words), SLOT);
     for (int bit = 0; bit < WIRE_TAG_AT; bit++) {
         words[0] ^= 1U << bit;
-        assert_int_equal(wire_decode_result(&test->job, words).outcome, ACCEL_FAILED);
+        assert_int_equal(wire_decode_result(&test->job, words).outcome, CORE_FAILED);
         words[0] ^= 1U << bit;
     }
 }
@@ -102,10 +102,10 @@ static void a_result_of_another_version_fails(void **state) {
 /* The example in docs/protocol.md. If this changes, so must WIRE_VERSION. */
 static void a_job_is_encoded_as_documented(void **state) {
     (void)state;
-    accel_job job = {.depth = 3, .beta = 50, .features = ACCEL_FEATURES_PLAY};
+    core_job job = {.depth = 3, .beta = 50, .features = CORE_FEATURES_PLAY};
     job.pos = test_position("4k3/8/8/8/8/8/4P3/4K2R w K - 0 1");
-    accel_job normal;
-    assert_true(job_normalize(&job, &normal));
+    core_job normal;
+    assert_true(core_job_normalize(&job, &normal));
     const uint32_t expected[] = {0x00070622, 0x00000032, 0xFFFFFFFF, 0x0001F7FE,
                                  0x0C000013, 0x187D000C, 0x2C4A1340};
     uint32_t words[WIRE_FRAME_WORDS_MAX];

@@ -11,7 +11,7 @@ from pathlib import Path
 
 OWNED = {
     "cluster": r"<mpi\.h>",
-    "accel": r"<libusb",
+    "board": r"<libusb",
     "web": r"<microhttpd\.h>",
     "cli": r"\b(?:exit|perror|puts|printf|putchar)\(|\bstderr\b",
 }

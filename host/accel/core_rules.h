@@ -1,6 +1,0 @@
-/* The numbers of the core's search, which the RTL reads from the same list. */
-#pragma once
-
-enum {
-#include "accel/core_rules.inc"
-};

@@ -1,0 +1,29 @@
+#include "board/makes.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "base/util.h"
+
+const board_make board_makes[] = {
+#include "board_makes.inc"
+};
+const int board_make_count = COUNT_OF(board_makes);
+
+const board_make *board_make_default(void) {
+    return &board_makes[0];
+}
+
+const board_make *board_make_of_folder(const char *folder) {
+    for (int i = 0; i < board_make_count; i++)
+        if (strcasecmp(folder, board_makes[i].folder) == 0)
+            return &board_makes[i];
+    return NULL;
+}
+
+const board_make *board_make_of_product(const char *product) {
+    for (int i = 0; i < board_make_count; i++)
+        if (strncmp(product, board_makes[i].product, strlen(board_makes[i].product)) == 0)
+            return &board_makes[i];
+    return NULL;
+}

@@ -1,0 +1,426 @@
+/* A turn is rtl/core/core_fold.sv, then core_make.sv, then core_enter.sv. */
+#include "core/model.h"
+
+#include <string.h>
+
+#include "chess/zobrist.h"
+#include "core/wire.h"
+#include "eval/core_terms.h"
+
+static int mover_at(const core_model_slot *slot, int ply) {
+    return slot->job->pos.side ^ (ply & 1);
+}
+
+static int beta_at(const core_model_slot *slot, int ply) {
+    return ply & 1 ? 1 - slot->job->beta : slot->job->beta;
+}
+
+static uint32_t check_of(uint32_t key) {
+    return key >> (32 - CORE_HASH_CHECK_BITS);
+}
+
+static core_model_entry *hash_entry_for(core_model_slot *slot, uint32_t key) {
+    return &slot->hash[key % CORE_MODEL_HASH_ENTRIES];
+}
+
+/* Lifts a piece or drops it, in the frame of the node whose mover has this colour. */
+ALWAYS_INLINE void toggle(const core_model_tables *tables, core_model_node *node, int color,
+                          int side, int type, int square, int sign) {
+    const core_model_sums *piece = &tables->pieces[core_input(side, type, square)];
+    node->board.by_type[type] ^= bb_square(square);
+    node->board.by_side[side] ^= bb_square(square);
+    node->force[side] += sign * core_force_of(type);
+    node->piece_key ^=
+        (uint32_t)zobrist.piece[piece_make(color ^ side, type)][square_relative(color, square)];
+    node->sums.mg += sign * piece->mg;
+    node->sums.eg += sign * piece->eg;
+    node->sums.neurons[OWN] += (int16_t)sign * piece->neurons[OWN];
+    node->sums.neurons[ENEMY] += (int16_t)sign * piece->neurons[ENEMY];
+}
+
+static int rights_lost(int square) {
+    return (square == E1 || square == H1) | (square == E1 || square == A1) << 1 |
+           (square == H8) << 2 | (square == A8) << 3;
+}
+
+/* Plays the node's move, or its pass, and turns the board round. */
+ALWAYS_INLINE void make(const core_model_slot *slot, const core_model_node *node,
+                        core_model_node *child) {
+    child->board = core_board_turn(&node->board);
+    child->sums.neurons[OWN] = node->sums.neurons[ENEMY];
+    child->sums.neurons[ENEMY] = node->sums.neurons[OWN];
+    child->sums.mg = -node->sums.mg;
+    child->sums.eg = -node->sums.eg;
+    child->force[OWN] = node->force[ENEMY];
+    child->force[ENEMY] = node->force[OWN];
+    child->piece_key = node->piece_key;
+    child->castling = core_turn_rights(node->castling);
+    child->passant = 0;
+    child->rule50 = node->rule50;
+    child->past = 0;
+    if (node->passed)
+        return;
+
+    const core_model_tables *tables = slot->tables;
+    const core_model_move *move = &node->move;
+    int color = mover_at(slot, slot->ply + 1);
+    int from = move->from ^ 56;
+    int to = move->to ^ 56;
+    if (move->victim != NO_TYPE)
+        toggle(tables, child, color, OWN, move->victim, to, -1);
+    toggle(tables, child, color, ENEMY, move->mover, from, -1);
+    bool promotes = move->kind >= MOVE_PROMOTE_KNIGHT;
+    toggle(tables, child, color, ENEMY,
+           promotes ? move->kind - MOVE_PROMOTE_KNIGHT + KNIGHT : move->mover, to, 1);
+    if (move->kind == MOVE_EN_PASSANT) {
+        toggle(tables, child, color, OWN, PAWN, to + 8, -1);
+    } else if (move->kind == MOVE_CASTLE) {
+        toggle(tables, child, color, ENEMY, ROOK, to == G8 ? H8 : A8, -1);
+        toggle(tables, child, color, ENEMY, ROOK, to == G8 ? F8 : D8, 1);
+    }
+    if (node->castling)
+        child->castling =
+            core_turn_rights(node->castling & ~rights_lost(move->from) & ~rights_lost(move->to));
+    if (move->mover == PAWN && from - to == 16)
+        child->passant =
+            bb_square(to + 8) & bb_pawn_attacks(OWN, core_pieces(&child->board, OWN, PAWN));
+    bool is_reversible = move->mover != PAWN && move->victim == NO_TYPE;
+    child->rule50 = is_reversible ? node->rule50 + 1 : 0;
+    child->past = is_reversible ? min_int(node->past + 1, CORE_LOOK_BACK) : 0;
+}
+
+ALWAYS_INLINE int evaluate(const core_model_slot *slot, const core_model_node *node,
+                           const core_sight sights[COLORS], int ply) {
+    int addresses[COLORS][CORE_TABLES];
+    const int scales[COLORS] = {
+        core_addresses(&node->board, sights, node->force, OWN, addresses[OWN]),
+        core_addresses(&node->board, sights, node->force, ENEMY, addresses[ENEMY])};
+    int mg = node->sums.mg;
+    int eg = node->sums.eg;
+#pragma GCC unroll 16
+    for (int table = CORE_TABLE_PAWNS; table < CORE_TABLES; table++) {
+        const core_weight *entries = slot->tables->tables[table];
+        mg += entries[addresses[OWN][table]].mg - entries[addresses[ENEMY][table]].mg;
+        eg += entries[addresses[OWN][table]].eg - entries[addresses[ENEMY][table]].eg;
+    }
+    /* core_activate, on all neurons at once. */
+    core_model_neurons own = node->sums.neurons[OWN] & (2 * CORE_NEURON_LIMIT - 1);
+    core_model_neurons enemy = node->sums.neurons[ENEMY] & (2 * CORE_NEURON_LIMIT - 1);
+    core_model_neurons outputs =
+        (own & (own < CORE_NEURON_LIMIT)) - (enemy & (enemy < CORE_NEURON_LIMIT));
+    int16_t network = 0; /* cannot overflow: sixteen outputs of 11 bits */
+    for (int i = 0; i < CORE_NEURONS; i++)
+        network = (int16_t)(network + outputs[i]);
+    int eval = core_blend(mg, eg, node->force, network, slot->tables->scale, scales);
+    return clamp_int(eval + (ply & 1 ? -slot->job->bias : slot->job->bias), -SCORE_EVAL_MAX,
+                     SCORE_EVAL_MAX);
+}
+
+/* Also sets the node's key, and records it. */
+ALWAYS_INLINE bool is_repetition(core_model_slot *slot, core_model_node *node, int ply) {
+    int color = mover_at(slot, ply);
+    node->key =
+        node->piece_key ^ (color ? (uint32_t)zobrist.black_to_move : 0) ^
+        (uint32_t)zobrist.castling[color ? core_turn_rights(node->castling) : node->castling];
+    if (node->passant)
+        node->key ^= (uint32_t)zobrist.en_passant_file[square_file(bb_first(node->passant))];
+    uint32_t *here = &slot->keys[CORE_LOOK_BACK + ply];
+    *here = node->key;
+    for (int distance = 4; distance <= node->past; distance += 2)
+        if (here[-distance] == node->key)
+            return true;
+    return false;
+}
+
+/* Whether a stored bound settles the node. In any case it may give a hint. */
+ALWAYS_INLINE bool probe(core_model_slot *slot, core_model_node *node, int beta) {
+    const core_model_entry *entry = hash_entry_for(slot, node->key);
+    if (!(slot->job->features & CORE_FEATURE_HASH) || node->depth <= 0 || !entry->depth ||
+        entry->check != check_of(node->key))
+        return false;
+    node->hint = entry->hint;
+    /* Another job's scores hold its bias. */
+    if (entry->serial != slot->serial || entry->depth < node->depth ||
+        (entry->score >= beta) != entry->is_lower_bound)
+        return false;
+    node->best = entry->score;
+    return true;
+}
+
+/* Sets the node's score so far, and what it may skip. True if that is all there is to do. */
+ALWAYS_INLINE bool judge(core_model_node *node, unsigned features, int beta, bool is_root,
+                         bool may_pass) {
+    int surplus = node->eval - beta;
+    node->behind = !node->in_check && surplus < -CORE_BEHIND_MARGIN;
+    if (node->quiescent) {
+        node->best = node->eval;
+        if (features & CORE_FEATURE_FUTILITY && surplus < -CORE_PAWN_SHORTFALL)
+            node->least_victim = surplus < -CORE_ROOK_SHORTFALL    ? QUEEN
+                                 : surplus < -CORE_MINOR_SHORTFALL ? ROOK
+                                                                   : KNIGHT;
+        return surplus >= 0;
+    }
+    if (node->in_check || score_is_mate(beta))
+        return false;
+    int margin = CORE_REVERSE_FUTILITY_MARGIN * (node->depth - node->improving);
+    if (features & CORE_FEATURE_REVERSE_FUTILITY && !is_root &&
+        node->depth <= CORE_REVERSE_FUTILITY_DEPTH && surplus >= margin) {
+        node->best = node->eval - margin;
+        return true;
+    }
+    int hope = node->eval + CORE_FUTILITY_BASE + CORE_FUTILITY_MARGIN * node->depth;
+    node->futile =
+        features & CORE_FEATURE_FUTILITY && node->depth <= CORE_FUTILITY_DEPTH && hope < beta;
+    if (node->futile)
+        node->best = hope;
+    node->wants_pass = features & CORE_FEATURE_NULL_MOVE && may_pass &&
+                       node->depth >= CORE_NULL_MOVE_DEPTH && surplus >= 0 && node->force[OWN] > 0;
+    return false;
+}
+
+typedef enum { ENTERED_ILLEGAL, ENTERED_LEAF, ENTERED_OPEN } entering;
+
+/* Looks at a position that has just been made. `parent` is NULL for the root. */
+ALWAYS_INLINE entering enter(core_model_slot *slot, const core_model_node *parent,
+                             core_model_node *node, int ply) {
+    const core_job *job = slot->job;
+    core_sight sights[COLORS];
+    core_look(&node->board, OWN, &sights[OWN]);
+    if (sights[OWN].any & core_pieces(&node->board, ENEMY, KING))
+        return ENTERED_ILLEGAL;
+    core_look(&node->board, ENEMY, &sights[ENEMY]);
+
+    bool is_perft = job->mode == CORE_JOB_PERFT;
+    int beta = beta_at(slot, ply);
+    node->in_check = bb_has(sights[ENEMY].any, sights[OWN].king);
+    node->depth += node->in_check && parent && parent->reduced;
+    node->quiescent = node->depth <= 0 && !node->in_check;
+    node->futile = node->wants_pass = node->passed = node->reduced = node->promoting = false;
+    node->least_victim = PAWN;
+    node->hint.type = NO_TYPE;
+    node->count = 0;
+    node->best = SCORE_DRAW;
+    bool repeats = is_repetition(slot, node, ply);
+    node->expired = parent && !is_perft && node->rule50 >= CORE_FIFTY_MOVES;
+    if (is_perft ? node->depth == 0
+                 : parent && (repeats || parent->expired || (node->expired && !node->in_check)))
+        return ENTERED_LEAF;
+
+    node->best = -SCORE_INFINITE;
+    if (parent && ply != job->ply_limit && probe(slot, node, beta))
+        return ENTERED_LEAF;
+    node->eval = node->in_check && ply != job->ply_limit ? -SCORE_INFINITE
+                                                         : evaluate(slot, node, sights, ply);
+    node->parent_eval = parent ? parent->eval : -SCORE_INFINITE;
+    node->improving = !parent || node->eval > parent->parent_eval;
+    if (ply == job->ply_limit) {
+        node->best = node->eval;
+        return ENTERED_LEAF;
+    }
+    if (judge(node, job->features, beta, !parent, parent && !parent->passed))
+        return ENTERED_LEAF;
+
+    core_model_list_targets(node, sights, job->features, &slot->history[mover_at(slot, ply)]);
+    if (parent && node->quiescent && node->depth == -CORE_RECAPTURE_PLIES &&
+        job->features & CORE_FEATURE_QUIESCENCE_LIMIT)
+        node->targets &= bb_square(parent->move.to ^ 56);
+    bool is_narrow = node->quiescent || node->futile;
+    return is_narrow && !core_model_has_forcing_move(node) ? ENTERED_LEAF : ENTERED_OPEN;
+}
+
+static void end(core_model_slot *slot, core_outcome outcome) {
+    slot->result.outcome = outcome;
+    if (outcome != CORE_DONE)
+        slot->result.leaves = 0;
+    slot->job = NULL;
+}
+
+ALWAYS_INLINE void descend(core_model_slot *slot, core_model_node *node, int reduction) {
+    const core_job *job = slot->job;
+    core_model_node *child = node + 1;
+    make(slot, node, child);
+    bool extends =
+        node->in_check && node->depth > 0 && job->features & CORE_FEATURE_CHECK_EXTENSION;
+    child->depth = node->passed
+                       ? max_int(node->depth - CORE_NULL_MOVE_REDUCTION - node->depth / 4, 0)
+                       : max_int(node->depth - !extends - reduction, -CORE_RECAPTURE_PLIES);
+    child->expects_cut = !node->passed && (reduction > 0 || !node->expects_cut);
+    node->reduced = reduction > 0;
+
+    entering entered = enter(slot, node, child, slot->ply + 1);
+    slot->has_answer = entered == ENTERED_LEAF;
+    slot->answer = -child->best;
+    slot->ply += entered == ENTERED_OPEN;
+    if (entered == ENTERED_ILLEGAL || node->passed)
+        return;
+    if (slot->result.nodes == job->node_budget) {
+        slot->is_stopping = true;
+        slot->result.outcome = CORE_OUT_OF_BUDGET;
+        return;
+    }
+    slot->result.nodes++;
+    slot->result.leaves += job->mode == CORE_JOB_PERFT && child->depth == 0;
+}
+
+/* `refutes` says that the node's last move reached beta. */
+static void conclude(core_model_slot *slot, const core_model_node *node, int score, bool refutes) {
+    const core_model_move *move = &node->move;
+    if (slot->job->features & CORE_FEATURE_HASH && node->depth > 0 && !score_is_mate(score)) {
+        *hash_entry_for(slot, node->key) = (core_model_entry){
+            .check = check_of(node->key),
+            .score = (int16_t)score,
+            .depth = (int8_t)node->depth,
+            .serial = slot->serial,
+            .is_lower_bound = score >= beta_at(slot, slot->ply),
+            .hint =
+                refutes ? (core_model_hint){(uint8_t)move->to, (uint8_t)move->mover} : node->hint};
+    }
+    slot->has_answer = true;
+    slot->answer = -score;
+    if (slot->ply-- > 0)
+        return;
+    int color = slot->job->pos.side;
+    if (slot->job->mode == CORE_JOB_SEARCH)
+        slot->result.score = score;
+    if (refutes)
+        slot->result.move = move_make(square_relative(color, move->from),
+                                      square_relative(color, move->to), move->kind);
+    end(slot, CORE_DONE);
+}
+
+ALWAYS_INLINE void learn(core_model_slot *slot, const core_model_node *node, bool refutes) {
+    const core_model_move *move = &node->move;
+    if (node->depth <= 0 || node->in_check || move->victim != NO_TYPE || move->kind > MOVE_CASTLE)
+        return;
+    if (refutes)
+        slot->killers[slot->ply] = (core_model_hint){(uint8_t)move->to, (uint8_t)move->mover};
+    core_model_history *history = &slot->history[mover_at(slot, slot->ply)];
+    uint8_t *counter = &history->counters[move->mover][move->to];
+    *counter = (uint8_t)clamp_int(*counter + (refutes ? CORE_HISTORY_REWARD + node->depth : -1), 0,
+                                  CORE_HISTORY_MAX);
+    history->liked[move->mover] = (history->liked[move->mover] & ~bb_square(move->to)) |
+                                  (bitboard)(*counter > CORE_HISTORY_MAX / 2) << move->to;
+}
+
+/* Takes in the child's answer, and then leaves the node or makes one move. */
+ALWAYS_INLINE void take_turn(core_model_slot *slot) {
+    core_model_node *node = &slot->stack[slot->ply];
+    unsigned features = slot->job->features;
+    int beta = beta_at(slot, slot->ply);
+    bool refutes = slot->has_answer && slot->job->mode == CORE_JOB_SEARCH && slot->answer >= beta;
+    if (refutes && node->passed) {
+        conclude(slot, node, score_is_mate(slot->answer) ? beta : slot->answer, false);
+        return;
+    }
+    if (refutes && node->reduced) {
+        descend(slot, node, 0);
+        return;
+    }
+    if (slot->has_answer && !node->passed) {
+        node->best = max_int(node->best, slot->answer);
+        node->count = min_int(node->count + 1, 63);
+        learn(slot, node, refutes);
+    }
+    slot->has_answer = false;
+    node->passed = node->wants_pass;
+    node->wants_pass = false;
+
+    int reduction = 0;
+    core_model_hint killer =
+        features & CORE_FEATURE_KILLERS ? slot->killers[slot->ply] : (core_model_hint){0, NO_TYPE};
+    core_model_pick picked = refutes || node->closed ? CORE_MODEL_PICK_NONE_LEFT
+                             : node->passed
+                                 ? CORE_MODEL_PICK_MOVE
+                                 : core_model_pick_move(node, features, killer, &reduction);
+    if (picked == CORE_MODEL_PICK_MOVE) {
+        descend(slot, node, reduction);
+    } else if (picked == CORE_MODEL_PICK_NONE_LEFT) {
+        int stuck = node->in_check ? slot->ply - SCORE_MATE : SCORE_DRAW;
+        conclude(slot, node, node->best == -SCORE_INFINITE ? stuck : node->best, refutes);
+    }
+}
+
+CPU_CLONES int64_t core_model_run(core_model_slot *slot, int64_t turns) {
+    int64_t taken = 0;
+    for (; taken < turns && slot->job; taken++) {
+        if (slot->load_turns > 0)
+            slot->load_turns--;
+        else if (slot->is_stopping)
+            end(slot, slot->result.outcome);
+        else
+            take_turn(slot);
+    }
+    slot->result.cycles += (uint64_t)taken;
+    return taken;
+}
+
+CPU_CLONES void core_model_start(core_model_slot *slot, const core_job *job) {
+    const position *pos = &job->pos;
+    slot->job = job;
+    slot->result = (core_result){.tag = job->tag, .nodes = 1};
+    slot->load_turns = wire_load_turns(job);
+    slot->is_stopping = slot->has_answer = false;
+    slot->ply = 0;
+    slot->serial = (slot->serial + 1) % (1 << CORE_SERIAL_BITS);
+    for (int i = 0; i < job->history_length; i++)
+        slot->keys[CORE_LOOK_BACK - job->history_length + i] = (uint32_t)job->history[i];
+
+    core_model_node *root = slot->stack;
+    *root = (core_model_node){
+        .castling = pos->side == WHITE ? pos->castling : core_turn_rights(pos->castling),
+        .passant = pos->en_passant == NO_SQUARE
+                       ? 0
+                       : bb_square(square_relative(pos->side, pos->en_passant)),
+        .rule50 = pos->rule50,
+        .past = job->history_length,
+        .depth = job->depth,
+        .expects_cut = job->first_move != MOVE_NONE,
+    };
+    for (bitboard pieces = position_occupied(pos); pieces;) {
+        int square = bb_pop(&pieces);
+        toggle(slot->tables, root, pos->side, piece_color(pos->board[square]) != pos->side,
+               piece_type(pos->board[square]), square_relative(pos->side, square), 1);
+    }
+    root->closed = enter(slot, NULL, root, 0) != ENTERED_OPEN;
+    if (job->first_move)
+        root->hint =
+            (core_model_hint){(uint8_t)square_relative(pos->side, move_to(job->first_move)),
+                              (uint8_t)piece_type(pos->board[move_from(job->first_move)])};
+}
+
+void core_model_cancel(core_model_slot *slot) {
+    if (!slot->is_stopping)
+        slot->result.outcome = CORE_CANCELLED;
+    slot->is_stopping = true;
+}
+
+void core_model_forget(core_model_slot *slot, const core_model_tables *tables) {
+    slot->tables = tables;
+    slot->serial = 0;
+    memset(slot->hash, 0, sizeof slot->hash);
+    memset(slot->history, 0, sizeof slot->history);
+    for (int color = WHITE; color < COLORS; color++)
+        memset(slot->history[color].counters, CORE_HISTORY_START,
+               sizeof slot->history[color].counters);
+    for (int ply = 0; ply < CORE_MODEL_PLIES; ply++)
+        slot->killers[ply].type = NO_TYPE;
+}
+
+void core_model_tables_fill(core_model_tables *tables, const core_weights *weights) {
+    for (int table = 0; table < CORE_TABLES; table++)
+        for (int address = 0; address < CORE_TABLE_ENTRIES; address++)
+            tables->tables[table][address] = core_table_entry(weights, table, address);
+    memcpy(tables->scale, weights->scale, sizeof tables->scale);
+    for (int input = 0; input < CORE_INPUTS; input++) {
+        int turned = core_input_turned(input);
+        int sign = input < turned ? 1 : -1;
+        core_weight entry = tables->tables[CORE_TABLE_PIECES][min_int(input, turned)];
+        core_model_sums *piece = &tables->pieces[input];
+        piece->mg = sign * entry.mg;
+        piece->eg = sign * entry.eg;
+        for (int i = 0; i < CORE_NEURONS; i++) {
+            piece->neurons[OWN][i] = (int16_t)weights->network[input][i];
+            piece->neurons[ENEMY][i] = (int16_t)weights->network[turned][i];
+        }
+    }
+}

@@ -1,0 +1,136 @@
+#include "core/wire.h"
+
+#include <string.h>
+
+#include "eval/core_board.h"
+
+#define SAME(a, b) ((int)(a) == (int)(b))
+_Static_assert(SAME(CORE_FEATURES_ALL + 1, 1 << WIRE_FEATURES_BITS),
+               "features go on the wire as they are");
+_Static_assert(SAME(WIRE_TABLE_SCALES, CORE_TABLES - 1), "each table of terms has a place");
+_Static_assert(SAME(WIRE_OUTCOME_DONE, CORE_DONE) && SAME(WIRE_OUTCOME_FAILED, CORE_FAILED) &&
+                   SAME(WIRE_OUTCOME_OUT_OF_BUDGET, CORE_OUT_OF_BUDGET) &&
+                   SAME(WIRE_OUTCOME_CANCELLED, CORE_CANCELLED),
+               "so do outcomes");
+
+#define PUT(words, name, value) put(words, WIRE_##name##_AT, WIRE_##name##_BITS, (uint32_t)(value))
+#define GET(words, name) get(words, WIRE_##name##_AT, WIRE_##name##_BITS)
+
+/* The field is still zero, and lies within one word. */
+static void put(uint32_t *words, int at, int bits, uint32_t value) {
+    words[at / 32] |= (value & UINT32_MAX >> (32 - bits)) << at % 32;
+}
+
+static uint64_t get(const uint32_t *words, int at, int bits) {
+    uint64_t value = words[at / 32];
+    if (at % 32 + bits > 32)
+        value |= (uint64_t)words[at / 32 + 1] << 32;
+    return value >> at % 32 & UINT64_MAX >> (64 - bits);
+}
+
+static int put_header(uint32_t *words, int type, int tag, int frame_words) {
+    words[0] = 0;
+    PUT(words, TYPE, type);
+    PUT(words, VERSION, WIRE_VERSION);
+    PUT(words, LENGTH, frame_words - 1);
+    PUT(words, TAG, tag);
+    return frame_words;
+}
+
+uint32_t wire_make_header(int type, int tag, int words) {
+    uint32_t header;
+    put_header(&header, type, tag, words);
+    return header;
+}
+
+wire_header wire_read_header(uint32_t word) {
+    return (wire_header){(int)GET(&word, TYPE), (int)GET(&word, VERSION),
+                         (int)GET(&word, LENGTH) + 1, (uint16_t)GET(&word, TAG)};
+}
+
+static int piece_words(const position *pos) {
+    int pairs = max_int(bb_count(pos->by_color[WHITE]), bb_count(pos->by_color[BLACK]));
+    return (2 * pairs + WIRE_PIECES_PER_WORD - 1) / WIRE_PIECES_PER_WORD;
+}
+
+int wire_job_words(const core_job *job) {
+    return WIRE_JOB_WORDS + job->history_length + piece_words(&job->pos);
+}
+
+int wire_load_turns(const core_job *job) {
+    return job->history_length + WIRE_PIECES_PER_WORD * piece_words(&job->pos);
+}
+
+/* The sides take turns, and the mover at the root is next. A side that has run out gives blanks. */
+static void put_pieces(const position *pos, uint32_t *words) {
+    bitboard left[COLORS] = {pos->by_color[WHITE], pos->by_color[BLACK]};
+    int color = pos->side;
+    memset(words, 0, (size_t)piece_words(pos) * sizeof *words);
+    for (int i = WIRE_PIECES_PER_WORD * piece_words(pos) - 1; i >= 0; i--) {
+        color = !color;
+        int entry = piece_make(color, NO_TYPE) * SQUARES;
+        if (left[color]) {
+            int square = bb_pop(&left[color]);
+            entry = pos->board[square] * SQUARES + square_relative(color, square);
+        }
+        words[i / WIRE_PIECES_PER_WORD] |= (uint32_t)entry
+                                           << i % WIRE_PIECES_PER_WORD * WIRE_PIECE_BITS;
+    }
+}
+
+int wire_encode_job(const core_job *job, int slot, uint32_t *words) {
+    const position *pos = &job->pos;
+    memset(words, 0, WIRE_JOB_WORDS * sizeof *words);
+    PUT(words, BETA, job->beta);
+    PUT(words, BIAS, job->bias);
+    PUT(words, BUDGET, job->node_budget);
+    PUT(words, FEATURES, job->features);
+    PUT(words, PERFT, job->mode == CORE_JOB_PERFT);
+    PUT(words, PLY_LIMIT, job->ply_limit);
+    PUT(words, KEYS, job->history_length);
+    PUT(words, DEPTH, job->depth);
+    PUT(words, CASTLING, pos->side == WHITE ? pos->castling : core_turn_rights(pos->castling));
+    PUT(words, RULE50, pos->rule50);
+    PUT(words, EN_PASSANT, pos->en_passant != NO_SQUARE);
+    PUT(words, EN_PASSANT_FILE, square_file(pos->en_passant));
+    PUT(words, HINT_TO, job->first_move ? square_relative(pos->side, move_to(job->first_move)) : 0);
+    PUT(words, HINT_TYPE,
+        job->first_move ? piece_type(pos->board[move_from(job->first_move)]) : NO_TYPE);
+    for (int age = 0; age < job->history_length; age++)
+        words[WIRE_JOB_WORDS + age] = (uint32_t)job->history[job->history_length - 1 - age];
+    put_pieces(pos, words + WIRE_JOB_WORDS + job->history_length);
+    return put_header(words, WIRE_TYPE_JOB, slot, wire_job_words(job));
+}
+
+int wire_encode_cancel(int slot, uint32_t *words) {
+    return put_header(words, WIRE_TYPE_CANCEL, slot, 1);
+}
+
+int wire_encode_forget(uint32_t *words) {
+    return put_header(words, WIRE_TYPE_FORGET, 0, 1);
+}
+
+int wire_result_slot(const uint32_t words[WIRE_RESULT_WORDS]) {
+    return (int)(GET(words, TAG) % CORE_SLOTS);
+}
+
+core_result wire_decode_result(const core_job *job, const uint32_t words[WIRE_RESULT_WORDS]) {
+    core_result result = {.tag = job->tag, .outcome = CORE_FAILED};
+    if (words[0] != wire_make_header(WIRE_TYPE_RESULT, wire_result_slot(words), WIRE_RESULT_WORDS))
+        return result;
+    result.outcome = (core_outcome)GET(words, OUTCOME);
+    result.nodes = GET(words, NODES);
+    result.cycles = GET(words, CYCLES);
+    if (result.outcome == CORE_DONE && job->mode == CORE_JOB_PERFT) {
+        result.leaves = GET(words, LEAVES);
+    } else if (result.outcome == CORE_DONE) {
+        result.score = (int16_t)GET(words, SCORE);
+        if (result.score < -SCORE_INFINITE || result.score > SCORE_INFINITE)
+            return (core_result){.tag = job->tag, .outcome = CORE_FAILED};
+        chess_move move = (chess_move)GET(words, MOVE);
+        if (move)
+            result.move = move_make(square_relative(job->pos.side, move_from(move)),
+                                    square_relative(job->pos.side, move_to(move)), move_kind(move));
+    }
+    return result;
+}

@@ -1,0 +1,38 @@
+/* Frames between host and core, as 32-bit words. docs/protocol.md describes them. */
+#pragma once
+#include "core/job.h"
+
+enum {
+#include "core/wire.inc"
+};
+
+enum {
+    WIRE_FRAME_WORDS_MAX = 1 << WIRE_LENGTH_BITS,
+    WIRE_ENTRIES_PER_FRAME = 64,
+    WIRE_WEIGHT_FRAMES = WIRE_TABLES * CORE_TABLE_ENTRIES / WIRE_ENTRIES_PER_FRAME,
+};
+
+typedef struct {
+    int type, version;
+    int words; /* in the frame, the header included */
+    uint16_t tag;
+} wire_header;
+
+uint32_t wire_make_header(int type, int tag, int words);
+wire_header wire_read_header(uint32_t word);
+
+/* Each writes one frame, of at most WIRE_FRAME_WORDS_MAX words, and returns its length.
+ * The job must have been through core_job_normalize. */
+int wire_encode_job(const core_job *job, int slot, uint32_t *words);
+int wire_encode_cancel(int slot, uint32_t *words);
+int wire_encode_forget(uint32_t *words);
+
+/* The slot that a result names. */
+int wire_result_slot(const uint32_t words[WIRE_RESULT_WORDS]);
+
+/* A frame that is not a result of this version, or has an impossible score, gives CORE_FAILED. */
+core_result wire_decode_result(const core_job *job, const uint32_t words[WIRE_RESULT_WORDS]);
+
+/* The length of a job's frame, and how many turns a slot takes to load it. */
+int wire_job_words(const core_job *job);
+int wire_load_turns(const core_job *job);

@@ -1,0 +1,14 @@
+/* What state a board is in. */
+#pragma once
+#include "board/session.h"
+#include "board/usb_link.h"
+
+typedef struct {
+    bool is_greeted, is_sound;
+    board_status status;
+    error_message verdict;
+} board_findings;
+
+/* Greets the device, if it is ours. With `tests`, also runs its self-test and compares it with the
+ * model. Blocks. */
+board_findings board_check(const usb_device_info *device, bool tests);

@@ -1,0 +1,113 @@
+#include "lab/workout.h"
+
+#include <math.h>
+
+#include "accel/job_line.h"
+#include "base/random.h"
+#include "core/wire.h"
+
+enum { BETA_SPREAD = 30, NODE_BUDGET = 20000, POLL_NS = 10 * NS_PER_US };
+
+typedef struct {
+    accel *device;
+    const core_weights *weights;
+    const position *positions;
+    int position_count, depth;
+    rng random;
+    int in_flight;
+    int64_t jobs, failures;
+    double nodes, cycles, loading_cycles;
+    int load_turns[DEVICE_CAPACITY_MAX]; /* by tag */
+} workout;
+
+static void submit_one(workout *run, int tag) {
+    const position *pos = &run->positions[rng_below(&run->random, run->position_count)];
+    accel_job job = {.tag = (uint16_t)tag,
+                     .features = ACCEL_FEATURES_PLAY,
+                     .pos = *pos,
+                     .depth = run->depth,
+                     .beta = core_eval(run->weights, pos) +
+                             rng_between(&run->random, -BETA_SPREAD, BETA_SPREAD),
+                     .node_budget = NODE_BUDGET};
+    run->load_turns[tag] = wire_load_turns(&job);
+    run->in_flight += accel_submit(run->device, &job);
+}
+
+static void collect(workout *run, bool refills) {
+    accel_result results[ACCEL_SLOTS];
+    int count = accel_poll(run->device, results, ACCEL_SLOTS);
+    for (const accel_result *result = results; result < results + count; result++) {
+        run->in_flight--;
+        run->jobs++;
+        run->failures += result->outcome == ACCEL_FAILED;
+        run->nodes += (double)result->nodes;
+        run->cycles += (double)result->cycles;
+        run->loading_cycles += run->load_turns[result->tag];
+        if (refills)
+            submit_one(run, result->tag);
+    }
+    if (accel_clock(run->device) && count == 0)
+        clock_sleep_ns(accel_clock(run->device), POLL_NS);
+}
+
+/* A board's meter is read by asking it, so this goes on until a later reading has come. */
+static accel_meter run_jobs(workout *run, int64_t jobs) {
+    for (int64_t goal = run->jobs + jobs; run->jobs < goal && !run->failures;)
+        collect(run, true);
+    accel_meter stale;
+    accel_meter fresh;
+    accel_read_meter(run->device, &stale);
+    do {
+        collect(run, true);
+        accel_read_meter(run->device, &fresh);
+    } while (fresh.elapsed_ns == stale.elapsed_ns && !run->failures);
+    return fresh;
+}
+
+status workout_run(accel *device, const core_weights *weights, const position *positions,
+                   int position_count, int depth, int64_t jobs, workout_report *report,
+                   error_message *error) {
+    workout run = {device, weights, positions, position_count, .depth = depth};
+    for (int tag = 0; tag < accel_capacity(device); tag++)
+        submit_one(&run, tag);
+    accel_meter start = run_jobs(&run, accel_capacity(device) / 2);
+    run.jobs = 0;
+    run.nodes = run.cycles = run.loading_cycles = 0;
+    accel_meter end = run_jobs(&run, jobs);
+
+    double seconds = (double)(end.elapsed_ns - start.elapsed_ns) / NS_PER_SECOND;
+    double down = (double)(end.bytes_down - start.bytes_down);
+    double up = (double)(end.bytes_up - start.bytes_up);
+    const board_link_facts *link = board_link_facts_of(end.link);
+    /* Bytes are counted as they are queued, so this can run a little ahead of the link. */
+    double carried = link->is_half_duplex ? down + up : fmax(down, up);
+    *report = (workout_report){
+        .depth = depth,
+        .jobs = run.jobs,
+        .seconds = seconds,
+        .jobs_per_second = (double)run.jobs / seconds,
+        .nodes_per_job = run.nodes / (double)run.jobs,
+        .cycles_per_node = run.cycles / run.nodes,
+        .core_use =
+            (double)(end.busy_ns - start.busy_ns) / NS_PER_SECOND / seconds / accel_slots(device),
+        .link_use = fmin(carried / seconds / (double)(link->bytes_per_second * end.links), 1),
+        .loading_share = run.loading_cycles / run.cycles,
+        .entering_share = run.nodes / run.cycles,
+    };
+    /* The jobs that ended may hold more nodes than the time did, as long ones straddle its start.
+     */
+    double cores = (double)accel_slots(device) / ACCEL_SLOTS;
+    report->positions_per_second =
+        fmin(run.nodes / seconds,
+             report->core_use * cores * end.clock_khz * 1000 / report->cycles_per_node);
+
+    for (int tag = 0; tag < accel_capacity(device); tag++)
+        accel_cancel(device, (uint16_t)tag);
+    while (run.in_flight > 0)
+        collect(&run, false);
+    accel_forget(device);
+    error_message news = {""};
+    accel_take_news(device, &news);
+    return run.failures ? error_set(error, STATUS_FAILED, "the board failed a job: %s", news.text)
+                        : STATUS_OK;
+}

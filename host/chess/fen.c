@@ -9,6 +9,8 @@
 
 enum { FEN_INPUT_MAX_BYTES = 256, FULLMOVE_MAX = 1000000000 };
 
+#define ROOK_FILES "ABCDEFGHabcdefgh"
+
 static const char piece_letters[] = "PpNnBbRrQqKk";
 static const char castling_letters[] = "KQkq";
 static const char *const color_names[COLORS] = {"White", "Black"};
@@ -90,28 +92,61 @@ static status check_possible(const position *pos, error_message *error) {
     return STATUS_OK;
 }
 
+/* The rooks that could castle on one wing: those beside their king on its back row. */
+static bitboard wing_rooks(const position *pos, int color, bool is_short) {
+    bitboard king = position_pieces(pos, color, KING) & bb_relative_rank(color, 0);
+    bitboard wing = is_short ? ~(king | (king - 1)) : king - 1;
+    return king ? position_pieces(pos, color, ROOK) & bb_relative_rank(color, 0) & wing : 0;
+}
+
+static int outermost(bitboard rooks, bool is_short) {
+    if (!rooks)
+        return NO_SQUARE;
+    return is_short ? bb_last(rooks) : bb_first(rooks);
+}
+
+/* The rook that a letter of the castling field means, or NO_SQUARE. */
+static int claimed_rook(const position *pos, char letter) {
+    int color = islower((unsigned char)letter) ? BLACK : WHITE;
+    int small = tolower((unsigned char)letter);
+    if (small <= 'h') {
+        int square = square_relative(color, small - 'a');
+        bitboard rooks = wing_rooks(pos, color, true) | wing_rooks(pos, color, false);
+        return bb_has(rooks, square) ? square : NO_SQUARE;
+    }
+    bool is_short = small == 'k';
+    int rook = outermost(wing_rooks(pos, color, is_short), is_short);
+    bool is_at_home = position_king(pos, color) == square_relative(color, E1) &&
+                      rook == square_relative(color, is_short ? H1 : A1);
+    return pos->chess960 || is_at_home ? rook : NO_SQUARE;
+}
+
 static status parse_castling(const char *text, position *pos, error_message *message) {
-    char dropped[5] = "";
-    int dropped_count = 0;
-    int claimed = 0;
-    for (const char *letter = strcmp(text, "-") == 0 ? "" : text; *letter; letter++) {
-        const char *right = strchr(castling_letters, *letter);
-        if (!right)
-            return error_set(message, STATUS_BAD_INPUT,
-                             "castling rights are '-' or letters from KQkq, not '%.20s'", text);
-        claimed |= 1 << (right - castling_letters);
-    }
-    for (int right = 0; right < 4; right++) {
-        int color = right / 2;
-        if (!(claimed >> right & 1))
+    if (strcmp(text, "-") == 0)
+        return STATUS_OK;
+    if (text[strspn(text, "KQkq" ROOK_FILES)])
+        return error_set(message, STATUS_BAD_INPUT,
+                         "castling rights are '-', letters from KQkq, or in Chess960 the rooks' "
+                         "files, not '%.20s'",
+                         text);
+    pos->chess960 |= strpbrk(text, ROOK_FILES) != NULL;
+    char dropped[sizeof "KQkq" ROOK_FILES] = "";
+    for (const char *letter = text; *letter; letter++) {
+        int rook = claimed_rook(pos, *letter);
+        if (rook == NO_SQUARE) {
+            if (!strchr(dropped, *letter))
+                dropped[strlen(dropped)] = *letter;
             continue;
-        if (pos->board[square_relative(color, E1)] == piece_make(color, KING) &&
-            pos->board[square_relative(color, right % 2 ? A1 : H1)] == piece_make(color, ROOK))
-            pos->castling |= (uint8_t)(1 << right);
-        else
-            dropped[dropped_count++] = castling_letters[right];
+        }
+        int color = piece_color(pos->board[rook]);
+        int right = castling_right(color, rook > position_king(pos, color));
+        if (pos->castling >> right & 1 && position_castling_rook(pos, right) != rook)
+            return error_set(message, STATUS_BAD_INPUT,
+                             "castling rights '%.20s' name two rooks on one side of %s's king",
+                             text, color_names[color]);
+        position_allow_castling(pos, rook);
     }
-    if (dropped_count)
+    if (dropped[0])
         error_set(message, STATUS_OK, "dropped castling rights %s: the king or rook is not at home",
                   dropped);
     return STATUS_OK;
@@ -179,7 +214,7 @@ static status parse_fields(char *text, position *pos, error_message *message) {
     return STATUS_OK;
 }
 
-status fen_parse(const char *text, position *pos, error_message *message) {
+status fen_parse_as(const char *text, bool chess960, position *pos, error_message *message) {
     error_message unread;
     if (!message)
         message = &unread;
@@ -193,10 +228,15 @@ status fen_parse(const char *text, position *pos, error_message *message) {
 
     position parsed;
     position_clear(&parsed);
+    parsed.chess960 = chess960;
     if (parse_fields(copy, &parsed, message) != STATUS_OK)
         return error_prefix(message, STATUS_BAD_INPUT, "bad FEN: ");
     *pos = parsed;
     return STATUS_OK;
+}
+
+status fen_parse(const char *text, position *pos, error_message *message) {
+    return fen_parse_as(text, false, pos, message);
 }
 
 static char *format_board(const position *pos, char *out) {
@@ -215,13 +255,21 @@ static char *format_board(const position *pos, char *out) {
     return out;
 }
 
-void fen_format(const position *pos, char text[FEN_MAX_BYTES]) {
+static char castling_letter(const position *pos, int right, bool always_file) {
+    int rook = position_castling_rook(pos, right);
+    bool is_short = right % 2 == 0;
+    if (!always_file && rook == outermost(wing_rooks(pos, right / 2, is_short), is_short))
+        return castling_letters[right];
+    return (char)((right / 2 == WHITE ? 'A' : 'a') + square_file(rook));
+}
+
+static void format(const position *pos, bool always_file, char text[FEN_MAX_BYTES]) {
     char *out = format_board(pos, text);
     *out++ = pos->side == WHITE ? 'w' : 'b';
     *out++ = ' ';
-    for (int right = 0; right < 4; right++)
+    for (int right = 0; right < CASTLING_RIGHTS; right++)
         if (pos->castling >> right & 1)
-            *out++ = castling_letters[right];
+            *out++ = castling_letter(pos, right, always_file);
     if (!pos->castling)
         *out++ = '-';
     *out++ = ' ';
@@ -232,6 +280,14 @@ void fen_format(const position *pos, char text[FEN_MAX_BYTES]) {
         *out++ = (char)('1' + square_rank(pos->en_passant));
     }
     snprintf(out, (size_t)(text + FEN_MAX_BYTES - out), " %d %u", pos->rule50, pos->fullmove);
+}
+
+void fen_format(const position *pos, char text[FEN_MAX_BYTES]) {
+    format(pos, pos->chess960, text);
+}
+
+void fen_format_xfen(const position *pos, char text[FEN_MAX_BYTES]) {
+    format(pos, false, text);
 }
 
 position fen_start_position(void) {

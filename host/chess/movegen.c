@@ -112,13 +112,29 @@ ALWAYS_INLINE bool king_may_stand(const position *pos, int us, int square) {
               (attacks_rook(square, occupied) & position_straight_sliders(pos))));
 }
 
+/* A rook that shields its king along the row would leave it in check. */
+static bool may_castle_in_chess960(const position *pos, bool is_short) {
+    castling_squares at = position_castling_squares(pos, position_castling_move(pos, is_short));
+    bitboard walk = attacks_between(at.king_from, at.king_to) | bb_square(at.king_to);
+    bitboard crossed = walk | attacks_between(at.rook_from, at.rook_to) | bb_square(at.rook_to);
+    bitboard others = position_occupied(pos) ^ bb_square(at.king_from) ^ bb_square(at.rook_from);
+    if ((crossed & others) || bb_has(pos->pinned, at.rook_from))
+        return false;
+    while (walk)
+        if (!king_may_stand(pos, pos->side, bb_pop(&walk)))
+            return false;
+    return true;
+}
+
 ALWAYS_INLINE bool may_castle(const position *pos, int us, bool is_short) {
-    int right = (is_short ? CASTLE_WHITE_SHORT : CASTLE_WHITE_LONG) << (2 * us);
+    if (!(pos->castling >> castling_right(us, is_short) & 1) || pos->checkers)
+        return false;
+    if (pos->chess960)
+        return may_castle_in_chess960(pos, is_short);
     int king = square_relative(us, E1);
     int rook = square_relative(us, is_short ? H1 : A1);
     int step = is_short ? 1 : -1;
-    return (pos->castling & right) && !pos->checkers &&
-           !(attacks_between(king, rook) & position_occupied(pos)) &&
+    return !(attacks_between(king, rook) & position_occupied(pos)) &&
            king_may_stand(pos, us, king + step) && king_may_stand(pos, us, king + 2 * step);
 }
 
@@ -131,9 +147,9 @@ ALWAYS_INLINE void add_king_moves(request want, move_sink *sink, const position 
         sink->count -= !king_may_stand(pos, want.us, to);
     }
     if (want.quiet && may_castle(pos, want.us, true))
-        add_move(want, sink, king, king + 2, MOVE_CASTLE);
+        add_move(want, sink, king, move_to(position_castling_move(pos, true)), MOVE_CASTLE);
     if (want.quiet && may_castle(pos, want.us, false))
-        add_move(want, sink, king, king - 2, MOVE_CASTLE);
+        add_move(want, sink, king, move_to(position_castling_move(pos, false)), MOVE_CASTLE);
 }
 
 /* Where a piece other than the king must land. */
@@ -207,12 +223,12 @@ CPU_CLONES bool movegen_is_legal(const position *pos, chess_move move) {
     int from = move_from(move);
     int to = move_to(move);
     int kind = move_kind(move);
+    if (kind == MOVE_CASTLE)
+        return may_castle(pos, us, to > from) && move == position_castling_move(pos, to > from);
     if (!bb_has(pos->by_color[us], from) || bb_has(pos->by_color[us], to))
         return false;
     int type = piece_type(pos->board[from]);
 
-    if (kind == MOVE_CASTLE)
-        return type == KING && (to == from + 2 || to == from - 2) && may_castle(pos, us, to > from);
     if (kind == MOVE_EN_PASSANT)
         return type == PAWN && to == pos->en_passant && bb_has(attacks_pawn(us, from), to) &&
                position_en_passant_is_safe(pos, from);

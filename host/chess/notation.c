@@ -33,7 +33,8 @@ static chess_move move_between(const position *pos, int from, int to, int promot
     int kind = MOVE_NORMAL;
     if (promoted != NO_TYPE)
         kind = MOVE_PROMOTE_KNIGHT + promoted - KNIGHT;
-    else if (type == KING && (to == from + 2 || to == from - 2))
+    else if (type == KING && (pos->chess960 ? pos->board[to] == piece_make(pos->side, ROOK)
+                                            : to == from + 2 || to == from - 2))
         kind = MOVE_CASTLE;
     else if (type == PAWN && to == pos->en_passant)
         kind = MOVE_EN_PASSANT;
@@ -75,7 +76,7 @@ char *notation_san(const position *pos, chess_move move, char text[MOVE_TEXT_BYT
         return notation_uci(move, text);
     char *out = text;
     if (move_kind(move) == MOVE_CASTLE) {
-        out = stpcpy(out, move_to(move) > move_from(move) ? "O-O" : "O-O-O");
+        out = stpcpy(out, move_castles_short(move) ? "O-O" : "O-O-O");
     } else {
         bool captures = position_victim(pos, move) != NO_TYPE;
         if (piece_type(pos->board[move_from(move)]) != PAWN)
@@ -183,9 +184,10 @@ static bool read_pattern(const position *pos, const char *text, move_pattern *pa
     if (length < 2)
         return false;
     if (length <= 3 && (int)strspn(bare, "Oo0") == length) {
-        int home = square_relative(pos->side, E1);
-        pattern->origins = position_pieces(pos, pos->side, KING) & bb_square(home);
-        pattern->to = length == 2 ? home + 2 : home - 2;
+        if (pos->castling >> castling_right(pos->side, length == 2) & 1) {
+            pattern->origins = position_pieces(pos, pos->side, KING);
+            pattern->to = move_to(position_castling_move(pos, length == 2));
+        }
         return true;
     }
     if (length > 2 && can_promote_to(read_type(bare[length - 1])))

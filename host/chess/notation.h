@@ -5,7 +5,8 @@
 
 enum { MOVE_TEXT_BYTES = 8 };
 
-/* Both return `text`. MOVE_NONE is "0000". For SAN the move must be legal. */
+/* Both return `text`. MOVE_NONE is "0000". For SAN the move must be legal. In coordinates,
+ * Chess960 castling is the king taking its rook. */
 char *notation_uci(chess_move move, char text[MOVE_TEXT_BYTES]);
 char *notation_san(const position *pos, chess_move move, char text[MOVE_TEXT_BYTES]);
 

@@ -1,5 +1,6 @@
 #include "chess/pgn.h"
 
+#include <string.h>
 #include <strings.h>
 
 #include "base/util.h"
@@ -9,6 +10,24 @@ const char *pgn_find_tag(const pgn_game *game, const char *name) {
         if (strcasecmp(game->tags[i].name, name) == 0)
             return game->tags[i].value;
     return NULL;
+}
+
+pgn_variant pgn_variant_named(const char *name) {
+    static const char *const standard[] = {"", "?", "standard", "chess", "normal", "fromposition"};
+    static const char *const chess960[] = {
+        "chess960",     "960",           "frc",       "fischerandom", "fischerrandomchess",
+        "fischerrandom", "freestyle",    "freestylechess"};
+    char bare[32] = "";
+    for (size_t length = 0; *name && length + 1 < sizeof bare; name++)
+        if (!strchr(" -_", *name))
+            bare[length++] = *name;
+    for (int i = 0; i < COUNT_OF(standard); i++)
+        if (strcasecmp(bare, standard[i]) == 0)
+            return PGN_STANDARD;
+    for (int i = 0; i < COUNT_OF(chess960); i++)
+        if (strcasecmp(bare, chess960[i]) == 0)
+            return PGN_CHESS960;
+    return PGN_OTHER_VARIANT;
 }
 
 status pgn_visit_file(const char *path, const pgn_visitor *visitor, error_message *error) {

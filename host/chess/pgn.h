@@ -69,12 +69,17 @@ typedef struct {
 status pgn_visit_file(const char *path, const pgn_visitor *visitor, error_message *error);
 
 /* Writes the seven standard tags, with "?" for any missing, then the other tags and the moves.
- * Result, SetUp and FEN come from `result` and `start`, whatever the tags say. The caller checks
- * the stream for errors. */
+ * Result, SetUp, FEN and Chess960's Variant come from `result` and `start`, whatever the tags say.
+ * The caller checks the stream for errors. */
 void pgn_write(FILE *stream, const pgn_game *game);
 
 /* The value of the tag `name`, in either letter case, or NULL. */
 const char *pgn_find_tag(const pgn_game *game, const char *name);
+
+typedef enum { PGN_STANDARD, PGN_CHESS960, PGN_OTHER_VARIANT } pgn_variant;
+
+/* What a Variant tag says, in any of its spellings. */
+pgn_variant pgn_variant_named(const char *name);
 
 /* Plays a ply of a game in place, a null move too. */
 void pgn_advance(position *pos, chess_move move);

@@ -102,12 +102,20 @@ static void remove_escapes(char *text) {
     *to = '\0';
 }
 
-static bool is_standard_chess(const char *variant) {
-    static const char *const names[] = {"", "?", "standard", "chess", "normal", "from position"};
-    for (int i = 0; i < COUNT_OF(names); i++)
-        if (strcasecmp(variant, names[i]) == 0)
-            return true;
-    return false;
+/* The FEN and Variant tags may come in either order, so each reads both. */
+static void set_up_start(pgn_reader *reader) {
+    const char *name = pgn_find_tag(&reader->game, "Variant");
+    const char *fen = pgn_find_tag(&reader->game, "FEN");
+    pgn_variant variant = pgn_variant_named(name ? name : "");
+    error_message cause;
+    if (variant == PGN_OTHER_VARIANT)
+        reject(reader, reader->token.line,
+               "the variant is \"%.40s\"; only standard chess and Chess960 are read", name);
+    else if (!fen || !*fen)
+        position_set_chess960(&reader->game.start, variant == PGN_CHESS960);
+    else if (fen_parse_as(fen, variant == PGN_CHESS960, &reader->game.start, &cause) != STATUS_OK)
+        reject(reader, reader->token.line, "in the FEN tag: %s", cause.text);
+    reader->pos = reader->game.start;
 }
 
 /* Takes a result in typographic signs, or with spaces, too. */
@@ -138,16 +146,10 @@ static void take_tag(pgn_reader *reader) {
     value = text_trim(value);
     reader->tags[reader->game.tag_count++] = (pgn_tag){name, value};
 
-    error_message cause;
-    if (strcasecmp(name, "FEN") == 0 && *value) {
-        if (fen_parse(value, &reader->game.start, &cause) != STATUS_OK)
-            reject(reader, token->line, "in the FEN tag: %s", cause.text);
-        reader->pos = reader->game.start;
-    } else if (strcasecmp(name, "Result") == 0) {
+    if (strcasecmp(name, "FEN") == 0 || strcasecmp(name, "Variant") == 0)
+        set_up_start(reader);
+    else if (strcasecmp(name, "Result") == 0)
         take_result_tag(reader, value);
-    } else if (strcasecmp(name, "Variant") == 0 && !is_standard_chess(value)) {
-        reject(reader, token->line, "the variant is \"%.40s\"; only standard chess is read", value);
-    }
 }
 
 static void take_comment(pgn_reader *reader) {

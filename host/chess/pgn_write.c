@@ -30,7 +30,9 @@ static void write_tag(FILE *stream, const char *name, const char *value) {
     fputs("\"]\n", stream);
 }
 
-static bool has_own_place(const char *name) {
+static bool has_own_place(const pgn_game *game, const char *name) {
+    if (strcasecmp(name, "Variant") == 0)
+        return game->start.chess960;
     for (int i = 0; i < COUNT_OF(roster); i++)
         if (strcasecmp(name, roster[i].name) == 0)
             return true;
@@ -45,13 +47,15 @@ static void write_tags(FILE *stream, const pgn_game *game) {
     }
     write_tag(stream, "Result", pgn_result_text(game->result));
     char fen[FEN_MAX_BYTES];
-    fen_format(&game->start, fen);
-    if (strcmp(fen, FEN_START) != 0) {
+    fen_format_xfen(&game->start, fen);
+    if (game->start.chess960)
+        write_tag(stream, "Variant", "Chess960");
+    if (game->start.chess960 || strcmp(fen, FEN_START) != 0) {
         write_tag(stream, "SetUp", "1");
         write_tag(stream, "FEN", fen);
     }
     for (int i = 0; i < game->tag_count; i++)
-        if (!has_own_place(game->tags[i].name))
+        if (!has_own_place(game, game->tags[i].name))
             write_tag(stream, game->tags[i].name, game->tags[i].value);
     fputc('\n', stream);
 }

@@ -5,14 +5,17 @@
 #include "base/util.h"
 #include "chess/zobrist.h"
 
-/* The rights that end when a move leaves or reaches a square. */
-static const uint8_t rights_tied_to[SQUARES] = {
-    [A1] = CASTLE_WHITE_LONG,
-    [E1] = CASTLE_WHITE_LONG | CASTLE_WHITE_SHORT,
-    [H1] = CASTLE_WHITE_SHORT,
-    [A8] = CASTLE_BLACK_LONG,
-    [E8] = CASTLE_BLACK_LONG | CASTLE_BLACK_SHORT,
-    [H8] = CASTLE_BLACK_SHORT,
+enum {
+    WHITE_RIGHTS = CASTLE_WHITE_SHORT | CASTLE_WHITE_LONG,
+    BLACK_RIGHTS = CASTLE_BLACK_SHORT | CASTLE_BLACK_LONG,
+};
+
+#define WHOLE_ROW(value) value, value, value, value, value, value, value, value
+
+/* The rights that may end when a move leaves or reaches a square. */
+static const uint8_t rights_near[SQUARES] = {
+    [A1] = WHOLE_ROW(WHITE_RIGHTS),
+    [A8] = WHOLE_ROW(BLACK_RIGHTS),
 };
 
 /* Adds the piece to the sets and keys, or takes it out of them. */
@@ -86,12 +89,30 @@ static void offer_en_passant(position *pos, int target) {
 }
 
 void position_clear(position *pos) {
-    *pos = (position){.en_passant = NO_SQUARE, .fullmove = 1};
+    memset(pos, 0, sizeof *pos); /* the padding too, since positions are sent as bytes */
+    pos->en_passant = NO_SQUARE;
+    pos->fullmove = 1;
     memset(pos->board, NO_PIECE, sizeof pos->board);
 }
 
 void position_put(position *pos, int piece, int square) {
     put(pos, piece, square);
+}
+
+void position_allow_castling(position *pos, int square) {
+    int color = piece_color(pos->board[square]);
+    bool is_short = square > position_king(pos, color);
+    int right = castling_right(color, is_short);
+    pos->castling |= (uint8_t)(1 << right);
+    pos->rook_inset[right] = (uint8_t)(is_short ? 7 - square_file(square) : square_file(square));
+}
+
+void position_set_chess960(position *pos, bool chess960) {
+    for (int right = 0; right < CASTLING_RIGHTS; right++)
+        if (pos->castling >> right & 1)
+            chess960 |= pos->rook_inset[right] ||
+                        position_king(pos, right / 2) != square_relative(right / 2, E1);
+    pos->chess960 = chess960;
 }
 
 void position_finish(position *pos) {
@@ -116,14 +137,35 @@ ALWAYS_INLINE void hand_over_turn(const position *pos, position *next) {
 
 ALWAYS_INLINE void finish_special_move(position *next, int us, chess_move move) {
     int to = move_to(move);
-    if (move_kind(move) == MOVE_CASTLE) {
-        bool is_short = to > move_from(move);
-        shift(next, piece_make(us, ROOK), is_short ? to + 1 : to - 2, is_short ? to - 1 : to + 1);
-    } else if (move_kind(move) == MOVE_EN_PASSANT) {
+    if (move_kind(move) == MOVE_EN_PASSANT) {
         take(next, piece_make(!us, PAWN), to - pawn_step(us));
     } else {
         take(next, piece_make(us, PAWN), to);
         put(next, piece_make(us, move_promoted_type(move)), to);
+    }
+}
+
+static void castle(const position *pos, chess_move move, position *next) {
+    castling_squares squares = position_castling_squares(pos, move);
+    take(next, piece_make(pos->side, KING), squares.king_from);
+    take(next, piece_make(pos->side, ROOK), squares.rook_from);
+    put(next, piece_make(pos->side, KING), squares.king_to);
+    put(next, piece_make(pos->side, ROOK), squares.rook_to);
+}
+
+/* Of the rights `at_risk`, ends those whose king or rook the move touches. */
+ALWAYS_INLINE void end_rights(const position *pos, bitboard touched, bitboard at_risk,
+                              position *next) {
+    if (!(touched & (pos->by_type[KING] | pos->by_type[ROOK])))
+        return;
+    while (at_risk) {
+        int right = bb_pop(&at_risk);
+        if (touched & (position_pieces(pos, right / 2, KING) |
+                       bb_square(position_castling_rook(pos, right)))) {
+            next->castling ^= (uint8_t)(1 << right);
+            next->rook_inset[right] = 0;
+            next->key ^= zobrist.castling_right[right];
+        }
     }
 }
 
@@ -135,17 +177,21 @@ CPU_CLONES void position_play(const position *pos, chess_move move, position *ne
     int victim = pos->board[to];
 
     hand_over_turn(pos, next);
-    if (victim != NO_PIECE) {
-        take(next, victim, to);
-        next->rule50 = 0;
+    if (move_kind(move) == MOVE_CASTLE) {
+        castle(pos, move, next);
+    } else {
+        if (victim != NO_PIECE) {
+            take(next, victim, to);
+            next->rule50 = 0;
+        }
+        shift(next, piece, from, to);
+        if (move_kind(move) != MOVE_NORMAL)
+            finish_special_move(next, us, move);
     }
-    shift(next, piece, from, to);
-    if (move_kind(move) != MOVE_NORMAL)
-        finish_special_move(next, us, move);
 
-    int lost_rights = pos->castling & (rights_tied_to[from] | rights_tied_to[to]);
-    next->castling ^= (uint8_t)lost_rights;
-    next->key ^= zobrist.castling[lost_rights];
+    bitboard at_risk = pos->castling & (rights_near[from] | rights_near[to]);
+    if (at_risk)
+        end_rights(pos, bb_square(from) | bb_square(to), at_risk, next);
 
     if (piece_type(piece) == PAWN) {
         next->rule50 = 0;
@@ -175,6 +221,9 @@ void position_flip(const position *pos, position *flipped) {
     }
     mirror.side = !pos->side;
     mirror.castling = (uint8_t)((pos->castling & 3) << 2 | pos->castling >> 2);
+    for (int right = 0; right < CASTLING_RIGHTS; right++)
+        mirror.rook_inset[right ^ 2] = pos->rook_inset[right];
+    mirror.chess960 = pos->chess960;
     if (pos->en_passant != NO_SQUARE)
         mirror.en_passant = (uint8_t)square_relative(BLACK, pos->en_passant);
     mirror.rule50 = pos->rule50;

@@ -17,6 +17,9 @@ typedef struct {
     uint8_t en_passant; /* the target square only if a legal capture exists, else NO_SQUARE */
     uint8_t rule50;     /* plies since a capture or pawn move; stops at 255 */
     uint32_t fullmove;
+    /* For each right that is held, how many files from the corner its rook stands; else 0. */
+    uint8_t rook_inset[CASTLING_RIGHTS];
+    bool chess960; /* decides how castling is written, in a move and in text */
 } position;
 
 static inline bitboard position_occupied(const position *pos) {
@@ -49,8 +52,44 @@ static inline bitboard position_attackers(const position *pos, int square, bitbo
            (attacks_rook(square, occupied) & position_straight_sliders(pos));
 }
 
+/* The square of the rook that a right belongs to. */
+static inline int position_castling_rook(const position *pos, int right) {
+    int inset = pos->rook_inset[right];
+    return square_relative(right / 2, right % 2 ? A1 + inset : H1 - inset);
+}
+
+/* In Chess960 either piece may stay put, or land where the other stood: lift both, then place. */
+typedef struct {
+    int king_from, king_to, rook_from, rook_to;
+} castling_squares;
+
+/* What the mover's castling `move` does. */
+static inline castling_squares position_castling_squares(const position *pos, chess_move move) {
+    bool is_short = move_castles_short(move);
+    return (castling_squares){
+        .king_from = move_from(move),
+        .king_to = square_relative(pos->side, is_short ? G1 : C1),
+        .rook_from = position_castling_rook(pos, castling_right(pos->side, is_short)),
+        .rook_to = square_relative(pos->side, is_short ? F1 : D1),
+    };
+}
+
+/* The mover's castling move on one wing, legal or not. It must have that right. */
+static inline chess_move position_castling_move(const position *pos, bool is_short) {
+    int to = pos->chess960 ? position_castling_rook(pos, castling_right(pos->side, is_short))
+                           : square_relative(pos->side, is_short ? G1 : C1);
+    return move_make(position_king(pos, pos->side), to, MOVE_CASTLE);
+}
+
+/* Whether a side may still castle by Chess960's rules, which the cores do not know. */
+static inline bool position_has_chess960_rights(const position *pos) {
+    return pos->chess960 && pos->castling;
+}
+
 /* The type that `move` takes, or NO_TYPE. */
 static inline int position_victim(const position *pos, chess_move move) {
+    if (move_kind(move) == MOVE_CASTLE)
+        return NO_TYPE;
     return move_kind(move) == MOVE_EN_PASSANT ? PAWN : piece_type(pos->board[move_to(move)]);
 }
 
@@ -65,6 +104,14 @@ static inline bool position_is_noisy(const position *pos, chess_move move) {
 void position_clear(position *pos);
 void position_put(position *pos, int piece, int square);
 void position_finish(position *pos);
+
+/* While building: gives the right to castle with the rook on `square`, which must share its back
+ * row with its king. */
+void position_allow_castling(position *pos, int square);
+
+/* Chooses how castling is written. A position with a right that ordinary chess lacks stays
+ * Chess960. */
+void position_set_chess960(position *pos, bool chess960);
 
 /* `move` must be legal, and `next` must not be `pos`. */
 void position_play(const position *pos, chess_move move, position *next);

@@ -54,7 +54,15 @@ enum {
     CASTLE_BLACK_LONG = 8,
 };
 
-/* Bits 0-5 from, 6-11 to, 12-14 kind. Castling is the king's move, e1g1. */
+/* A castling right's number is that of its bit. */
+enum { CASTLING_RIGHTS = 4 };
+
+static inline int castling_right(int color, bool is_short) {
+    return 2 * color + !is_short;
+}
+
+/* Bits 0-5 from, 6-11 to, 12-14 kind. Castling has the squares that UCI gives it: the king's move
+ * (e1g1), or in Chess960 the king's and its rook's (e1h1). */
 typedef uint16_t chess_move;
 
 enum { MOVE_NONE = 0, MOVES_MAX = 256 };
@@ -91,6 +99,11 @@ static inline bool move_is_promotion(chess_move move) {
 /* The new piece's type. Only for a promotion. */
 static inline int move_promoted_type(chess_move move) {
     return move_kind(move) - MOVE_PROMOTE_KNIGHT + KNIGHT;
+}
+
+/* Only for castling. */
+static inline bool move_castles_short(chess_move move) {
+    return move_to(move) > move_from(move);
 }
 
 static inline bool move_is_among(chess_move move, const chess_move *moves, int count) {

@@ -10,7 +10,7 @@
 enum { SLIDER_ATTACK_SETS = 5248 + 102400, BLOCKER_SETS_MAX = 4096 };
 
 typedef struct {
-    int file, rank;
+    int file, row;
 } step;
 
 static const step diagonal_steps[4] = {{1, 1}, {1, -1}, {-1, 1}, {-1, -1}};
@@ -26,11 +26,11 @@ static bitboard walk(int square, bitboard occupied, const step *steps, int step_
     bitboard reached = 0;
     for (int i = 0; i < step_count; i++) {
         int file = square_file(square) + steps[i].file;
-        int rank = square_rank(square) + steps[i].rank;
-        for (; file >= 0 && file < 8 && rank >= 0 && rank < 8;
-             file += steps[i].file, rank += steps[i].rank) {
-            reached |= bb_square(square_make(file, rank));
-            if (bb_has(occupied, square_make(file, rank)))
+        int row = square_row(square) + steps[i].row;
+        for (; file >= 0 && file < 8 && row >= 0 && row < 8;
+             file += steps[i].file, row += steps[i].row) {
+            reached |= bb_square(square_make(file, row));
+            if (bb_has(occupied, square_make(file, row)))
                 break;
         }
     }
@@ -57,7 +57,7 @@ static bool magic_works(const slider_entry *entry, const blocker_sets *sets, bit
 
 /* Fills one square's part of the table, and returns where the next begins. */
 static bitboard *fill_slider(slider_entry *entry, int square, const step *steps, bitboard *table) {
-    bitboard edges = ((BB_RANK_1 | BB_RANK_8) & ~bb_rank(square_rank(square))) |
+    bitboard edges = ((BB_ROW_1 | BB_ROW_8) & ~bb_row(square_row(square))) |
                      ((BB_FILE_A | BB_FILE_H) & ~bb_file(square_file(square)));
     entry->blockers = walk(square, 0, steps, 4) & ~edges;
     entry->shift = 64 - (uint64_t)bb_count(entry->blockers);

@@ -79,12 +79,12 @@ static inline bitboard attacks_piece(int type, int square, bitboard occupied) {
     }
 }
 
-/* The squares strictly between two on a rank, file or diagonal; otherwise empty. */
+/* The squares strictly between two on a row, file or diagonal; otherwise empty. */
 static inline bitboard attacks_between(int a, int b) {
     return attack_tables.between[a][b];
 }
 
-/* The whole rank, file or diagonal through two squares; empty if there is none. */
+/* The whole row, file or diagonal through two squares; empty if there is none. */
 static inline bitboard attacks_line(int a, int b) {
     return attack_tables.line[a][b];
 }

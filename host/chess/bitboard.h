@@ -6,8 +6,8 @@ typedef uint64_t bitboard;
 
 #define BB_FILE_A UINT64_C(0x0101010101010101)
 #define BB_FILE_H UINT64_C(0x8080808080808080)
-#define BB_RANK_1 UINT64_C(0x00000000000000FF)
-#define BB_RANK_8 UINT64_C(0xFF00000000000000)
+#define BB_ROW_1 UINT64_C(0x00000000000000FF)
+#define BB_ROW_8 UINT64_C(0xFF00000000000000)
 #define BB_DARK_SQUARES UINT64_C(0xAA55AA55AA55AA55)
 
 static inline bitboard bb_square(int square) {
@@ -18,13 +18,13 @@ static inline bitboard bb_file(int file) {
     return BB_FILE_A << file;
 }
 
-static inline bitboard bb_rank(int rank) {
-    return BB_RANK_1 << (8 * rank);
+static inline bitboard bb_row(int row) {
+    return BB_ROW_1 << (8 * row);
 }
 
-/* The rank counted from `color`'s own side. */
-static inline bitboard bb_relative_rank(int color, int rank) {
-    return bb_rank(rank ^ (color * 7));
+/* The row counted from `color`'s own side. */
+static inline bitboard bb_relative_row(int color, int row) {
+    return bb_row(row ^ (color * 7));
 }
 
 static inline bool bb_has(bitboard set, int square) {

@@ -9,7 +9,7 @@ static void put_pair(position *pos, int type, int file) {
 
 /* The empty file that has `skipped` empty ones to its left. */
 static int empty_file(const position *pos, int skipped) {
-    bitboard empty = bb_rank(0) & ~position_occupied(pos);
+    bitboard empty = bb_row(0) & ~position_occupied(pos);
     for (; skipped > 0; skipped--)
         bb_pop(&empty);
     return bb_first(empty);

@@ -15,7 +15,7 @@ static const char piece_letters[] = "PpNnBbRrQqKk";
 static const char castling_letters[] = "KQkq";
 static const char *const color_names[COLORS] = {"White", "Black"};
 
-static status parse_rank(const char **cursor, int rank, position *pos, error_message *error) {
+static status parse_row(const char **cursor, int row, position *pos, error_message *error) {
     int file = 0;
     for (; **cursor && **cursor != '/'; ++*cursor) {
         char letter = **cursor;
@@ -23,25 +23,25 @@ static status parse_rank(const char **cursor, int rank, position *pos, error_mes
         if (!piece && (letter < '1' || letter > '8'))
             return error_set(error, STATUS_BAD_INPUT,
                              "'%c' on rank %d is neither a piece nor a number from 1 to 8",
-                             isprint((unsigned char)letter) ? letter : '?', rank + 1);
+                             isprint((unsigned char)letter) ? letter : '?', row + 1);
         if (piece && file < 8)
-            position_put(pos, (int)(piece - piece_letters), square_make(file, rank));
+            position_put(pos, (int)(piece - piece_letters), square_make(file, row));
         file += piece ? 1 : letter - '0';
     }
     if (file != 8)
-        return error_set(error, STATUS_BAD_INPUT, "rank %d has %d squares, not 8", rank + 1, file);
+        return error_set(error, STATUS_BAD_INPUT, "rank %d has %d squares, not 8", row + 1, file);
     return STATUS_OK;
 }
 
 static status parse_board(const char *text, position *pos, error_message *error) {
-    int ranks = 1;
+    int rows = 1;
     for (const char *letter = text; *letter; letter++)
-        ranks += *letter == '/';
-    if (ranks != 8)
+        rows += *letter == '/';
+    if (rows != 8)
         return error_set(error, STATUS_BAD_INPUT, "the board needs 8 ranks between slashes, not %d",
-                         ranks);
-    for (int rank = 7; rank >= 0; rank--, text++)
-        if (parse_rank(&text, rank, pos, error) != STATUS_OK)
+                         rows);
+    for (int row = 7; row >= 0; row--, text++)
+        if (parse_row(&text, row, pos, error) != STATUS_OK)
             return STATUS_BAD_INPUT;
     return STATUS_OK;
 }
@@ -75,12 +75,11 @@ static bitboard checkers_of(const position *pos, int color) {
 static status check_possible(const position *pos, error_message *error) {
     if (check_army(pos, WHITE, error) != STATUS_OK || check_army(pos, BLACK, error) != STATUS_OK)
         return STATUS_BAD_INPUT;
-    bitboard stranded = pos->by_type[PAWN] & (BB_RANK_1 | BB_RANK_8);
+    bitboard stranded = pos->by_type[PAWN] & (BB_ROW_1 | BB_ROW_8);
     if (stranded)
         return error_set(error, STATUS_BAD_INPUT, "a pawn stands on the %s rank, at %c%d",
-                         stranded & BB_RANK_1 ? "first" : "last",
-                         'a' + square_file(bb_first(stranded)),
-                         1 + square_rank(bb_first(stranded)));
+                         stranded & BB_ROW_1 ? "first" : "last",
+                         'a' + square_file(bb_first(stranded)), 1 + square_row(bb_first(stranded)));
     if (attacks_king(position_king(pos, WHITE)) & pos->by_type[KING])
         return error_set(error, STATUS_BAD_INPUT, "the kings stand next to each other, in check");
     if (checkers_of(pos, !pos->side))
@@ -94,9 +93,9 @@ static status check_possible(const position *pos, error_message *error) {
 
 /* The rooks that could castle on one wing: those beside their king on its back row. */
 static bitboard wing_rooks(const position *pos, int color, bool is_short) {
-    bitboard king = position_pieces(pos, color, KING) & bb_relative_rank(color, 0);
+    bitboard king = position_pieces(pos, color, KING) & bb_relative_row(color, 0);
     bitboard wing = is_short ? ~(king | (king - 1)) : king - 1;
-    return king ? position_pieces(pos, color, ROOK) & bb_relative_rank(color, 0) & wing : 0;
+    return king ? position_pieces(pos, color, ROOK) & bb_relative_row(color, 0) & wing : 0;
 }
 
 static int outermost(bitboard rooks, bool is_short) {
@@ -161,7 +160,7 @@ static status parse_en_passant(const char *text, position *pos, error_message *m
                          "the en passant field is '-' or a square, not '%.20s'", text);
     int target = square_make(file, text[1] - '1');
     int step = pawn_step(pos->side);
-    if (bb_has(bb_relative_rank(pos->side, 5), target) && pos->board[target] == NO_PIECE &&
+    if (bb_has(bb_relative_row(pos->side, 5), target) && pos->board[target] == NO_PIECE &&
         pos->board[target + step] == NO_PIECE &&
         pos->board[target - step] == piece_make(!pos->side, PAWN)) {
         pos->en_passant = (uint8_t)target;
@@ -240,9 +239,9 @@ status fen_parse(const char *text, position *pos, error_message *message) {
 }
 
 static char *format_board(const position *pos, char *out) {
-    for (int rank = 7; rank >= 0; rank--) {
+    for (int row = 7; row >= 0; row--) {
         for (int file = 0; file < 8; file++) {
-            int piece = pos->board[square_make(file, rank)];
+            int piece = pos->board[square_make(file, row)];
             if (piece != NO_PIECE)
                 *out++ = piece_letters[piece];
             else if (file > 0 && isdigit((unsigned char)out[-1]))
@@ -250,7 +249,7 @@ static char *format_board(const position *pos, char *out) {
             else
                 *out++ = '1';
         }
-        *out++ = rank ? '/' : ' ';
+        *out++ = row ? '/' : ' ';
     }
     return out;
 }
@@ -277,7 +276,7 @@ static void format(const position *pos, bool always_file, char text[FEN_MAX_BYTE
         *out++ = '-';
     } else {
         *out++ = (char)('a' + square_file(pos->en_passant));
-        *out++ = (char)('1' + square_rank(pos->en_passant));
+        *out++ = (char)('1' + square_row(pos->en_passant));
     }
     snprintf(out, (size_t)(text + FEN_MAX_BYTES - out), " %d %u", pos->rule50, pos->fullmove);
 }

@@ -57,25 +57,25 @@ ALWAYS_INLINE void add_pawn_moves(request want, move_sink *sink, const position 
     int us = want.us;
     int step = pawn_step(us);
     bitboard empty = ~position_occupied(pos);
-    bitboard last_rank = bb_relative_rank(us, 7);
+    bitboard last_row = bb_relative_row(us, 7);
     bitboard ahead = bb_forward(us, pawns);
     bitboard east = bb_east(ahead) & pos->by_color[!us] & allowed;
     bitboard west = bb_west(ahead) & pos->by_color[!us] & allowed;
     bitboard once = ahead & empty;
-    bitboard twice = bb_forward(us, once & bb_relative_rank(us, 2)) & empty & allowed;
+    bitboard twice = bb_forward(us, once & bb_relative_row(us, 2)) & empty & allowed;
     once &= allowed;
 
-    if (ahead & last_rank) {
-        add_promotions(want, sink, step + 1, east & last_rank, true);
-        add_promotions(want, sink, step - 1, west & last_rank, true);
-        add_promotions(want, sink, step, once & last_rank, false);
+    if (ahead & last_row) {
+        add_promotions(want, sink, step + 1, east & last_row, true);
+        add_promotions(want, sink, step - 1, west & last_row, true);
+        add_promotions(want, sink, step, once & last_row, false);
     }
     if (want.noisy) {
-        add_pawn_targets(want, sink, step + 1, east & ~last_rank, MOVE_NORMAL);
-        add_pawn_targets(want, sink, step - 1, west & ~last_rank, MOVE_NORMAL);
+        add_pawn_targets(want, sink, step + 1, east & ~last_row, MOVE_NORMAL);
+        add_pawn_targets(want, sink, step - 1, west & ~last_row, MOVE_NORMAL);
     }
     if (want.quiet) {
-        add_pawn_targets(want, sink, step, once & ~last_rank, MOVE_NORMAL);
+        add_pawn_targets(want, sink, step, once & ~last_row, MOVE_NORMAL);
         add_pawn_targets(want, sink, 2 * step, twice, MOVE_NORMAL);
     }
 }
@@ -214,7 +214,7 @@ ALWAYS_INLINE bitboard pawn_reach(const position *pos, int from) {
     int us = pos->side;
     bitboard empty = ~position_occupied(pos);
     bitboard once = bb_forward(us, bb_square(from)) & empty;
-    return once | (bb_forward(us, once & bb_relative_rank(us, 2)) & empty) |
+    return once | (bb_forward(us, once & bb_relative_row(us, 2)) & empty) |
            (attacks_pawn(us, from) & pos->by_color[!us]);
 }
 
@@ -232,7 +232,7 @@ CPU_CLONES bool movegen_is_legal(const position *pos, chess_move move) {
     if (kind == MOVE_EN_PASSANT)
         return type == PAWN && to == pos->en_passant && bb_has(attacks_pawn(us, from), to) &&
                position_en_passant_is_safe(pos, from);
-    bool promotes = type == PAWN && bb_has(BB_RANK_1 | BB_RANK_8, to);
+    bool promotes = type == PAWN && bb_has(BB_ROW_1 | BB_ROW_8, to);
     if (promotes ? !move_is_promotion(move) || kind > MOVE_PROMOTE_QUEEN : kind != MOVE_NORMAL)
         return false;
     if (type == KING)

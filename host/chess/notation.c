@@ -13,7 +13,7 @@ static const char type_letters[] = "PNBRQK";
 
 static char *put_square(char *out, int square) {
     *out++ = (char)('a' + square_file(square));
-    *out++ = (char)('1' + square_rank(square));
+    *out++ = (char)('1' + square_row(square));
     return out;
 }
 
@@ -64,10 +64,10 @@ static char *put_origin(char *out, const position *pos, chess_move move) {
                                     move_to(move), NO_TYPE);
     bool file_is_shared = rivals & bb_file(square_file(from));
     *out++ = type_letters[type];
-    if (rivals && (!file_is_shared || (rivals & bb_rank(square_rank(from)))))
+    if (rivals && (!file_is_shared || (rivals & bb_row(square_row(from)))))
         *out++ = (char)('a' + square_file(from));
     if (file_is_shared)
-        *out++ = (char)('1' + square_rank(from));
+        *out++ = (char)('1' + square_row(from));
     return out;
 }
 
@@ -104,14 +104,14 @@ static int read_file(char letter) {
     return file >= 0 && file < 8 ? file : -1;
 }
 
-static int read_rank(char digit) {
+static int read_row(char digit) {
     return digit >= '1' && digit <= '8' ? digit - '1' : -1;
 }
 
 static int read_square(const char *text) {
-    if (read_file(text[0]) < 0 || read_rank(text[1]) < 0)
+    if (read_file(text[0]) < 0 || read_row(text[1]) < 0)
         return NO_SQUARE;
-    return square_make(read_file(text[0]), read_rank(text[1]));
+    return square_make(read_file(text[0]), read_row(text[1]));
 }
 
 static int read_type(char letter) {
@@ -161,15 +161,15 @@ typedef struct {
     int promoted;
 } move_pattern;
 
-/* Reads an optional file and rank that make up all of `text`, and narrows the origins by them. */
+/* Reads an optional file and row that make up all of `text`, and narrows the origins by them. */
 static bool read_origin(const position *pos, const char *text, int type, move_pattern *pattern) {
     bitboard squares = UINT64_MAX;
     if (read_file(*text) >= 0)
         squares = bb_file(read_file(*text++));
     else if (type == PAWN || type == NO_TYPE)
         squares = bb_file(square_file(pattern->to));
-    if (read_rank(*text) >= 0)
-        squares &= bb_rank(read_rank(*text++));
+    if (read_row(*text) >= 0)
+        squares &= bb_row(read_row(*text++));
     if (type == NO_TYPE && !bb_has_several(squares))
         pattern->origins = squares & pos->by_color[pos->side]; /* coordinates name no piece */
     else

@@ -15,8 +15,8 @@ const char *pgn_find_tag(const pgn_game *game, const char *name) {
 pgn_variant pgn_variant_named(const char *name) {
     static const char *const standard[] = {"", "?", "standard", "chess", "normal", "fromposition"};
     static const char *const chess960[] = {
-        "chess960",     "960",           "frc",       "fischerandom", "fischerrandomchess",
-        "fischerrandom", "freestyle",    "freestylechess"};
+        "chess960",           "960",           "frc",       "fischerandom",
+        "fischerrandomchess", "fischerrandom", "freestyle", "freestylechess"};
     char bare[32] = "";
     for (size_t length = 0; *name && length + 1 < sizeof bare; name++)
         if (!strchr(" -_", *name))

@@ -1,5 +1,5 @@
 /* A position and the playing of moves. A position is a plain value: a move makes a new one, so
- * there is no unmake, and a copy can go to another worker or rank. */
+ * there is no unmake, and a copy can go to another worker or row. */
 #pragma once
 #include "chess/attacks.h"
 
@@ -122,7 +122,7 @@ void position_pass(const position *pos, position *next);
 /* Plays a legal move in place. */
 void position_advance(position *pos, chess_move move);
 
-/* Swaps the colours and mirrors the ranks. */
+/* Swaps the colours and mirrors the rows. */
 void position_flip(const position *pos, position *flipped);
 
 /* Whether the mover's pawn on `from` may take en passant without leaving its king attacked. */

@@ -21,23 +21,23 @@ static inline int piece_color(int piece) {
     return piece & 1;
 }
 
-/* Squares run from a1 = 0, b1 = 1 to h8 = 63. Files and ranks run from 0 to 7. */
+/* Squares run from a1 = 0, b1 = 1 to h8 = 63. Files and rows run from 0 to 7. */
 enum { A1, B1, C1, D1, E1, F1, G1, H1 };
 enum { A8 = 56, B8, C8, D8, E8, F8, G8, H8, SQUARES, NO_SQUARE = SQUARES };
 
-static inline int square_make(int file, int rank) {
-    return rank * 8 + file;
+static inline int square_make(int file, int row) {
+    return row * 8 + file;
 }
 
 static inline int square_file(int square) {
     return square & 7;
 }
 
-static inline int square_rank(int square) {
+static inline int square_row(int square) {
     return square >> 3;
 }
 
-/* The square as `color` sees it: Black's back rank becomes the first. */
+/* The square as `color` sees it: Black's back row becomes the first. */
 static inline int square_relative(int color, int square) {
     return square ^ (color * 56);
 }

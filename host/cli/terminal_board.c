@@ -24,7 +24,7 @@ static void paint_square(int square, int piece, bool is_marked) {
                                           "\u265B",       "\u265A", " "};
     static const int grounds[2][2] = {{67, 110}, {136, 179}}; /* of the 256 colours */
     static const int inks[COLORS] = {231, 16};
-    bool is_light = (square_file(square) + square_rank(square)) % 2;
+    bool is_light = (square_file(square) + square_row(square)) % 2;
     printf("\033[48;5;%d;38;5;%dm %s \033[0m", grounds[is_marked][is_light],
            inks[piece_color(piece)], figures[piece_type(piece)]);
 }

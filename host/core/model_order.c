@@ -37,7 +37,7 @@ ALWAYS_INLINE void find_reach(core_model_node *node, const core_sight *ours,
     node->king_only = node->reach[KING] & ~helpful;
     allowed &= helpful;
     bitboard pushes = core_pieces(board, OWN, PAWN) << 8 & empty;
-    pushes |= (pushes & bb_rank(2)) << 8 & empty;
+    pushes |= (pushes & bb_row(2)) << 8 & empty;
     node->reach[PAWN] = (pushes | (ours->by_type[PAWN] & (~empty | node->passant))) & allowed;
     for (int type = KNIGHT; type < KING; type++)
         node->reach[type] = ours->by_type[type] & allowed;
@@ -106,7 +106,7 @@ CPU_CLONES void core_model_list_targets(core_model_node *node, const core_sight 
         node->favoured[type] = 0;
     }
     bitboard empty = ~core_occupied(&node->board);
-    node->special = node->reach[PAWN] & node->safe[PAWN] & empty & (BB_RANK_8 | node->passant);
+    node->special = node->reach[PAWN] & node->safe[PAWN] & empty & (BB_ROW_8 | node->passant);
     node->favoured[PAWN] = node->special;
     node->favoured[KING] = node->king_only;
     if (node->quiescent)
@@ -198,7 +198,7 @@ ALWAYS_INLINE bitboard find_aggressors(const core_model_node *node, int to) {
     bitboard behind = target >> 8;
     bitboard pawns = target & (occupied | node->passant)
                          ? attacks_pawn(ENEMY, to)
-                         : behind | (behind & bb_rank(2) & ~occupied) >> 8;
+                         : behind | (behind & bb_row(2) & ~occupied) >> 8;
     bitboard found = (pawns & types[PAWN]) | king | (attacks_knight(to) & types[KNIGHT]) |
                      (attacks_bishop(to, occupied) & (types[BISHOP] | types[QUEEN])) |
                      (attacks_rook(to, occupied) & (types[ROOK] | types[QUEEN]));
@@ -206,7 +206,7 @@ ALWAYS_INLINE bitboard find_aggressors(const core_model_node *node, int to) {
 }
 
 ALWAYS_INLINE int kind_of(const core_model_move *move) {
-    if (move->mover == PAWN && square_rank(move->to) == 7)
+    if (move->mover == PAWN && square_row(move->to) == 7)
         return MOVE_PROMOTE_QUEEN;
     if (move->mover == PAWN && (move->from ^ move->to) & 1 && move->victim == NO_TYPE)
         return MOVE_EN_PASSANT;

@@ -19,7 +19,7 @@ static inline bitboard core_fill_south(bitboard set) {
 }
 
 static inline bitboard core_files(bitboard set) {
-    return core_fill_south(set) & BB_RANK_1;
+    return core_fill_south(set) & BB_ROW_1;
 }
 
 static inline bitboard core_beside(bitboard set) {
@@ -31,7 +31,7 @@ static inline int core_count(bitboard set, int most) {
 }
 
 static inline int core_distance(int a, int b) {
-    return max_int(abs(square_file(a) - square_file(b)), abs(square_rank(a) - square_rank(b)));
+    return max_int(abs(square_file(a) - square_file(b)), abs(square_row(a) - square_row(b)));
 }
 
 ALWAYS_INLINE int core_pawns_address(const core_pawn_view *view) {
@@ -68,7 +68,7 @@ ALWAYS_INLINE int core_race_address(const core_pawn_view *view) {
     if (!view->passed)
         return 0;
     int stop = bb_last(view->passed) + 8;
-    return square_rank(stop) << 6 | core_distance(view->king, stop) << 3 |
+    return square_row(stop) << 6 | core_distance(view->king, stop) << 3 |
            core_distance(view->enemy_king, stop);
 }
 

@@ -22,7 +22,7 @@ static bitboard white_wins(int pawn, int king) {
         wins |= ~front & (around(bb_square(king)) & front ? ~(bitboard)0 : ~around(front));
     else if (king != ahead)
         wins |= lost[BLACK][ahead][king];
-    if (square_rank(pawn) == 1 && king != ahead && king != ahead + 8)
+    if (square_row(pawn) == 1 && king != ahead && king != ahead + 8)
         wins |= lost[BLACK][ahead + 8][king] & ~front;
     bitboard own = bb_square(king) | bb_square(pawn);
     return wins & ~(own | around(bb_square(king)) | bb_pawn_attacks(WHITE, bb_square(pawn)));

@@ -65,7 +65,7 @@ ALWAYS_INLINE bitboard file_ahead(int color, int square) {
 ALWAYS_INLINE bitboard files_of(bitboard set) {
     set |= set >> 32;
     set |= set >> 16;
-    return (set | set >> 8) & BB_RANK_1;
+    return (set | set >> 8) & BB_ROW_1;
 }
 
 ALWAYS_INLINE bitboard beside(bitboard set) {
@@ -77,7 +77,7 @@ ALWAYS_INLINE bitboard same_shade(int square) {
 }
 
 ALWAYS_INLINE int relative_rank(int color, int square) {
-    return square_rank(square_relative(color, square));
+    return square_row(square_relative(color, square));
 }
 
 /* For a file or a rank. */
@@ -86,7 +86,7 @@ ALWAYS_INLINE int edge_distance(int line) {
 }
 
 ALWAYS_INLINE int king_steps(int a, int b) {
-    return max_int(abs(square_file(a) - square_file(b)), abs(square_rank(a) - square_rank(b)));
+    return max_int(abs(square_file(a) - square_file(b)), abs(square_row(a) - square_row(b)));
 }
 
 /* Knights, bishops, rooks and queens. */

@@ -51,9 +51,9 @@ ALWAYS_INLINE score_pair score_passer_paths(scorer side, const position *pos,
 ALWAYS_INLINE score_pair score_mop_up(scorer side, const position *pos, const attack_map *map) {
     int king = map->king[side.them];
     int file = square_file(king);
-    int rank = square_rank(king);
+    int rank = square_row(king);
     int gap =
-        abs(file - square_file(map->king[side.us])) + abs(rank - square_rank(map->king[side.us]));
+        abs(file - square_file(map->king[side.us])) + abs(rank - square_row(map->king[side.us]));
     score_pair score = WEIGH(side, mop_up[0], !officers(pos, side.them));
     score += WEIGH(side, mop_up[1], 6 - edge_distance(file) - edge_distance(rank));
     score += WEIGH(side, mop_up[2], 14 - gap);

@@ -36,7 +36,7 @@ ALWAYS_INLINE score_pair score_pawn(scorer side, const position *pos, const int 
     int stop = square + pawn_step(side.us);
     bitboard ahead = file_ahead(side.us, square);
     bitboard neighbours = ours & beside(bb_file(square_file(square)));
-    bitboard phalanx = neighbours & bb_rank(square_rank(square));
+    bitboard phalanx = neighbours & bb_row(square_row(square));
     bitboard support = ours & attacks_pawn(side.them, square);
     bitboard levers = theirs & attacks_pawn(side.us, square);
     bitboard sentries = theirs & attacks_pawn(side.us, stop);
@@ -93,7 +93,7 @@ ALWAYS_INLINE score_pair score_shelter(scorer side, const position *pos, int kin
     bitboard files = files_of(pos->by_type[PAWN]);
     if (files) {
         int east = bb_first(files >> king_file | 0x80);
-        int west = 7 - bb_last((files << (7 - king_file) & BB_RANK_1) | 1);
+        int west = 7 - bb_last((files << (7 - king_file) & BB_ROW_1) | 1);
         score += WEIGH(side, king_pawn_distance[min_int(east, west)], 1);
     }
     return score;

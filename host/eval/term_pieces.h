@@ -15,8 +15,7 @@ ALWAYS_INLINE void map_pawns_and_king(attack_map *map, const position *pos, int 
     map->any[color] = by_pawns | by_king;
     map->twice[color] = by_two_pawns | (by_pawns & by_king);
     /* A king on the edge gets as large a zone as any other. */
-    int centre =
-        square_make(clamp_int(square_file(king), 1, 6), clamp_int(square_rank(king), 1, 6));
+    int centre = square_make(clamp_int(square_file(king), 1, 6), clamp_int(square_row(king), 1, 6));
     map->king_zone[color] = (attacks_king(centre) | bb_square(centre)) & ~by_two_pawns;
 }
 
@@ -97,7 +96,7 @@ ALWAYS_INLINE score_pair score_posts(scorer side, const position *pos, const paw
     } else if (type == ROOK) {
         bool king_is_back = relative_rank(side.us, map->king[side.them]) >= 6;
         score += WEIGH(side, rook_seventh[0],
-                       bb_count(pieces & bb_relative_rank(side.us, 6)) * king_is_back);
+                       bb_count(pieces & bb_relative_row(side.us, 6)) * king_is_back);
     }
     return score;
 }

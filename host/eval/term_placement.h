@@ -13,18 +13,18 @@ typedef struct {
 ALWAYS_INLINE int king_region_of(int king) {
     static const uint8_t regions[8][4] = {{2, 2, 1, 0}, {4, 4, 3, 3}, {6, 6, 5, 5}, {6, 6, 5, 5},
                                           {7, 7, 7, 7}, {7, 7, 7, 7}, {7, 7, 7, 7}, {7, 7, 7, 7}};
-    return regions[square_rank(king)][edge_distance(square_file(king))];
+    return regions[square_row(king)][edge_distance(square_file(king))];
 }
 
 ALWAYS_INLINE score_pair place_on_board(scorer side, int type, int square) {
     int edge = edge_distance(square_file(square));
-    return WEIGH(side, piece_square[type][square_rank(square)][edge], 1);
+    return WEIGH(side, piece_square[type][square_row(square)][edge], 1);
 }
 
 /* The plain table is counted with the own king's layers. */
 ALWAYS_INLINE score_pair place_by_king(scorer side, int whose, int king, int type, int square) {
-    int rank = square_rank(square);
-    int ranks_ahead = rank - square_rank(king);
+    int rank = square_row(square);
+    int ranks_ahead = rank - square_row(king);
     int files_apart = abs(square_file(square) - square_file(king));
     int file = square_file(king) < 4 ? 7 - square_file(square) : square_file(square);
     int region = king_region_of(whose == OWN_KING ? king : square_relative(BLACK, king));

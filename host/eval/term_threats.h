@@ -28,7 +28,7 @@ ALWAYS_INLINE score_pair score_pawn_threats(scorer side, const position *pos,
         score += WEIGH(side, threat_by_pawn[by_safe_pawn][piece_type(pos->board[square])], 1);
     }
     bitboard pushes = bb_forward(side.us, pawns) & empty;
-    pushes |= bb_forward(side.us, pushes & bb_relative_rank(side.us, 2)) & empty;
+    pushes |= bb_forward(side.us, pushes & bb_relative_row(side.us, 2)) & empty;
     pushes &= safe & ~map->by_type[side.them][PAWN];
     return score +
            WEIGH(side, threat_by_push[0], bb_count(bb_pawn_attacks(side.us, pushes) & targets));

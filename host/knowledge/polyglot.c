@@ -46,7 +46,7 @@ uint64_t polyglot_key_change(const position *before, chess_move last_move, chess
 uint16_t polyglot_code_move(chess_move move) {
     int to = move_to(move);
     if (move_kind(move) == MOVE_CASTLE) /* the king takes its rook */
-        to = square_make(to > move_from(move) ? 7 : 0, square_rank(to));
+        to = square_make(to > move_from(move) ? 7 : 0, square_row(to));
     return (uint16_t)(to | move_from(move) << 6 |
                       (move_is_promotion(move) ? move_promoted_type(move) << 12 : 0));
 }

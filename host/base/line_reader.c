@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/text.h"
+
 enum { BLOCK_BYTES = 1 << 16, UTF8_MAX_BYTES = 4 };
 
 typedef enum { ENCODING_UNKNOWN, ENCODING_BYTES, ENCODING_UTF16_LE, ENCODING_UTF16_BE } encoding;
@@ -170,9 +172,7 @@ status line_reader_next(line_reader *reader, char **line, error_message *error) 
     reader->line[length] = '\0';
     reader->number++;
     /* Files joined end to end have a byte-order mark at the start of any line. */
-    *line = reader->line;
-    while (strncmp(*line, "\xEF\xBB\xBF", 3) == 0)
-        *line += 3;
+    *line = reader->line + text_mark_length(reader->line);
     return STATUS_OK;
 }
 

@@ -187,15 +187,23 @@ int process_output_descriptor(const process *child) {
 }
 
 /* False if the deadline has passed. Otherwise it waits, and the caller tries again. */
-static bool await_descriptor(int descriptor, short events, int64_t deadline_ns) {
+static bool await_any(struct pollfd *watched, int count, int64_t deadline_ns) {
     int64_t now = now_ns();
     if (deadline_ns <= now)
         return false;
     int64_t left_ns = deadline_ns - now;
     struct timespec timeout = {left_ns / NS_PER_SECOND, left_ns % NS_PER_SECOND};
-    struct pollfd watched = {.fd = descriptor, .events = events};
-    ppoll(&watched, 1, deadline_ns == PROCESS_NO_DEADLINE ? NULL : &timeout, NULL);
+    ppoll(watched, (nfds_t)count, deadline_ns == PROCESS_NO_DEADLINE ? NULL : &timeout, NULL);
     return true;
+}
+
+static bool await_descriptor(int descriptor, short events, int64_t deadline_ns) {
+    return await_any(&(struct pollfd){.fd = descriptor, .events = events}, 1, deadline_ns);
+}
+
+void process_await_either(process *child, int64_t deadline_ns) {
+    struct pollfd both[] = {{child->output, POLLIN, 0}, {child->input, POLLOUT, 0}};
+    await_any(both, 2, deadline_ns);
 }
 
 /* Holds SIGPIPE back for this thread alone, and discards the one that the write raises. */
@@ -214,17 +222,18 @@ static ssize_t write_without_signal(int descriptor, const char *bytes, size_t le
     return written;
 }
 
+bool process_write_some(process *child, const char *bytes, size_t length, size_t *written) {
+    ssize_t count = write_without_signal(child->input, bytes, length);
+    *written = count > 0 ? (size_t)count : 0;
+    return count >= 0 || errno == EAGAIN || errno == EINTR;
+}
+
 process_io process_write(process *child, const char *text, int64_t deadline_ns) {
-    for (size_t left = strlen(text); left > 0;) {
-        ssize_t written = write_without_signal(child->input, text, left);
-        if (written >= 0) {
-            text += written;
-            left -= (size_t)written;
-        } else if (errno != EAGAIN && errno != EINTR) {
+    for (size_t left = strlen(text), written; left > 0; text += written, left -= written) {
+        if (!process_write_some(child, text, left, &written))
             return PROCESS_CLOSED;
-        } else if (!await_descriptor(child->input, POLLOUT, deadline_ns)) {
+        if (!written && !await_descriptor(child->input, POLLOUT, deadline_ns))
             return PROCESS_TIMED_OUT;
-        }
     }
     return PROCESS_READY;
 }

@@ -7,6 +7,7 @@
  * Deadlines are times on clock_real(). One that has passed, such as 0, means "do not wait". */
 #pragma once
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "base/error.h"
@@ -42,6 +43,12 @@ int process_output_descriptor(const process *child);
 
 /* Writes all of `text`, unless the deadline passes first. Never raises SIGPIPE. */
 process_io process_write(process *child, const char *text, int64_t deadline_ns);
+
+/* Writes as much as the pipe takes at once, and says how much that was. False if it is closed. */
+bool process_write_some(process *child, const char *bytes, size_t length, size_t *written);
+
+/* Waits until the child has said something or its input has room, or for the deadline. */
+void process_await_either(process *child, int64_t deadline_ns);
 
 /* The next line without its LF or CRLF, cut to PROCESS_LINE_MAX_BYTES. The caller may change it,
  * and the next call overwrites it. */

@@ -1,11 +1,13 @@
 #include "base/safe_file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -17,6 +19,35 @@ static void release(safe_file *file) {
     free(file->path);
     free(file->temporary_path);
     *file = (safe_file){0};
+}
+
+/* Whether `name` is STEM.DIGITS.tmp. */
+static bool is_temporary_of(const char *name, const char *stem) {
+    size_t length = strlen(stem);
+    if (strncmp(name, stem, length) != 0 || name[length] != '.')
+        return false;
+    size_t digits = strspn(name + length + 1, "0123456789");
+    return digits > 0 && strcmp(name + length + 1 + digits, ".tmp") == 0;
+}
+
+/* A writer locks its temporary file, so one that can be locked was left by a kill. */
+void safe_file_tidy(const char *path) {
+    char *copy = strdup(path);
+    DIR *folder = copy ? opendir(dirname(copy)) : NULL;
+    const char *stem = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        if (!is_temporary_of(entry->d_name, stem))
+            continue;
+        int left = openat(dirfd(folder), entry->d_name, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
+        if (left < 0)
+            continue;
+        if (flock(left, LOCK_EX | LOCK_NB) == 0)
+            unlinkat(dirfd(folder), entry->d_name, 0);
+        close(left);
+    }
+    if (folder)
+        closedir(folder);
+    free(copy);
 }
 
 status safe_file_open(safe_file *file, const char *path, error_message *error) {
@@ -33,7 +64,10 @@ status safe_file_open(safe_file *file, const char *path, error_message *error) {
     } else if (asprintf(&file->temporary_path, "%s.%ld.tmp", file->path, (long)getpid()) < 0) {
         file->temporary_path = NULL;
     } else {
+        safe_file_tidy(file->path);
         file->stream = fopen(file->temporary_path, "we");
+        if (file->stream)
+            flock(fileno(file->stream), LOCK_EX | LOCK_NB);
         if (file->stream && exists)
             fchmod(fileno(file->stream), old.st_mode & ACCESSPERMS);
     }

@@ -16,3 +16,6 @@ status safe_file_open(safe_file *file, const char *path, error_message *error);
 /* On failure the old file is untouched. */
 status safe_file_commit(safe_file *file, error_message *error);
 void safe_file_abandon(safe_file *file);
+
+/* Removes what killed writers of `path` left beside it. Opening does this too. */
+void safe_file_tidy(const char *path);

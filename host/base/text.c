@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -70,4 +71,46 @@ int text_to_rising_ints(const char *text, int least, int most, int *values, int 
         text = end + 1;
     }
     return 0;
+}
+
+bool text_is_utf8(const char *text) {
+    while (*text && (unsigned char)*text < 0x80)
+        text++;
+    if (!*text)
+        return true;
+    json_t *checked = json_string(text);
+    bool is_utf8 = checked != NULL;
+    json_decref(checked);
+    return is_utf8;
+}
+
+void text_to_utf8(const char *text, char *utf8) {
+    static const uint16_t from_0x80[32] = {
+        0x20AC, 0xFFFD, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160,
+        0x2039, 0x0152, 0xFFFD, 0x017D, 0xFFFD, 0xFFFD, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
+        0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0xFFFD, 0x017E, 0x0178,
+    };
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        unsigned code = *at >= 0x80 && *at < 0xA0 ? from_0x80[*at - 0x80] : *at;
+        if (code < 0x80) {
+            *utf8++ = (char)code;
+            continue;
+        }
+        if (code < 0x800) {
+            *utf8++ = (char)(0xC0 | code >> 6);
+        } else {
+            *utf8++ = (char)(0xE0 | code >> 12);
+            *utf8++ = (char)(0x80 | (code >> 6 & 0x3F));
+        }
+        *utf8++ = (char)(0x80 | (code & 0x3F));
+    }
+    *utf8 = '\0';
+}
+
+size_t text_mark_length(const char *text) {
+    static const char mark[] = "\uFEFF";
+    size_t length = 0;
+    while (strncmp(text + length, mark, strlen(mark)) == 0)
+        length += strlen(mark);
+    return length;
 }

@@ -1,6 +1,7 @@
 /* Words and numbers in text that people typed. */
 #pragma once
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* Cuts the next white-space-separated word out of *cursor, in place. NULL when none is left. */
@@ -18,3 +19,15 @@ int text_index_of(const char *word, const char *const *names, int count);
 
 /* Reads rising numbers with commas between, such as 1,2,4. Returns how many, or 0 if it cannot. */
 int text_to_rising_ints(const char *text, int least, int most, int *values, int max_count);
+
+/* Whether `text` is well-formed UTF-8. */
+bool text_is_utf8(const char *text);
+
+enum { TEXT_UTF8_GROWTH = 3 };
+
+/* Reads `text` as Windows-1252, which includes Latin-1. `utf8` needs TEXT_UTF8_GROWTH times its
+ * room. */
+void text_to_utf8(const char *text, char *utf8);
+
+/* How many bytes at the start of `text` are byte-order marks. */
+size_t text_mark_length(const char *text);

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/text.h"
 #include "chess/pgn_text.h"
 
 status pgn_lexer_open(pgn_lexer *lexer, const char *path, error_message *error) {
@@ -143,8 +144,8 @@ static status find_token(pgn_lexer *lexer) {
         status result = line_reader_next(lexer->lines, &line, &lexer->failure);
         if (result != STATUS_OK)
             return result;
-        if (!pgn_text_is_utf8(line)) {
-            pgn_text_to_utf8(line, lexer->converted);
+        if (!text_is_utf8(line)) {
+            text_to_utf8(line, lexer->converted);
             line = lexer->converted;
         }
         bool is_escape_line = *line == '%' && !lexer->comment_line;

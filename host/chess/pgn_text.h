@@ -1,13 +1,6 @@
-/* The characters of a PGN file: old encodings, and what word processors make of moves. */
+/* The characters of a PGN file: what word processors make of moves. */
 #pragma once
-#include <stdbool.h>
 #include <stddef.h>
-
-/* Whether `text` is well-formed UTF-8. */
-bool pgn_text_is_utf8(const char *text);
-
-/* Reads `text` as Windows-1252, which includes Latin-1. `utf8` needs three times its room. */
-void pgn_text_to_utf8(const char *text, char *utf8);
 
 /* If `text` starts with a typographic sign that has a plain form (a dash, a figurine, a hard
  * space), sets *plain and returns the sign's length in bytes. Otherwise returns 0. */

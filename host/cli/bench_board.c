@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/json.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "cli/json.h"
 #include "cli/plot.h"
 #include "lab/bench_positions.h"
 #include "lab/workout.h"
@@ -118,7 +118,7 @@ static void print_table(const findings *found) {
 }
 
 static void print_json(const findings *found) {
-    json_writer json = json_begin();
+    json_writer json = json_begin(stdout);
     json_put_string(&json, "kind", kind_of(found));
     json_put_string(&json, "link", board_link_name(found->meter.link));
     json_put_int(&json, "slots", found->slots);

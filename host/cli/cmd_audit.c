@@ -2,10 +2,10 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/json.h"
 #include "base/util.h"
 #include "cli/command.h"
 #include "cli/engine_flags.h"
-#include "cli/json.h"
 #include "cli/narration.h"
 #include "cli/search_output.h"
 #include "exhibition/audit.h"
@@ -164,7 +164,7 @@ static int audit(audit_request *request, review *self) {
     error_message error;
     status result = audit_log(request, &match, &error);
     if (self->as_json && result != STATUS_BAD_INPUT) {
-        self->json = json_begin();
+        self->json = json_begin(stdout);
         json_open_array(&self->json, "reviews");
     }
     if (result == STATUS_OK) {

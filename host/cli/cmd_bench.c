@@ -50,7 +50,7 @@ static void print_totals(const bench_totals *totals, const search_limits *limits
                (double)nodes / seconds);
         return;
     }
-    json_writer json = json_begin();
+    json_writer json = json_begin(stdout);
     output_counters_json(&json, &totals->total, seconds);
     json_put_int(&json, "ranks", totals->ranks);
     json_put_int(&json, "depth", limits->depth);

@@ -2,13 +2,13 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/json.h"
 #include "base/text.h"
 #include "board/flash.h"
 #include "board/makes.h"
 #include "board/usb_find.h"
 #include "cli/command.h"
 #include "cli/engine_flags.h"
-#include "cli/json.h"
 #include "lab/board_check.h"
 
 typedef struct {
@@ -58,7 +58,7 @@ static int list_boards(const board_flags *given, bool tests) {
     if (result != STATUS_OK && (tests || given->serials))
         return cli_fail(result, &error);
     count = tests ? count : usb_find(given->serials, devices);
-    json_writer json = given->as_json ? json_begin() : (json_writer){0};
+    json_writer json = given->as_json ? json_begin(stdout) : (json_writer){0};
     if (given->as_json)
         json_open_array(&json, "boards");
     else if (count == 0)

@@ -74,7 +74,7 @@ static int finish(building *work, status result, const char *path, bool as_json,
            " lines, in %.1f s. %" PRId64 " games were skipped.\n",
            path, size.moves, size.positions, work->games, work->lines, seconds, work->skipped);
     if (as_json) {
-        json_writer json = json_begin();
+        json_writer json = json_begin(stdout);
         json_put_int(&json, "games", work->games);
         json_put_int(&json, "lines", work->lines);
         json_put_int(&json, "skipped", work->skipped);
@@ -185,7 +185,7 @@ static void print_moves(const position *pos, const book_move *moves, int count, 
         puts("The book has no move here.");
     if (!as_json)
         return;
-    json_writer json = json_begin();
+    json_writer json = json_begin(stdout);
     json_open_array(&json, "moves");
     for (int i = 0; i < count; i++) {
         json_open_object(&json, NULL);
@@ -291,7 +291,7 @@ static int run_check(int argc, char **argv) {
         return cli_fail(result, &error);
     printf("%" PRId64 " of %" PRId64 " exits are flagged.\n", found.flagged, found.exits);
     if (as_json) {
-        json_writer json = json_begin();
+        json_writer json = json_begin(stdout);
         json_put_int(&json, "positions", found.exits);
         json_put_int(&json, "flagged", found.flagged);
         json_end(&json);

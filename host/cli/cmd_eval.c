@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/json.h"
 #include "cli/command.h"
 #include "cli/flags.h"
-#include "cli/json.h"
 #include "eval/breakdown.h"
 
 typedef struct {
@@ -28,7 +28,7 @@ static int count_tunable_host_weights(void) {
 }
 
 static void print_json(const eval_report *report) {
-    json_writer json = json_begin();
+    json_writer json = json_begin(stdout);
     json_put_int(&json, "total_cp", report->total_cp);
     json_open_object(&json, "terms");
     for (int term = 0; term < TERM_COUNT; term++) {

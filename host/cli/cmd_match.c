@@ -73,7 +73,8 @@ static status open_player(void *context, int table, int which, player **opened,
     config.stop = &control.stop;
     config.log = command->log;
     snprintf(config.log_label, sizeof config.log_label, "%d.%d", table + 1, which + 1);
-    return uci_player_open(&config, opened, error);
+    return uci_player_open(&config, command->request.entrants[which].has_virtual_clock, opened,
+                           error);
 }
 
 static status load_openings(match_command *command, error_message *error) {
@@ -104,12 +105,13 @@ static status check_options(const match_command *command, int which, error_messa
     const match_entrant *entrant = &command->request.entrants[which];
     player *const *players = command->first_players;
     for (int i = entrant->first_shared_setting; i < entrant->config.setting_count; i++) {
-        if (uci_player_took(players[which], i))
+        if (uci_client_took(uci_player_client(players[which]), i))
             continue;
         const char *setting = entrant->config.settings[i];
         error_set(error, STATUS_BAD_INPUT, "%s has no option \"%.*s\"", command->names[which],
                   (int)strcspn(setting, "="), setting);
-        if (i >= entrant->first_own_setting || !uci_player_took(players[!which], i))
+        if (i >= entrant->first_own_setting ||
+            !uci_client_took(uci_player_client(players[!which]), i))
             return STATUS_BAD_INPUT;
         cli_note(error);
     }
@@ -123,7 +125,8 @@ static status meet_engines(match_command *command, error_message *error) {
         if (result != STATUS_OK)
             return result;
         const char *given = command->request.entrants[which].name;
-        names[which] = given ? given : uci_player_name(command->first_players[which]);
+        names[which] =
+            given ? given : uci_client_name(uci_player_client(command->first_players[which]));
     }
     bool are_alike = strcmp(names[0], names[1]) == 0;
     status result = STATUS_OK;

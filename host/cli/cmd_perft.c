@@ -3,6 +3,7 @@
 
 #include "accel/perft.h"
 #include "base/clock.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "chess/fen.h"
 #include "chess/movegen.h"
@@ -10,7 +11,6 @@
 #include "cli/command.h"
 #include "cli/engine_flags.h"
 #include "cli/epd_files.h"
-#include "cli/json.h"
 
 enum { DEFAULT_DEPTH = 5, PERFT_DEPTH_MAX = 15, NO_DEPTH = -1 };
 
@@ -101,7 +101,7 @@ static status check_record(void *context, const epd_record *record, const char *
 
 static void print_totals(const perft_run *run, bool has_files, double seconds, bool as_json) {
     if (as_json) {
-        json_writer json = json_begin();
+        json_writer json = json_begin(stdout);
         json_put_count(&json, "nodes", run->nodes);
         json_put_real(&json, "seconds", seconds);
         json_put_count(&json, "chip_cycles", run->core_cycles);

@@ -4,10 +4,10 @@
 #include <unistd.h>
 
 #include "base/installed.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/flags.h"
-#include "cli/json.h"
 #include "lab/regress_checks.h"
 #include "lab/regress_files.h"
 
@@ -36,7 +36,7 @@ static void judge(const regression *run, regress_case *result) {
 }
 
 static void print_json(const regress_list *results, double seconds) {
-    json_writer json = json_begin();
+    json_writer json = json_begin(stdout);
     json_put_int(&json, "passed", results->count - regress_count_failures(results));
     json_put_int(&json, "failed", regress_count_failures(results));
     json_put_real(&json, "seconds", seconds);

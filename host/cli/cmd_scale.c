@@ -5,10 +5,10 @@
 
 #include "base/clock.h"
 #include "base/installed.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/flags.h"
-#include "cli/json.h"
 #include "cli/plot.h"
 #include "lab/bench_positions.h"
 #include "lab/scale_runs.h"
@@ -79,7 +79,7 @@ static status measure(const experiment *plan, int kind, curve *out, error_messag
 }
 
 static void print_json(const experiment *plan, const curve *curves, int first, int last) {
-    json_writer json = json_begin();
+    json_writer json = json_begin(stdout);
     json_open_array(&json, "runs");
     for (int kind = first; kind <= last; kind++) {
         for (int row = 0; row < plan->row_count; row++) {

@@ -45,7 +45,7 @@ static void print_json(const search_result *result) {
     const search_report *best = &result->best;
     double seconds = (double)best->elapsed_ns / NS_PER_SECOND;
     char text[MOVE_TEXT_BYTES];
-    json_writer json = json_begin();
+    json_writer json = json_begin(stdout);
     json_put_string(&json, "bestmove", notation_uci(search_best_move(result), text));
     if (score_is_mate(best->score))
         json_put_int(&json, "mate", score_mate_moves(best->score));

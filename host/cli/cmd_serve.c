@@ -1,7 +1,7 @@
 /* zaffre serve: an exhibition match in the browser. */
+#include "base/json.h"
 #include "cli/command.h"
 #include "cli/exhibition_flags.h"
-#include "cli/json.h"
 #include "cli/narration.h"
 #include "web/listener.h"
 #include "web/server.h"
@@ -15,7 +15,7 @@ static void print_record(void *context, const ledger *match, const json_t *recor
 static void print_links(const exhibition_flags *flags, const web_listener *listener,
                         const access_keys *access) {
     static const char *const paths[ROLES] = {"/", "/play#", "/operate#"};
-    json_writer json = flags->as_json ? json_begin() : (json_writer){0};
+    json_writer json = flags->as_json ? json_begin(stdout) : (json_writer){0};
     if (!flags->as_json)
         printf("\nThe match is kept in %s. Ctrl-C stops it, with nothing lost.\n\n",
                flags->options.folder);

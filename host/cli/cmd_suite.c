@@ -108,7 +108,7 @@ static void print_totals(const suite_run *run, bool as_json) {
         printf("\nSolved %d of %d in %.1f s.\n", run->solved, run->total, seconds);
         return;
     }
-    json_writer json = json_begin();
+    json_writer json = json_begin(stdout);
     json_put_int(&json, "solved", run->solved);
     json_put_int(&json, "total", run->total);
     output_counters_json(&json, &run->counters, seconds);

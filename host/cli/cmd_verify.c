@@ -3,11 +3,11 @@
 #include <stdio.h>
 
 #include "base/clock.h"
+#include "base/json.h"
 #include "chess/fen.h"
 #include "chess/notation.h"
 #include "cli/command.h"
 #include "cli/engine_flags.h"
-#include "cli/json.h"
 #include "lab/verify.h"
 
 static void print_result(const char *name, const accel_result *result) {
@@ -35,7 +35,7 @@ static void print_mismatch(const verify_mismatch *mismatch, const char *command)
 
 static void print_json(const verify_report *report, int64_t seed, double seconds,
                        const char *command) {
-    json_writer json = json_begin();
+    json_writer json = json_begin(stdout);
     json_put_int(&json, "jobs", report->jobs);
     json_put_int(&json, "mismatches", report->mismatches);
     json_put_int(&json, "cancelled", report->cancelled);

@@ -2,11 +2,11 @@
 
 #include <string.h>
 
+#include "base/json.h"
 #include "base/text.h"
 #include "base/util.h"
 #include "chess/fen.h"
 #include "cli/command.h"
-#include "cli/json.h"
 #include "cluster/cluster.h"
 
 enum { DEFAULT_HASH_MB = 32 };
@@ -207,7 +207,7 @@ int exhibition_flags_close(exhibition_flags *flags, exhibition *match) {
     chain_head head;
     status result = exhibition_close(match, &head, &error);
     if (flags->as_json) {
-        json_writer json = json_begin();
+        json_writer json = json_begin(stdout);
         json_put_string(&json, "dir", folder);
         json_put_int(&json, "games", games);
         json_put_real(&json, "player_points", player_points);

@@ -252,7 +252,7 @@ static status read_entrant(const raw_flags *raw, int which, match_request *reque
     board_link link = BOARD_LINK_NONE;
     if (side->board && board_link_parse(side->board, &link, error) != STATUS_OK)
         return STATUS_BAD_INPUT;
-    config->has_virtual_clock = link != BOARD_LINK_NONE || raw->node_ns;
+    entrant->has_virtual_clock = link != BOARD_LINK_NONE || raw->node_ns;
     if (raw->node_ns) {
         snprintf(request->node_setting, sizeof request->node_setting, "NodeNanoseconds=%d",
                  (int)raw->node_ns);

@@ -9,6 +9,7 @@ typedef struct {
     const char *name; /* NULL to use the engine's own */
     /* Its settings are our defaults, then those for both engines, then its own. */
     uci_config config;
+    bool has_virtual_clock;
     int first_shared_setting, first_own_setting;
 } match_entrant;
 

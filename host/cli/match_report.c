@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/json.h"
 #include "base/util.h"
-#include "cli/json.h"
 
 enum { LOGGED_PROGRESS_SECONDS = 5 };
 
@@ -176,7 +176,7 @@ static void write_sprt(json_writer *json, const sprt_test *test, const match_sco
 void match_report_json(const match_report *report) {
     const match_score *score = &report->tally->score;
     strength_estimate estimate = statistics_estimate(score);
-    json_writer json = json_begin();
+    json_writer json = json_begin(stdout);
     json_put_int(&json, "games", match_score_games(score));
     json_put_int(&json, "wins", score->wins);
     json_put_int(&json, "draws", score->draws);

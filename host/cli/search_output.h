@@ -1,6 +1,6 @@
 /* How the searching commands show scores, lines and counters. */
 #pragma once
-#include "cli/json.h"
+#include "base/json.h"
 #include "search/search.h"
 
 enum { SCORE_TEXT_BYTES = 24 };

@@ -1,13 +1,12 @@
-#include "cli/tune_core.h"
-
+/* zaffre tune core: fits the search core's evaluation to the host's. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "cli/command.h"
+#include "base/json.h"
 #include "cli/flags.h"
-#include "cli/json.h"
+#include "cli/tune_methods.h"
 #include "eval/weights.h"
 #include "tune/core_fit.h"
 
@@ -60,7 +59,7 @@ static void print_report(const core_tuning *run, bool as_json) {
         printf("Wrote %s\n", run->output_path);
         return;
     }
-    json_writer json = json_begin();
+    json_writer json = json_begin(stdout);
     json_put_string(&json, "output", run->output_path);
     json_put_int(&json, "games", sampler->games);
     json_put_int(&json, "skipped", sampler->skipped);

@@ -1,13 +1,12 @@
-#include "cli/tune_highlander.h"
-
+/* zaffre tune highlander: evolves chosen weights or search margins by games. */
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
-#include "cli/command.h"
+#include "base/json.h"
 #include "cli/flags.h"
-#include "cli/json.h"
 #include "cli/plot.h"
+#include "cli/tune_methods.h"
 #include "cluster/launcher.h"
 #include "search/search.h"
 #include "tune/highlander.h"
@@ -80,7 +79,7 @@ static void print_outcome(const tuning *run, bool as_json) {
         return;
     double values[GENES_MAX];
     genome_read(&run->chosen, &run->weights, &run->margins, values);
-    json_writer json = json_begin();
+    json_writer json = json_begin(stdout);
     json_put_string(&json, "output", run->output_path);
     json_put_int(&json, "generations", run->count - 1);
     json_put_int(&json, "resumed_from", run->resumed_from);

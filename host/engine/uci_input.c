@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/text.h"
+
 /* False if nothing has come yet. */
 static bool read_more(uci_input *input, bool wait) {
     struct pollfd waiting = {input->descriptor, POLLIN, 0};
@@ -34,7 +36,7 @@ input_event uci_input_next(uci_input *input, bool wait, char **line) {
         if (last) {
             *last = '\0';
             input->start += (size_t)(last - first) + 1;
-            *line = strncmp(first, "\xEF\xBB\xBF", 3) == 0 ? first + 3 : first;
+            *line = first + text_mark_length(first);
             bool was_skipping = input->is_skipping;
             input->is_skipping = false;
             return was_skipping ? INPUT_TOO_LONG : INPUT_LINE;

@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "match/append_file.h"
+#include "base/append_file.h"
 
 enum { CHAIN_HASH_DIGITS = 64, CHAIN_LINE_MAX_BYTES = 1 << 18 };
 

@@ -4,7 +4,7 @@
 #include "exhibition/exhibition.h"
 #include "exhibition/folder.h"
 #include "exhibition/seat.h"
-#include "match/uci_text.h"
+#include "match/uci_commands.h"
 
 struct exhibition {
     exhibition_options options;

@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 #include "base/util.h"
+#include "engine/uci_reply.h"
 #include "exhibition/fields.h"
-#include "match/uci_text.h"
 #include "search/search.h"
 
 /* With these, a move's record stays within a log line. */
@@ -92,7 +92,7 @@ json_t *thought_last_iteration(const json_t *thought) {
 
 int thought_iteration_score(const json_t *iteration) {
     if (json_object_get(iteration, "mate"))
-        return uci_text_mate_score(field_number(iteration, "mate"));
+        return uci_mate_score(field_number(iteration, "mate"));
     int64_t cp = field_number(iteration, "cp");
     return json_object_get(iteration, "cp") && cp > -SCORE_MATE_MIN && cp < SCORE_MATE_MIN
                ? (int)cp

@@ -7,11 +7,11 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/append_file.h"
 #include "base/clock.h"
+#include "base/journal.h"
 #include "base/text.h"
-#include "match/append_file.h"
 #include "match/game_line.h"
-#include "match/journal.h"
 
 struct match_archive {
     archive_options options;

@@ -7,13 +7,13 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "base/fingerprint.h"
 #include "base/text.h"
 #include "base/util.h"
 #include "chess/epd.h"
 #include "chess/fen.h"
 #include "chess/movegen.h"
 #include "chess/notation.h"
-#include "match/fingerprint.h"
 
 struct opening_set {
     opening_options options;

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/fingerprint.h"
+#include "base/journal.h"
 #include "base/text.h"
-#include "match/fingerprint.h"
-#include "match/journal.h"
 #include "match/local_player.h"
 #include "match/openings.h"
 #include "match/play.h"

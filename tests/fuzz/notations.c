@@ -7,10 +7,12 @@
 #include "chess/notation.h"
 #include "chess/pgn.h"
 #include "engine/options.h"
+#include "engine/uci_offer.h"
+#include "engine/uci_reply.h"
 #include "engine/uci_text.h"
 #include "exhibition/thought.h"
 #include "fuzz.h"
-#include "match/uci_text.h"
+#include "match/game_clock.h"
 
 /* A second line is a move. */
 void fuzz_fen(char *bytes, size_t length) {
@@ -81,7 +83,7 @@ void fuzz_pgn(char *bytes, size_t length) {
     REQUIRE(sums[0] == sums[1]);
 }
 
-static void hear_as_client(char *line) {
+static void hear_as_client(char *whole, const char *line) {
     char *copy = strdup(line);
     json_t *thought = thought_create();
     thought_hear(thought, copy);
@@ -89,7 +91,9 @@ static void hear_as_client(char *line) {
     REQUIRE(score == SCORE_NONE || abs(score) <= SCORE_MATE);
     json_decref(thought);
     free(copy);
-    uci_text_read_info(line, &(move_record){0});
+    uci_reply reply;
+    uci_reply_read(whole, &reply);
+    REQUIRE(reply.info.score == SCORE_NONE || abs(reply.info.score) <= SCORE_MATE);
 }
 
 /* Each line is what follows a command, which its first letter chooses; both ends are tried. */
@@ -112,9 +116,9 @@ void fuzz_uci(char *bytes, size_t length) {
         else if (*line == 's' && uci_parse_setoption(rest, &name, &value, &message) == STATUS_OK)
             engine_options_set(&options, name, value, &message);
         else if (*line == 'i')
-            hear_as_client(rest);
-        else if (*line == 'o' && uci_text_read_offer(rest, &offer) && bytes)
-            uci_text_setoption(&offer, bytes, command, &message);
+            hear_as_client(line, rest);
+        else if (*line == 'o' && uci_offer_read(rest, &offer) && bytes)
+            uci_offer_setoption(&offer, bytes, command, &message);
         else if (*line == 't')
             time_control_parse(rest, &(time_control){0}, &message);
     }

@@ -1,6 +1,7 @@
 /* The files that users keep: books, weights, journals and exhibition logs. */
 #include <string.h>
 
+#include "base/journal.h"
 #include "chess/fen.h"
 #include "chess/movegen.h"
 #include "eval/eval.h"
@@ -8,7 +9,6 @@
 #include "fuzz.h"
 #include "knowledge/book.h"
 #include "match/archive.h"
-#include "match/journal.h"
 
 void fuzz_book(char *bytes, size_t length) {
     book *opened;

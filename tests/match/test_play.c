@@ -10,7 +10,7 @@
 #include "match/game_line.h"
 #include "match/openings.h"
 #include "match/play.h"
-#include "match/uci_text.h"
+#include "match/uci_player.h"
 
 typedef struct {
     player base;
@@ -123,12 +123,20 @@ static void mating_material_allows_for_the_defenders_pieces(void **state) {
     }
 }
 
-static void only_the_best_lines_score_is_taken(void **state) {
+static void hear(char *line, move_record *move) {
+    uci_reply reply;
+    uci_reply_read(line, &reply);
+    uci_player_note_info(&reply.info, move);
+}
+
+static void only_the_best_lines_exact_score_is_taken(void **state) {
     (void)state;
     move_record move = {.score = SCORE_NONE};
-    uci_text_read_info((char[]){"depth 7 seldepth 9 multipv 1 score mate -3 nodes 50"}, &move);
-    uci_text_read_info((char[]){"depth 7 score cp 5 multipv 2 nodes 60 pv e2e4"}, &move);
-    uci_text_read_info((char[]){"depth 8 currmove e2e4 string score cp 9 nodes 1"}, &move);
+    hear((char[]){"info depth 7 seldepth 9 multipv 1 score mate -3 nodes 50"}, &move);
+    hear((char[]){"info depth 7 score cp 5 multipv 2 nodes 60 pv e2e4"}, &move);
+    hear((char[]){"info depth 8 currmove e2e4 string score cp 9 nodes 1"}, &move);
+    hear((char[]){"info depth 8 score cp 900 upperbound pv e2e4"}, &move);
+    hear((char[]){"info depth 9 score lowerbound mate 2"}, &move);
     assert_int_equal(move.score, -SCORE_MATE + 6);
     assert_int_equal(move.depth, 7);
     assert_int_equal(move.nodes, 60);
@@ -178,7 +186,7 @@ int main(void) {
         cmocka_unit_test(time_controls_are_read_and_written_alike),
         cmocka_unit_test(adjudication_needs_both_sides_to_agree),
         cmocka_unit_test(mating_material_allows_for_the_defenders_pieces),
-        cmocka_unit_test(only_the_best_lines_score_is_taken),
+        cmocka_unit_test(only_the_best_lines_exact_score_is_taken),
         cmocka_unit_test(a_game_comes_back_from_its_line),
         cmocka_unit_test(random_openings_repeat_by_seed_and_hang_nothing),
     };

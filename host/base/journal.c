@@ -1,4 +1,4 @@
-#include "match/journal.h"
+#include "base/journal.h"
 
 #include <assert.h>
 #include <errno.h>
@@ -6,14 +6,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/append_file.h"
+#include "base/fingerprint.h"
 #include "base/line_reader.h"
+#include "base/output.h"
 #include "base/text.h"
-#include "match/append_file.h"
-#include "match/fingerprint.h"
 
 enum { CHECKSUM_BYTES = 10, HEADER_BYTES = 96 }; /* eight digits, a space and NUL */
 enum { LINE_LIMIT_BYTES = 4 * LINE_MAX_BYTES };  /* twice what the longest game takes */
@@ -96,7 +96,6 @@ static status replay_records(journal *log, FILE *stream, const journal_format *f
 }
 
 static status replay_file(journal *log, const journal_format *format, error_message *message) {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
     FILE *stream = fopen(log->file.path, "re");
     if (!stream) {
         return error_set(message, STATUS_BAD_INPUT, "cannot read %s: %s", log->file.path,
@@ -105,7 +104,7 @@ static status replay_file(journal *log, const journal_format *format, error_mess
     char header[HEADER_BYTES] = "";
     if (!fgets(header, sizeof header, stream) || !strchr(header, '\n'))
         header[0] = '\0';
-    status result = check_header(header + strspn(header, byte_order_mark), format, message);
+    status result = check_header(header + text_mark_length(header), format, message);
     result = result == STATUS_OK ? replay_records(log, stream, format, message)
                                  : error_prefix(message, result, "%s: ", log->file.path);
     fclose(stream);
@@ -114,8 +113,8 @@ static status replay_file(journal *log, const journal_format *format, error_mess
 
 static status claim_and_replay(journal *log, const journal_format *format, error_message *message) {
     const char *path = log->file.path;
-    if (flock(log->file.descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-        return error_set(message, STATUS_BAD_INPUT, "%s is in use by another process", path);
+    if (output_lock(log->file.descriptor, path, message) != STATUS_OK)
+        return STATUS_BAD_INPUT;
     struct stat file;
     if (fstat(log->file.descriptor, &file) != 0 || !S_ISREG(file.st_mode)) {
         return error_set(message, STATUS_BAD_INPUT, "a journal is an ordinary file; %s is not",

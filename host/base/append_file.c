@@ -1,4 +1,4 @@
-#include "match/append_file.h"
+#include "base/append_file.h"
 
 #include <errno.h>
 #include <fcntl.h>

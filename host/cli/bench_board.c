@@ -1,108 +1,30 @@
 #include "cli/bench_board.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/json.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/plot.h"
-#include "lab/bench_positions.h"
-#include "lab/workout.h"
-
-enum { ROWS_MAX = ACCEL_DEPTH_MAX + 1, PLAY_POSITIONS = 4, PLAY_NODE_NS = 700 };
+#include "lab/board_bench.h"
 
 /* Hsu, IEEE Micro 19(2), 1999. */
 static const double DEEP_BLUE_POSITIONS_PER_SECOND = 2.5e6, DEEP_BLUE_CYCLES_PER_NODE = 10;
 
-typedef struct {
-    accel_meter meter;
-    int slots;
-    bool is_virtual;
-    int row_count;
-    workout_report rows[ROWS_MAX];
-    double play_core_use, play_positions_per_second;
-} findings;
-
-static const char *kind_of(const findings *found) {
-    return found->is_virtual           ? "simulated by the model"
-           : found->meter.is_simulated ? "simulated from the board's RTL"
-                                       : "measured";
-}
-
-static status read_depths(const char *text, findings *found, error_message *error) {
-    int depths[ROWS_MAX];
-    found->row_count = text_to_rising_ints(text, 0, ACCEL_DEPTH_MAX, depths, ROWS_MAX);
-    for (int i = 0; i < found->row_count; i++)
-        found->rows[i].depth = depths[i];
-    if (found->row_count > 0)
+static status read_depths(const char *text, board_bench_plan *plan, error_message *error) {
+    plan->depth_count =
+        text_to_rising_ints(text, 0, ACCEL_DEPTH_MAX, plan->depths, BOARD_BENCH_ROWS_MAX);
+    if (plan->depth_count > 0)
         return STATUS_OK;
     return error_set(error, STATUS_BAD_INPUT,
                      "--depths takes rising depths from 0 to %d with commas between, such as 4,6,8",
                      ACCEL_DEPTH_MAX);
 }
 
-static status run_workouts(const board_bench_flags *given, const engine_options *options,
-                           const eval_weights *weights, findings *found, error_message *error) {
-    counted_clock idle_host;
-    accel_config config = {.kind = ACCEL_USB, .cores = options->cores};
-    memcpy(config.usb.serials, options->board_serials, sizeof config.usb.serials);
-    if (found->is_virtual) {
-        config.kind = ACCEL_MODEL;
-        config.board = (virtual_board_config){options->board, options->board_mhz,
-                                              clock_counted(&idle_host), options->board_slots};
-    }
-    position positions[BENCH_POSITIONS_MAX];
-    for (int i = 0; i < bench_position_count; i++)
-        positions[i] = bench_position(i);
-    accel *device;
-    status result = accel_open(&config, eval_weights_core(weights), &device, error);
-    if (result != STATUS_OK)
-        return result;
-    for (workout_report *row = found->rows;
-         row < found->rows + found->row_count && result == STATUS_OK; row++)
-        result = workout_run(device, eval_weights_core(weights), positions, bench_position_count,
-                             row->depth, given->jobs, row, error);
-    accel_read_meter(device, &found->meter);
-    found->slots = accel_slots(device);
-    accel_close(device);
-    return result;
-}
-
-/* An emulated board is far slower than its host, so a virtual one like it plays in its place. */
-static status measure_play(engine_options options, const eval_weights *weights, int64_t play_ms,
-                           findings *found, error_message *error) {
-    if (found->meter.is_simulated) {
-        options.accelerator = ACCEL_MODEL;
-        options.board = found->meter.link;
-        options.board_mhz = found->meter.clock_khz / 1000;
-        options.cores = found->slots / options.board_slots;
-        options.search.node_ns = options.search.node_ns ? options.search.node_ns : PLAY_NODE_NS;
-    }
-    engine *player = NULL;
-    status result = engine_open(&options, &player, error);
-    if (result == STATUS_OK)
-        result = engine_use_weights(player, weights, error);
-    search_counters total = {0};
-    double seconds = 0;
-    for (int i = 0; i < PLAY_POSITIONS && result == STATUS_OK; i++) {
-        position pos = bench_position(i * bench_position_count / PLAY_POSITIONS);
-        search_result searched;
-        result = engine_search_afresh(player, &pos, &(search_limits){.movetime_ms = play_ms},
-                                      &searched, error);
-        search_counters_add(&total, &searched.best.counters);
-        seconds += (double)searched.best.elapsed_ns / NS_PER_SECOND;
-    }
-    engine_close(player);
-    double cycles = seconds * found->meter.clock_khz * 1000 * found->slots / options.board_slots;
-    found->play_core_use = (double)total.core_cycles / cycles;
-    found->play_positions_per_second = (double)total.core_nodes / seconds;
-    return result;
-}
-
-static void print_table(const findings *found) {
+static void print_table(const board_bench_report *found) {
     printf("%d slots at %.1f MHz on the %s link; %s.\n\n", found->slots,
-           found->meter.clock_khz / 1000.0, board_link_name(found->meter.link), kind_of(found));
+           found->meter.clock_khz / 1000.0, board_link_name(found->meter.link),
+           board_bench_kind(found));
     puts("  job   million   jobs/s   nodes   cycles    of the cycles:       core   link\n"
          "depth   nodes/s            a job   a node   load  nodes  other     use    use");
     for (const workout_report *row = found->rows; row < found->rows + found->row_count; row++)
@@ -117,9 +39,9 @@ static void print_table(const findings *found) {
            DEEP_BLUE_POSITIONS_PER_SECOND / 1e6, DEEP_BLUE_CYCLES_PER_NODE);
 }
 
-static void print_json(const findings *found) {
+static void print_json(const board_bench_report *found) {
     json_writer json = json_begin(stdout);
-    json_put_string(&json, "kind", kind_of(found));
+    json_put_string(&json, "kind", board_bench_kind(found));
     json_put_string(&json, "link", board_link_name(found->meter.link));
     json_put_int(&json, "slots", found->slots);
     json_put_real(&json, "clock_mhz", found->meter.clock_khz / 1000.0);
@@ -147,9 +69,9 @@ static void print_json(const findings *found) {
     json_end(&json);
 }
 
-static status save_plot(const char *path, const findings *found, error_message *error) {
+static status save_plot(const char *path, const board_bench_report *found, error_message *error) {
     enum { DEPTH, SPEED, DEEP_BLUE, CORE_USE, LINK_USE, PLAY_USE, COLUMNS };
-    double columns[COLUMNS][ROWS_MAX];
+    double columns[COLUMNS][BOARD_BENCH_ROWS_MAX];
     for (int i = 0; i < found->row_count; i++) {
         const workout_report *row = &found->rows[i];
         columns[DEPTH][i] = row->depth;
@@ -176,31 +98,36 @@ static status save_plot(const char *path, const findings *found, error_message *
     };
     char title[128];
     snprintf(title, sizeof title, "%d slots at %.0f MHz on the %s link, %s", found->slots,
-             found->meter.clock_khz / 1000.0, board_link_name(found->meter.link), kind_of(found));
+             found->meter.clock_khz / 1000.0, board_link_name(found->meter.link),
+             board_bench_kind(found));
     return plot_save(path, title, panels, 2, error);
 }
 
+static status read_plan(const board_bench_flags *given, const engine_flags *shared,
+                        board_bench_plan *plan, error_message *error) {
+    *plan = (board_bench_plan){.jobs = given->jobs, .play_ms = given->play_ms};
+    engine_options *options = &plan->options;
+    status result = engine_flags_read(shared, options, error);
+    bool is_virtual = options->accelerator != ACCEL_USB;
+    if (result == STATUS_OK && is_virtual)
+        result = board_link_parse(given->link, &options->board, error);
+    if (result == STATUS_OK && (options->ranks > 1 || options->accelerator == ACCEL_SIM ||
+                                (is_virtual && options->board == BOARD_LINK_NONE)))
+        return error_set(error, STATUS_BAD_INPUT,
+                         "--hardware needs one rank, and --accel usb or a --link of uart or fifo");
+    return result == STATUS_OK ? read_depths(given->depths, plan, error) : result;
+}
+
 int bench_board(const board_bench_flags *given, const engine_flags *shared) {
-    findings found = {0};
-    engine_options options;
+    board_bench_plan plan;
+    board_bench_report found;
     eval_weights *weights = NULL;
     error_message error;
-    status result = engine_flags_read(shared, &options, &error);
-    found.is_virtual = options.accelerator != ACCEL_USB;
-    if (result == STATUS_OK && found.is_virtual)
-        result = board_link_parse(given->link, &options.board, &error);
-    if (result == STATUS_OK && (options.ranks > 1 || options.accelerator == ACCEL_SIM ||
-                                (found.is_virtual && options.board == BOARD_LINK_NONE)))
-        return cli_bad_input(
-            "--hardware needs one rank, and --accel usb or a --link of uart or fifo");
-    if (result == STATUS_OK)
-        result = read_depths(given->depths, &found, &error);
+    status result = read_plan(given, shared, &plan, &error);
     if (result == STATUS_OK)
         result = eval_weights_load(shared->weights, &weights, &error);
     if (result == STATUS_OK)
-        result = run_workouts(given, &options, weights, &found, &error);
-    if (result == STATUS_OK)
-        result = measure_play(options, weights, given->play_ms, &found, &error);
+        result = board_bench_run(&plan, weights, &found, &error);
     free(weights);
     if (result == STATUS_OK)
         (given->as_json ? print_json : print_table)(&found);

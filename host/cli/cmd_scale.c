@@ -1,9 +1,6 @@
 /* zaffre scale: how the search scales on a simulated cluster. */
-#include <math.h>
 #include <stdio.h>
-#include <string.h>
 
-#include "base/clock.h"
 #include "base/installed.h"
 #include "base/json.h"
 #include "base/text.h"
@@ -11,74 +8,29 @@
 #include "cli/flags.h"
 #include "cli/plot.h"
 #include "lab/bench_positions.h"
-#include "lab/scale_runs.h"
+#include "lab/scale.h"
 #include "search/search.h"
 
-enum { ROWS_MAX = 32, KINDS = 2 };
+enum { KINDS = 2 };
 
-typedef struct {
-    scale_plan runs;
-    int64_t ranks_per_host;
-    int row_count;
-    double hosts[ROWS_MAX];
-} experiment;
+static const char *const kind_names[KINDS] = {"no cores", "16 slots a host"};
 
-typedef struct {
-    double seconds[ROWS_MAX], speedup[ROWS_MAX], efficiency[ROWS_MAX], overhead[ROWS_MAX];
-    double scouted[ROWS_MAX], cancelled[ROWS_MAX], idle[ROWS_MAX], messages[ROWS_MAX];
-} curve;
-
-static const char *const kind_names[KINDS] = {"no chips", "16 chips a host"};
-
-/* Ratios to one rank are geometric means over the positions. */
-static void summarize(const experiment *plan, double one[][FIGURES], double many[][FIGURES],
-                      int row, curve *out) {
-    double ranks = plan->hosts[row] * (double)plan->ranks_per_host;
-    double count = (double)plan->runs.positions;
-    double sums[FIGURES] = {0};
-    double log_time = 0;
-    double log_nodes = 0;
-    for (int i = 0; i < plan->runs.positions; i++) {
-        log_time += log(many[i][ELAPSED_NS] / one[i][ELAPSED_NS]) / count;
-        log_nodes += log(many[i][NODES] / one[i][NODES]) / count;
-        for (int figure = 0; figure < FIGURES; figure++)
-            sums[figure] += many[i][figure];
-    }
-    out->seconds[row] = sums[ELAPSED_NS] / count / NS_PER_SECOND;
-    out->speedup[row] = exp(-log_time);
-    out->efficiency[row] = exp(log_nodes - log_time) / ranks;
-    out->overhead[row] = exp(log_nodes) - 1;
-    out->scouted[row] = sums[SCOUTED] / sums[NODES];
-    out->cancelled[row] = sums[CANCELLED] / sums[NODES];
-    out->idle[row] = sums[IDLE_NS] / sums[ELAPSED_NS] / ranks;
-    out->messages[row] = sums[MESSAGES] / sums[ELAPSED_NS] * NS_PER_SECOND / ranks;
+static void print_row(const scale_curve *out, int row, int hosts) {
+    printf("%5d %8.3f %9.2f %11.2f %8.0f%% %7.0f%% %9.0f%% %4.0f%% %11.0f\n", hosts,
+           out->seconds[row], out->speedup[row], out->efficiency[row], 100 * out->overhead[row],
+           100 * out->scouted[row], 100 * out->cancelled[row], 100 * out->idle[row],
+           out->messages[row]);
 }
 
-static status measure(const experiment *plan, int kind, curve *out, error_message *error) {
-    double one[BENCH_POSITIONS_MAX][FIGURES] = {{0}};
-    double many[BENCH_POSITIONS_MAX][FIGURES];
-    printf(
-        "Simulated, with %s:\nhosts  seconds  speed-up  efficiency  overhead  scouted  cancelled  "
-        "idle  messages/s\n",
-        kind_names[kind]);
-    status result = scale_simulate(&plan->runs, kind, 1, 1, one, error);
-    for (int row = 0; row < plan->row_count && result == STATUS_OK; row++) {
-        int hosts = (int)plan->hosts[row];
-        int ranks = hosts * (int)plan->ranks_per_host;
-        memcpy(many, one, sizeof many);
-        if (ranks > 1 &&
-            (result = scale_simulate(&plan->runs, kind, hosts, ranks, many, error)) != STATUS_OK)
-            break;
-        summarize(plan, one, many, row, out);
-        printf("%5d %8.3f %9.2f %11.2f %8.0f%% %7.0f%% %9.0f%% %4.0f%% %11.0f\n", hosts,
-               out->seconds[row], out->speedup[row], out->efficiency[row], 100 * out->overhead[row],
-               100 * out->scouted[row], 100 * out->cancelled[row], 100 * out->idle[row],
-               out->messages[row]);
-    }
-    return result;
+static status measure(const scale_experiment *plan, int kind, scale_curve *out,
+                      error_message *error) {
+    printf("Simulated, with %s:\n", kind_names[kind]);
+    puts("hosts  seconds  speed-up  efficiency  overhead  scouted  cancelled  idle  messages/s");
+    return scale_measure(plan, kind, print_row, out, error);
 }
 
-static void print_json(const experiment *plan, const curve *curves, int first, int last) {
+static void print_json(const scale_experiment *plan, const scale_curve *curves, int first,
+                       int last) {
     json_writer json = json_begin(stdout);
     json_open_array(&json, "runs");
     for (int kind = first; kind <= last; kind++) {
@@ -100,8 +52,8 @@ static void print_json(const experiment *plan, const curve *curves, int first, i
     json_end(&json);
 }
 
-static status save_plot(const char *path, const experiment *plan, const curve *curves, int first,
-                        int last, error_message *error) {
+static status save_plot(const char *path, const scale_experiment *plan, const scale_curve *curves,
+                        int first, int last, error_message *error) {
     plot_panel panels[] = {{.title = "Speed-up to a fixed depth"},
                            {.title = "Efficiency in nodes a second"},
                            {.title = "Extra nodes, in searches by one rank"}};
@@ -120,15 +72,17 @@ static status save_plot(const char *path, const experiment *plan, const curve *c
 
 static int run(int argc, char **argv) {
     static const char *const core_choices[] = {"none", "16", "both"};
-    experiment plan = {{.positions = 12, .node_ns = 700, .concurrency = 1, .seconds = 5},
-                       .ranks_per_host = 1};
+    scale_experiment plan = {{.positions = 12, .node_ns = 700, .concurrency = 1, .seconds = 5},
+                             .ranks_per_host = 1};
     const char *hosts = "1,2,4,8,16,30";
-    const char *chips = "both";
+    const char *slots = "both";
     const char *plot_path = NULL;
     bool as_json = false;
     const flag flags[] = {
         {"--hosts", "LIST", "default 1,2,4,8,16,30", .text = &hosts},
-        {"--chips", "N", "on each host: none, 16 or both (default)", .text = &chips},
+        {"--chips", "N",
+         "slots on each host, for as many of Deep Blue's chips: none, 16 or both (default)",
+         .text = &slots},
         {"--positions", "N", "default 12", .integer = &plan.runs.positions, .min = 1,
          .max = bench_position_count},
         {"--seconds", "S", "that the depth takes one rank, at least (default 5)",
@@ -152,22 +106,22 @@ static int run(int argc, char **argv) {
     int exit_status;
     if (!flags_parse(&syntax, argc, argv, &exit_status))
         return exit_status;
-    int counts[ROWS_MAX];
+    int counts[SCALE_ROWS_MAX];
     plan.row_count =
-        text_to_rising_ints(hosts, 1, RANKS_MAX / (int)plan.ranks_per_host, counts, ROWS_MAX);
-    int choice = text_index_of(chips, core_choices, KINDS + 1);
+        text_to_rising_ints(hosts, 1, RANKS_MAX / (int)plan.ranks_per_host, counts, SCALE_ROWS_MAX);
+    int choice = text_index_of(slots, core_choices, KINDS + 1);
     if (plan.row_count == 0)
         return cli_bad_input("--hosts takes rising counts with commas between, for up to %d ranks",
                              RANKS_MAX);
     if (choice > KINDS)
-        return cli_bad_input("--chips is none, 16 or both, not '%s'", chips);
+        return cli_bad_input("--chips is none, 16 or both, not '%s'", slots);
     if (!installed_file("zaffre-cluster.so", plan.runs.module))
         return cli_bad_input(
             "this build has no simulated cluster: install libsimgrid-dev and build again");
     for (int row = 0; row < plan.row_count; row++)
         plan.hosts[row] = counts[row];
 
-    curve curves[KINDS];
+    scale_curve curves[KINDS];
     error_message error;
     int first = choice % KINDS;
     int last = choice > 0;

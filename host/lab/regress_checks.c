@@ -1,22 +1,20 @@
 #include "lab/regress_checks.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
+#include <stdio.h>
 
 #include "accel/perft.h"
 #include "base/installed.h"
+#include "base/text.h"
 #include "base/util.h"
 #include "chess/epd.h"
 #include "chess/fen.h"
 #include "chess/movegen.h"
 #include "chess/notation.h"
-#include "engine/engine.h"
 #include "lab/bench_positions.h"
 #include "lab/verify.h"
 
-enum { VERIFY_SEEDS = 4, VERIFY_JOBS = 1500, TACTICS_DEPTH = 9, TACTICS_JOB_DEPTH = 4 };
-
-const char *const regress_group_names[REGRESS_GROUPS] = {"perft", "verify", "tactics", "cycles"};
+enum { VERIFY_SEEDS = 4, VERIFY_JOBS = 1500, TACTICS_DEPTH = 3 };
 
 /* Until it ends, `seconds` is minus the time at which it began. */
 static regress_case *begin_case(regress_list *results, const char *group, const char *name) {
@@ -38,11 +36,9 @@ static void end_case(regress_case *ended, uint64_t cycles) {
     ended->cycles = (int64_t)cycles;
 }
 
-static status open_core(accel **core, eval_weights **weights, error_message *error) {
-    status result = eval_weights_load(NULL, weights, error);
-    return result == STATUS_OK ? accel_open(&(accel_config){.kind = ACCEL_SIM, .cores = 1},
-                                            eval_weights_core(*weights), core, error)
-                               : result;
+static status open_core(accel **core, error_message *error) {
+    return accel_open(&(accel_config){.kind = ACCEL_SIM, .cores = 1}, &core_weights_plain, core,
+                      error);
 }
 
 /* Against the host's move generator, which shares no code with the core. */
@@ -58,8 +54,7 @@ static status check_perft(regress_list *results, error_message *error) {
         {"checks", "3rk3/3bq3/8/1B2N3/1b2n3/8/4Q3/3RK3 w - - 0 1", 3},
     };
     accel *core = NULL;
-    eval_weights *weights = NULL;
-    status result = open_core(&core, &weights, error);
+    status result = open_core(&core, error);
     for (int i = 0; i < COUNT_OF(trials) && result == STATUS_OK; i++) {
         position pos;
         accel_perft_totals totals = {0};
@@ -75,7 +70,6 @@ static status check_perft(regress_list *results, error_message *error) {
         end_case(trial, totals.cycles);
     }
     accel_close(core);
-    free(weights);
     return result;
 }
 
@@ -96,58 +90,76 @@ static status check_against_model(regress_list *results, error_message *error) {
     return result;
 }
 
-static status solve(engine *player, const epd_record *problem, regress_case *trial,
+/* A problem's value, from its `ce` or `dm`. */
+static bool read_value(const epd_record *problem, int *value) {
+    const char *mate = epd_find(problem, "dm");
+    const char *text = mate ? mate : epd_find(problem, "ce");
+    int64_t number;
+    if (!text || !text_to_int(text, &number) || number < -SCORE_EVAL_MAX || number > SCORE_EVAL_MAX)
+        return false;
+    *value = mate ? SCORE_MATE - (2 * (int)number - 1) : (int)number;
+    return true;
+}
+
+/* With these features the core's score is minimax's. So the best move must reach the problem's
+ * value, and no move may pass it. */
+static status solve(accel *core, const epd_record *problem, regress_case *trial,
                     error_message *error) {
     const char *answer = epd_find(problem, "bm");
     chess_move wanted;
-    search_result found;
-    if (notation_parse(&problem->pos, answer ? answer : "", &wanted, error) ||
-        engine_search_afresh(player, &problem->pos, &(search_limits){.depth = TACTICS_DEPTH},
-                             &found, error))
-        return STATUS_FAILED;
-    char san[MOVE_TEXT_BYTES];
+    accel_job job = {.features = ACCEL_FEATURES_EXACT, .pos = problem->pos, .depth = TACTICS_DEPTH};
     char fen[FEN_MAX_BYTES];
     fen_format(&problem->pos, fen);
-    if (search_best_move(&found) != wanted)
+    if (!answer || notation_parse(&problem->pos, answer, &wanted, NULL) != STATUS_OK ||
+        !read_value(problem, &job.beta))
+        return error_set(error, STATUS_FAILED, "sim/tactics.epd needs bm, and ce or dm, for %s",
+                         fen);
+    int value = job.beta;
+    accel_forget(core);
+    accel_result reached = accel_run(core, &job);
+    job.beta++;
+    accel_result passed = accel_run(core, &job);
+
+    char move[MOVE_TEXT_BYTES];
+    if (reached.outcome != ACCEL_DONE || passed.outcome != ACCEL_DONE)
+        error_set(&trial->failure, STATUS_FAILED, "the job failed in %s", fen);
+    else if (reached.score < value || passed.score > value)
+        error_set(&trial->failure, STATUS_FAILED, "it scores %s than %d in %s",
+                  reached.score < value ? "less" : "more", value, fen);
+    else if (reached.move != wanted)
         error_set(&trial->failure, STATUS_FAILED, "it plays %s and not %s in %s",
-                  notation_san(&problem->pos, search_best_move(&found), san), answer, fen);
-    end_case(trial, found.best.counters.core_cycles);
+                  notation_uci(reached.move, move), answer, fen);
+    end_case(trial, reached.cycles + passed.cycles);
     return STATUS_OK;
 }
 
-/* The host waits for its jobs here, so that the answers depend on the core. */
 static status check_tactics(regress_list *results, error_message *error) {
-    engine_options options = engine_default_options();
-    options.accelerator = ACCEL_SIM;
-    options.hash_mb = 1;
-    options.search.job_depth = TACTICS_JOB_DEPTH;
-    options.search.use.lookahead = options.search.use.mate_proofs = false;
     char path[PATH_MAX];
     if (!installed_file("sim/tactics.epd", path))
         return error_set(error, STATUS_FAILED, "sim/tactics.epd is not installed");
-    engine *player = NULL;
+    accel *core = NULL;
     line_reader *problems = NULL;
-    status result = engine_open(&options, &player, error);
+    status result = open_core(&core, error);
     if (result == STATUS_OK)
         result = line_reader_open(path, &problems, error);
     epd_record problem;
     for (int number = 1; result == STATUS_OK && number <= REGRESS_CASES_MAX / 2; number++)
         if ((result = epd_read(problems, &problem, error)) == STATUS_OK)
-            result = solve(player, &problem,
+            result = solve(core, &problem,
                            begin_numbered_case(results, "tactics", "problem", number), error);
     line_reader_close(problems);
-    engine_close(player);
+    accel_close(core);
     return result == STATUS_END ? STATUS_OK : result;
 }
 
 /* Each bench position as a job with the features of play, and a bound at its evaluation. */
-static void run_jobs(accel *core, const core_weights *weights, int depth, regress_case *trial) {
+static void run_jobs(accel *core, int depth, regress_case *trial) {
     uint64_t cycles = 0;
     accel_forget(core);
     for (int i = 0; i < bench_position_count; i++) {
         accel_job job = {(uint16_t)i, .features = ACCEL_FEATURES_PLAY, .pos = bench_position(i),
                          .depth = depth};
-        job.beta = core_eval(weights, &job.pos);
+        job.beta = core_eval(&core_weights_plain, &job.pos);
         accel_submit(core, &job);
     }
     for (int answered = 0; answered < bench_position_count;) {
@@ -165,13 +177,10 @@ static void run_jobs(accel *core, const core_weights *weights, int depth, regres
 
 static status check_cycles(regress_list *results, error_message *error) {
     accel *core = NULL;
-    eval_weights *weights = NULL;
-    status result = open_core(&core, &weights, error);
+    status result = open_core(&core, error);
     for (int depth = 0; depth <= 12 && result == STATUS_OK; depth += 4)
-        run_jobs(core, eval_weights_core(weights), depth,
-                 begin_numbered_case(results, "cycles", "depth", depth));
+        run_jobs(core, depth, begin_numbered_case(results, "cycles", "depth", depth));
     accel_close(core);
-    free(weights);
     return result;
 }
 

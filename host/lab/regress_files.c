@@ -10,33 +10,29 @@
 
 #define FORMAT_NAME "zaffre-baseline"
 
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 2 };
 
-const regress_case *regress_find(const regress_list *list, const char *name) {
-    for (int i = 0; i < list->count; i++)
-        if (strcasecmp(list->cases[i].name, name) == 0)
-            return &list->cases[i];
-    return NULL;
+static status read_header(const char *name, const char *number, int64_t *version,
+                          error_message *error) {
+    if (strcasecmp(name, FORMAT_NAME) == 0 && text_to_int(number, version) && *version >= 1 &&
+        *version <= FORMAT_VERSION)
+        return STATUS_OK;
+    return error_set(error, STATUS_BAD_INPUT,
+                     "this is not a baseline that this release reads: it must start with "
+                     "'" FORMAT_NAME "' and a version up to %d",
+                     FORMAT_VERSION);
 }
 
-int regress_count_failures(const regress_list *results) {
-    int failures = 0;
-    for (int i = 0; i < results->count; i++)
-        failures += *results->cases[i].failure.text != '\0';
-    return failures;
+/* Version 1 ran these groups through the host's search, or with its weights. */
+static bool is_outdated(const char *name, int64_t version) {
+    return version == 1 && (strncasecmp(name, "tactics.", strlen("tactics.")) == 0 ||
+                            strncasecmp(name, "cycles.", strlen("cycles.")) == 0);
 }
 
-static status read_entry(const char *name, const char *number, bool is_first,
+static status read_entry(const char *name, const char *number, int64_t version,
                          regress_list *baseline, error_message *error) {
     int64_t value = 0;
     bool has_value = text_to_int(number, &value) && value > 0;
-    if (is_first)
-        return strcasecmp(name, FORMAT_NAME) == 0 && value == FORMAT_VERSION
-                   ? STATUS_OK
-                   : error_set(error, STATUS_BAD_INPUT,
-                               "this is not a baseline that this release reads: it must start with "
-                               "'" FORMAT_NAME " %d'",
-                               FORMAT_VERSION);
     if (!has_value || strlen(name) >= REGRESS_NAME_BYTES || regress_find(baseline, name))
         return error_set(error, STATUS_BAD_INPUT,
                          "a line is a case's name, given once, and its cycles");
@@ -46,21 +42,24 @@ static status read_entry(const char *name, const char *number, bool is_first,
     regress_case *entry = &baseline->cases[baseline->count++];
     snprintf(entry->name, sizeof entry->name, "%s", name);
     entry->cycles = value;
+    entry->is_outdated = is_outdated(name, version);
     return STATUS_OK;
 }
 
 status regress_read_baseline(const char *path, regress_list *baseline, error_message *error) {
     line_reader *reader = NULL;
-    bool is_first = true;
+    int64_t version = 0;
+    baseline->count = 0;
     status result = line_reader_open(path, &reader, error);
     for (char *line;
          result == STATUS_OK && (result = line_reader_next(reader, &line, error)) == STATUS_OK;) {
         line[strcspn(line, "#")] = '\0';
         const char *name = text_next_word(&line);
-        if (name &&
-            (result = read_entry(name, text_trim(line), is_first, baseline, error)) != STATUS_OK)
+        if (name)
+            result = version ? read_entry(name, text_trim(line), version, baseline, error)
+                             : read_header(name, text_trim(line), &version, error);
+        if (result != STATUS_OK)
             error_prefix(error, result, "%s:%ld: ", path, line_reader_number(reader));
-        is_first &= !name;
     }
     line_reader_close(reader);
     if (result == STATUS_END && baseline->count == 0)
@@ -93,13 +92,10 @@ status regress_save_junit(const char *path, const regress_list *results, error_m
     if (safe_file_open(&file, path, error) != STATUS_OK)
         return STATUS_BAD_INPUT;
     FILE *out = file.stream;
-    double seconds = 0;
-    for (int i = 0; i < results->count; i++)
-        seconds += results->cases[i].seconds;
     fprintf(out,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"zaffre "
             "regress\" tests=\"%d\" failures=\"%d\" errors=\"0\" time=\"%.3f\">\n",
-            results->count, regress_count_failures(results), seconds);
+            results->count, regress_count_failures(results), regress_seconds(results));
     for (const regress_case *at = results->cases; at < results->cases + results->count; at++) {
         int group_length = (int)strcspn(at->name, ".");
         fprintf(out, "    <testcase classname=\"%.*s\" name=\"%s\" time=\"%.3f\">", group_length,

@@ -8,6 +8,3 @@ status regress_read_baseline(const char *path, regress_list *baseline, error_mes
 /* Each replaces its file whole or not at all. */
 status regress_save_baseline(const char *path, const regress_list *results, error_message *error);
 status regress_save_junit(const char *path, const regress_list *results, error_message *error);
-
-const regress_case *regress_find(const regress_list *list, const char *name); /* or NULL */
-int regress_count_failures(const regress_list *results);

@@ -16,7 +16,7 @@ enum { NUMBER_BYTES = 32, PATH_BYTES = 64, LOOK_NS = 20 * NS_PER_MS, GRACE_MS = 
 
 typedef struct {
     const scale_plan *plan;
-    bool has_chips;
+    bool has_cores;
     int ranks;
     char platform[PATH_BYTES], hostfile[PATH_BYTES];
 } setting;
@@ -67,7 +67,7 @@ static status start_search(const setting *where, int index, double depth, proces
     int count = 7;
     for (int i = 0; i < COUNT_OF(settings); i++)
         argv[count++] = settings[i];
-    const char *own[] = {plan->module, numbers[1], where->has_chips ? "1" : "0",
+    const char *own[] = {plan->module, numbers[1], where->has_cores ? "1" : "0",
                          numbers[2],   numbers[3], numbers[4]};
     memcpy(&argv[count], own, sizeof own);
     process_options options = {argv, .input = STREAM_NULL, .output = STREAM_PIPE,
@@ -117,11 +117,11 @@ static status run_searches(const setting *where, double figures[][FIGURES], erro
     return result;
 }
 
-status scale_simulate(const scale_plan *plan, bool has_chips, int hosts, int ranks,
+status scale_simulate(const scale_plan *plan, bool has_cores, int hosts, int ranks,
                       double figures[][FIGURES], error_message *error) {
     char folder[] = "/tmp/zaffre-XXXXXX";
     bool has_folder = mkdtemp(folder);
-    setting where = {plan, has_chips, .ranks = ranks};
+    setting where = {plan, has_cores, .ranks = ranks};
     snprintf(where.platform, PATH_BYTES, "%s/platform.xml", folder);
     snprintf(where.hostfile, PATH_BYTES, "%s/hosts", folder);
     status result = has_folder && describe_platform(where.platform, where.hostfile, hosts, ranks)

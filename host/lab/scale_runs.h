@@ -17,5 +17,5 @@ typedef struct {
 
 /* Searches each position to its depth in `figures`, and fills in the rest. A depth of 0 has the
  * simulation choose one that takes the plan's seconds. */
-status scale_simulate(const scale_plan *plan, bool has_chips, int hosts, int ranks,
+status scale_simulate(const scale_plan *plan, bool has_cores, int hosts, int ranks,
                       double figures[][FIGURES], error_message *error);

@@ -1,7 +1,7 @@
 /* One rank of a simulated cluster, for smpirun: the real search and the real MPI transport, with
  * time charged by the node. `zaffre scale` starts it, and reads one line.
  *
- * Arguments: NODE_NS, 1 or 0 for chips, SECONDS, a depth, and a position's number in the bench.
+ * Arguments: NODE_NS, 1 or 0 for a core, SECONDS, a depth, and a position's number in the bench.
  * With a depth of 0, the search ends with the first iteration that finishes after SECONDS. */
 #include <inttypes.h>
 #include <mpi.h>
@@ -80,10 +80,11 @@ __attribute__((visibility("default"))) int main(int argc, char **argv) {
                                   .settings = search_default_settings()};
     resources.settings.node_ns = (int)strtol(argv[1], NULL, 10);
     resources.settings.use.mate_proofs = false; /* they are not shared out */
-    /* Sixteen chips of one slot each do in 16 cycles what a ring of 16 slots does. */
-    accel_config chips = {ACCEL_MODEL, 1,
-                          .board = {BOARD_LINK_FIFO, BOARD_CLOCK_MHZ, &simulated_clock, 0}};
-    if (!resources.eval || (*argv[2] == '1' && accel_open(&chips, resources.core_weights,
+    /* Sixteen of Deep Blue's chips, of one slot each, do in 16 cycles what a ring of 16 slots does.
+     */
+    accel_config core = {ACCEL_MODEL, 1,
+                         .board = {BOARD_LINK_FIFO, BOARD_CLOCK_MHZ, &simulated_clock, 0}};
+    if (!resources.eval || (*argv[2] == '1' && accel_open(&core, resources.core_weights,
                                                           &resources.cores, NULL) != STATUS_OK))
         abort();
 

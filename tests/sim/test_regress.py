@@ -21,7 +21,7 @@ def test_a_slower_or_unknown_case_fails_and_the_report_says_why(run, tmp_path):
     cycles = dict(line.split() for line in BASELINE.read_text().splitlines()[2:])
     cycles["perft.start"] = int(cycles["perft.start"]) * 10 // 11
     del cycles["perft.checks"]
-    lines = ["\ufeffzaffre-baseline 1", "", *(f"{name.upper()}\t{n}" for name, n in cycles.items())]
+    lines = ["\ufeffzaffre-baseline 2", "", *(f"{name.upper()}\t{n}" for name, n in cycles.items())]
     (tmp_path / "old.txt").write_text("\r\n".join(lines))
     done = run(
         "regress", "--only", "perft", "--baseline", "old.txt", "--junit", "r.xml", cwd=tmp_path
@@ -37,9 +37,19 @@ def test_a_slower_or_unknown_case_fails_and_the_report_says_why(run, tmp_path):
     }
 
 
+@pytest.mark.lengthy
+def test_version_1_holds_only_the_cycles_that_were_the_cores_alone(run, tmp_path):
+    old = tmp_path / "old.txt"
+    names = [line.split()[0] for line in BASELINE.read_text().splitlines()[2:]]
+    for version, group, status in [(1, "cycles", 0), (2, "cycles", 1), (1, "perft", 1)]:
+        old.write_text(f"zaffre-baseline {version}\n" + "".join(f"{name} 1\n" for name in names))
+        done = run("regress", "--only", group, "--baseline", old)
+        assert (done.returncode, "--save renews it" in done.stderr) == (status, status == 0)
+
+
 def test_another_file_is_neither_read_as_a_baseline_nor_replaced(run, tmp_path):
     notes = tmp_path / "notes.txt"
-    for text in ["my notes\n", "zaffre-baseline 2\na 1\n", "zaffre-baseline 1\na many\n"]:
+    for text in ["my notes\n", "zaffre-baseline 3\na 1\n", "zaffre-baseline 1\na many\n"]:
         notes.write_text(text)
         for flag in ["--baseline", "--save"]:
             done = run("regress", flag, notes)

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/flags.h"
-#include "engine/remote.h"
+#include "cluster/cluster.h"
+#include "engine/remote_serve.h"
 
 static int run(int argc, char **argv) {
     flag_list operands = {0};

@@ -17,6 +17,7 @@ enum {
     MEBIBYTE = 1 << 20,
     /* For MPI's own buffers, which are in the same file system and grow as they are used. */
     SHARED_RESERVE_PER_RANK = 2 * MEBIBYTE,
+    SHARED_SPARE_PERCENT = 5, /* that Open MPI wants free, beyond a window's size */
 };
 
 static const char *const size_variables[] = {"OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"};
@@ -208,12 +209,15 @@ static status check_room(const cluster *ranks, size_t bytes, error_message *erro
     if (ranks->ranks_on_host == 1 || statvfs("/dev/shm", &space) != 0)
         return STATUS_OK;
     uint64_t free_bytes = (uint64_t)space.f_bavail * space.f_frsize;
-    if (bytes + (size_t)ranks->ranks_on_host * SHARED_RESERVE_PER_RANK <= free_bytes)
+    uint64_t wanted = bytes + (uint64_t)ranks->ranks_on_host * SHARED_RESERVE_PER_RANK;
+    wanted += wanted / 100 * SHARED_SPARE_PERCENT;
+    if (wanted <= free_bytes)
         return STATUS_OK;
     return error_set(error, STATUS_BAD_INPUT,
-                     "a hash table of %zu MiB does not fit in shared memory: /dev/shm has %llu MiB "
-                     "free; use a smaller one, or enlarge /dev/shm",
-                     bytes / MEBIBYTE, (unsigned long long)(free_bytes / MEBIBYTE));
+                     "a hash table of %zu MiB does not fit in shared memory: it needs %llu MiB of "
+                     "/dev/shm, which has %llu MiB free; use a smaller one, or enlarge /dev/shm",
+                     bytes / MEBIBYTE, (unsigned long long)((wanted + MEBIBYTE - 1) / MEBIBYTE),
+                     (unsigned long long)(free_bytes / MEBIBYTE));
 }
 
 status cluster_share(cluster *ranks, size_t bytes, shared_memory **memory, error_message *error) {

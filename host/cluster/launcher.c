@@ -2,7 +2,7 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,17 +13,19 @@
 #include "base/clock.h"
 #include "base/installed.h"
 
-enum { START_TIMEOUT_SECONDS = 120, START_POLL_MS = 20, STOP_GRACE_MS = 3000 };
+/* Ranks that have left MPI together cannot hold each other up, but may still have much to free. */
+enum { LEAVING_SECONDS = 10, EXITING_SECONDS = 30, MPIRUN_GRACE_MS = 3000 };
 enum { FOLDER_MAX_BYTES = 80 };
 
 static const char *const mpirun_environment[] = {
     "OMPI_ALLOW_RUN_AS_ROOT=1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
-    /* One host needs no ssh and no network, and looking for fabrics takes most of the start-up. */
+    /* One host needs no ssh and no network, and looking for fabrics takes most of the start-up.
+     * Each setting must be one that Open MPI 4 and 5 both take. */
     "OMPI_MCA_plm=isolated",
     "OMPI_MCA_pml=ob1",
     "OMPI_MCA_btl=self,vader",
-    "OMPI_MCA_osc=sm,pt2pt",
+    "OMPI_MCA_osc=sm",
     "OMPI_MCA_btl_vader_single_copy_mechanism=none", /* containers forbid it, with a warning */
     "OMPI_MCA_mpi_yield_when_idle=0",                /* a rank polls while it has work */
     NULL,
@@ -80,24 +82,45 @@ static status start_mpirun(int rank_count, const char *socket_path, process **mp
     return STATUS_OK;
 }
 
-static status accept_rank_zero(int listener, launched_ranks *ranks, error_message *error) {
-    int64_t start_ns = clock_now_ns(clock_real());
-    struct pollfd waiting = {listener, POLLIN, 0};
-    while (poll(&waiting, 1, START_POLL_MS) <= 0) {
-        int exit_code;
-        if (process_wait(ranks->mpirun, 0, &exit_code))
-            return error_set(error, STATUS_FAILED,
-                             "mpirun ended with status %d before the ranks started", exit_code);
-        if (clock_seconds_since(clock_real(), start_ns) > START_TIMEOUT_SECONDS)
-            return error_set(error, STATUS_FAILED, "the ranks did not start within %d seconds",
-                             START_TIMEOUT_SECONDS);
-    }
-    ranks->socket = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
-    return ranks->socket < 0 ? socket_failure("to rank 0", error) : STATUS_OK;
+static void watch_peer(rank_watch *watch, int connection) {
+    struct ucred peer;
+    if (getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) == 0)
+        rank_watch_add(watch, peer.pid);
 }
 
-status launcher_start(int rank_count, launched_ranks *ranks, error_message *error) {
-    *ranks = (launched_ranks){.socket = -1};
+/* Rank 0 connects last, as no rank can join the others before all have announced themselves. */
+static status accept_ranks(int listener, int rank_count, int64_t deadline_ns, launched_ranks *ranks,
+                           error_message *error) {
+    channel *line = &ranks->to_rank_zero;
+    channel door = {listener, line->watch, deadline_ns, NULL};
+    for (int announced = 0; line->socket < 0;) {
+        int64_t now_ns = clock_now_ns(clock_real());
+        int exit_code;
+        if (channel_await(&door, -1, now_ns + RANK_WATCH_PERIOD_NS)) {
+            int connection = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
+            if (connection < 0)
+                return socket_failure("to the ranks", error);
+            if (announced++ < rank_count) {
+                watch_peer(line->watch, connection);
+                close(connection);
+            } else {
+                line->socket = connection;
+            }
+        } else if (process_wait(ranks->mpirun, 0, &exit_code)) {
+            return error_set(error, STATUS_FAILED,
+                             "mpirun ended with status %d before the ranks started", exit_code);
+        } else if (door.trouble || now_ns > deadline_ns) {
+            channel_time_out(&door);
+            return error_set(error, STATUS_FAILED, "%s while the ranks were starting",
+                             door.trouble);
+        }
+    }
+    return STATUS_OK;
+}
+
+status launcher_start(int rank_count, int64_t deadline_ns, launched_ranks *ranks,
+                      error_message *error) {
+    *ranks = (launched_ranks){.to_rank_zero = {.socket = -1, .deadline_ns = deadline_ns}};
     /* Only this user may enter the folder. A socket's path must be short. */
     char folder[FOLDER_MAX_BYTES];
     const char *parent = getenv("TMPDIR");
@@ -111,58 +134,80 @@ status launcher_start(int rank_count, launched_ranks *ranks, error_message *erro
     status result = STATUS_OK;
     int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (listener < 0 || bind(listener, (struct sockaddr *)&address, sizeof address) != 0 ||
-        listen(listener, 1) != 0)
+        listen(listener, rank_count + 1) != 0)
         result = socket_failure(address.sun_path, error);
+    if (result == STATUS_OK && !(ranks->to_rank_zero.watch = rank_watch_create(rank_count)))
+        result = error_set(error, STATUS_FAILED, "out of memory for the ranks");
     if (result == STATUS_OK)
         result = start_mpirun(rank_count, address.sun_path, &ranks->mpirun, error);
     if (result == STATUS_OK)
-        result = accept_rank_zero(listener, ranks, error);
+        result = accept_ranks(listener, rank_count, deadline_ns, ranks, error);
 
     if (listener >= 0)
         close(listener);
     unlink(address.sun_path);
     rmdir(folder);
     if (result != STATUS_OK)
-        launcher_stop(ranks);
+        channel_time_out(&ranks->to_rank_zero);
     return result;
+}
+
+void launcher_kill(launched_ranks *ranks) {
+    if (!ranks->mpirun)
+        return;
+    /* Asked to end, mpirun tidies up without reporting the deaths that follow. */
+    process_signal(ranks->mpirun, SIGTERM);
+    rank_watch_kill(ranks->to_rank_zero.watch);
+}
+
+/* Rank 0 closes its end once all have left MPI. */
+static bool let_end(launched_ranks *ranks) {
+    channel *line = &ranks->to_rank_zero;
+    shutdown(line->socket, SHUT_WR);
+    int64_t start_ns = clock_now_ns(clock_real());
+    bool has_left = false;
+    while (!process_wait(ranks->mpirun, clock_now_ns(clock_real()) + RANK_WATCH_PERIOD_NS, NULL)) {
+        char unwanted[1 << 16];
+        has_left |= recv(line->socket, unwanted, sizeof unwanted, MSG_DONTWAIT) == 0;
+        if (rank_watch_look(line->watch) == RANK_STOPPED ||
+            clock_seconds_since(clock_real(), start_ns) >
+                (has_left ? EXITING_SECONDS : LEAVING_SECONDS))
+            return false;
+    }
+    return true;
 }
 
 void launcher_stop(launched_ranks *ranks) {
-    if (ranks->mpirun && ranks->socket >= 0)
-        close(ranks->socket);
-    process_close(ranks->mpirun, STOP_GRACE_MS);
-    *ranks = (launched_ranks){.socket = -1};
+    channel *line = &ranks->to_rank_zero;
+    if (ranks->mpirun && !line->trouble && !let_end(ranks))
+        launcher_kill(ranks);
+    if (ranks->mpirun && line->socket >= 0)
+        close(line->socket);
+    process_close(ranks->mpirun, MPIRUN_GRACE_MS);
+    if (line->watch)
+        rank_watch_kill(line->watch);
+    rank_watch_destroy(line->watch);
+    *ranks = (launched_ranks){0};
 }
 
-status launcher_connect(const char *path, int *connected, error_message *error) {
+status launcher_connect(const char *path, channel *connected, error_message *error) {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     snprintf(address.sun_path, sizeof address.sun_path, "%s", path);
-    *connected = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (*connected < 0)
+    *connected =
+        (channel){socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), .deadline_ns = INT64_MAX};
+    if (connected->socket < 0)
         return socket_failure(path, error);
-    if (connect(*connected, (struct sockaddr *)&address, sizeof address) == 0)
+    if (connect(connected->socket, (struct sockaddr *)&address, sizeof address) == 0)
         return STATUS_OK;
     status result = socket_failure(path, error);
-    close(*connected);
+    close(connected->socket);
     return result;
 }
 
-bool launcher_send(int socket, const void *data, size_t bytes) {
-    for (size_t done = 0; done < bytes;) {
-        ssize_t count = send(socket, (const char *)data + done, bytes - done, MSG_NOSIGNAL);
-        if (count < 0 && errno != EINTR)
-            return false;
-        done += count > 0 ? (size_t)count : 0;
-    }
-    return true;
-}
-
-bool launcher_receive(int socket, void *data, size_t bytes) {
-    for (size_t done = 0; done < bytes;) {
-        ssize_t count = recv(socket, (char *)data + done, bytes - done, 0);
-        if (count == 0 || (count < 0 && errno != EINTR))
-            return false;
-        done += count > 0 ? (size_t)count : 0;
-    }
-    return true;
+status launcher_announce(const char *path, error_message *error) {
+    channel brief;
+    status result = launcher_connect(path, &brief, error);
+    if (result == STATUS_OK)
+        close(brief.socket);
+    return result;
 }

@@ -4,7 +4,6 @@
 #include <string.h>
 #include <sys/random.h>
 
-#include "chess/movegen.h"
 #include "engine/level.h"
 #include "engine/remote.h"
 #include "eval/weights.h"
@@ -16,7 +15,7 @@ struct engine {
     eval_weights *weights;
     bool has_fixed_ranks; /* a launcher outside chose them */
     team *local;
-    launched_ranks launched;
+    remote *launched;
     book *openings; /* NULL while it is not used */
     rng random;
     uint64_t persona; /* a level's seed, for this game */
@@ -33,7 +32,7 @@ static status configure_in_place(engine *self, const engine_options *options,
         weights = distorted;
     }
     status result = self->local ? team_configure(self->local, options, weights, error)
-                                : remote_configure(&self->launched, options, weights, error);
+                                : remote_configure(self->launched, options, weights, error);
     free(distorted);
     return result;
 }
@@ -41,15 +40,19 @@ static status configure_in_place(engine *self, const engine_options *options,
 static void dismiss(engine *self) {
     team_close(self->local);
     self->local = NULL;
-    launcher_stop(&self->launched);
+    remote_destroy(self->launched);
+    self->launched = NULL;
 }
 
 /* The old ranks go only once the new ones are ready. */
 static status replace_ranks(engine *self, const engine_options *options,
                             const eval_weights *weights, error_message *error) {
-    engine fresh = {.launched.socket = -1, .persona = self->persona};
-    status result = options->ranks == 1 ? team_open(false, &fresh.local, error)
-                                        : launcher_start(options->ranks, &fresh.launched, error);
+    engine fresh = {.persona = self->persona};
+    status result = STATUS_OK;
+    if (options->ranks == 1)
+        result = team_open(false, &fresh.local, error);
+    else if (!(fresh.launched = remote_create(options->ranks)))
+        result = error_set(error, STATUS_FAILED, "out of memory for the ranks");
     if (result == STATUS_OK)
         result = configure_in_place(&fresh, options, weights, error);
     if (result != STATUS_OK) {
@@ -62,14 +65,9 @@ static status replace_ranks(engine *self, const engine_options *options,
     return STATUS_OK;
 }
 
-static bool has_ranks(engine *self) {
-    return self->local ||
-           (self->launched.socket >= 0 && remote_check(&self->launched, NULL) == STATUS_OK);
-}
-
 static status apply(engine *self, const engine_options *options, const eval_weights *weights,
                     error_message *error) {
-    if (options->ranks == self->options.ranks && has_ranks(self))
+    if (options->ranks == self->options.ranks && (self->local || self->launched))
         return configure_in_place(self, options, weights, error);
     if (self->has_fixed_ranks)
         return error_set(error, STATUS_BAD_INPUT,
@@ -97,7 +95,7 @@ static status open_engine(const engine_options *options, bool join, engine **ope
     engine *self = calloc(1, sizeof *self);
     if (!self)
         return error_set(error, STATUS_FAILED, "out of memory for the engine");
-    *self = (engine){.options = *options, .has_fixed_ranks = join, .launched.socket = -1};
+    *self = (engine){.options = *options, .has_fixed_ranks = join};
     status result = join ? team_open(true, &self->local, error) : STATUS_OK;
     if (result == STATUS_OK && join)
         self->options.ranks = team_size(self->local);
@@ -171,31 +169,20 @@ status engine_load_weights(engine *self, const char *path, error_message *error)
 }
 
 status engine_prepare(engine *self, error_message *error) {
-    return has_ranks(self) ? STATUS_OK : replace_ranks(self, &self->options, self->weights, error);
+    return self->launched ? remote_prepare(self->launched, error) : STATUS_OK;
 }
 
 status engine_new_game(engine *self, error_message *error) {
-    status result = engine_prepare(self, error);
-    if (result == STATUS_OK && self->options.limits_strength) {
+    status result = STATUS_OK;
+    if (self->options.limits_strength) {
         self->persona = rng_next(&self->random);
         result = configure_in_place(self, &self->options, self->weights, error);
     }
     if (result == STATUS_OK && self->local)
         team_new_game(self->local);
     else if (result == STATUS_OK)
-        result = remote_new_game(&self->launched, error);
+        result = remote_new_game(self->launched, error);
     return result;
-}
-
-/* For when the ranks were lost before they reported anything. */
-static void choose_any_move(const game_state *game, const search_limits *limits,
-                            search_report *best) {
-    *best = (search_report){.line_number = 1};
-    chess_move moves[MOVES_MAX];
-    if (movegen_all(&game->pos, moves) == 0)
-        return;
-    bool is_restricted = limits->move_count > 0 && movegen_is_legal(&game->pos, limits->moves[0]);
-    best->pv = (variation){1, {is_restricted ? limits->moves[0] : moves[0]}};
 }
 
 /* Analysis, which has no limit or wants several lines or certain moves, gets no book move. */
@@ -224,16 +211,10 @@ status engine_search(engine *self, const game_state *game, const search_limits *
     if (self->options.limits_strength)
         level_limit(self->options.elo, &lowered);
     limits = &lowered;
-    status outcome = engine_prepare(self, error);
-    if (outcome != STATUS_OK)
-        *result = (search_result){0};
-    else if (self->local)
-        team_search(self->local, game, limits, listener, result);
-    else
-        outcome = remote_search(&self->launched, game, limits, listener, result, error);
-    if (outcome != STATUS_OK && result->best.pv.length == 0)
-        choose_any_move(game, limits, &result->best);
-    return outcome;
+    if (self->launched)
+        return remote_search(self->launched, game, limits, listener, result, error);
+    team_search(self->local, game, limits, listener, result);
+    return STATUS_OK;
 }
 
 status engine_search_afresh(engine *self, const position *pos, const search_limits *limits,

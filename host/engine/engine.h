@@ -33,8 +33,8 @@ status engine_new_game(engine *self, error_message *error);
 /* Starts the ranks again if they were lost, so that the next search need not. */
 status engine_prepare(engine *self, error_message *error);
 
-/* Blocks until a limit is reached or the listener, which may be NULL, says stop. It fails only if
- * the ranks are lost, and even then `result` holds a legal move. */
+/* Blocks until a limit is reached or the listener, which may be NULL, says stop. If ranks are lost
+ * the move is still searched, and result->news tells of it. Fails only if memory then runs out. */
 status engine_search(engine *self, const game_state *game, const search_limits *limits,
                      const search_listener *listener, search_result *result, error_message *error);
 

@@ -1,196 +1,272 @@
 #include "engine/remote.h"
 
-#include <poll.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <string.h>
 
-/* Both ends are one program, so a frame is its kind and then structs as they lie in memory. */
-typedef enum {
-    FRAME_CONFIGURE, /* engine_options, eval_weights; answered by FRAME_DONE */
-    FRAME_NEW_GAME,  /* answered by FRAME_DONE */
-    FRAME_CHECK,     /* likewise */
-    FRAME_SEARCH,    /* game_state, search_limits; answered by reports and a result */
-    FRAME_STOP,
-    FRAME_PONDER_HIT,
-    FRAME_DONE,   /* verdict */
-    FRAME_REPORT, /* search_report */
-    FRAME_PULSE,  /* pulse_header, then search_counters for each rank */
-    FRAME_RESULT, /* search_result */
-} frame_kind;
+#include "base/util.h"
+#include "cluster/launcher.h"
+#include "engine/remote_calls.h"
+#include "search/time_budget.h"
 
-typedef struct {
-    status result;
-    error_message error;
-} verdict;
+enum {
+    ANSWER_SECONDS = 5,   /* to a call that takes no work */
+    START_SECONDS = 120,  /* off the clock */
+    WORK_SECONDS = 600,   /* a table of many GB is slow to clear */
+    STARTS_IN_TARGET = 4, /* a move must have time for this many starts, to be given one */
+    STANDBY_HASH_MB = 4,  /* quick to clear */
+    HURRIED_DEPTH = 6,
+    HURRIED_MS = 3,
+};
 
-typedef struct {
-    int64_t ranks, elapsed_ns;
-} pulse_header;
-
-static bool send_frame(int socket, frame_kind kind, const void *body, size_t bytes) {
-    return launcher_send(socket, &kind, sizeof kind) && launcher_send(socket, body, bytes);
-}
-
-static status lose(launched_ranks *ranks, error_message *error) {
-    if (ranks->socket >= 0)
-        close(ranks->socket);
-    ranks->socket = -1;
-    return error_set(error, STATUS_FAILED, "a rank ended unexpectedly");
-}
-
-static status await_verdict(launched_ranks *ranks, bool was_sent, error_message *error) {
-    frame_kind kind;
-    verdict answer;
-    if (!was_sent || !launcher_receive(ranks->socket, &kind, sizeof kind) || kind != FRAME_DONE ||
-        !launcher_receive(ranks->socket, &answer, sizeof answer))
-        return lose(ranks, error);
-    if (answer.result != STATUS_OK)
-        error_set(error, answer.result, "%s", answer.error.text);
-    return answer.result;
-}
-
-status remote_configure(launched_ranks *ranks, const engine_options *options,
-                        const eval_weights *weights, error_message *error) {
-    bool was_sent = send_frame(ranks->socket, FRAME_CONFIGURE, options, sizeof *options) &&
-                    launcher_send(ranks->socket, weights, eval_weights_size());
-    return await_verdict(ranks, was_sent, error);
-}
-
-status remote_new_game(launched_ranks *ranks, error_message *error) {
-    return await_verdict(ranks, send_frame(ranks->socket, FRAME_NEW_GAME, NULL, 0), error);
-}
-
-status remote_check(launched_ranks *ranks, error_message *error) {
-    return await_verdict(ranks, send_frame(ranks->socket, FRAME_CHECK, NULL, 0), error);
-}
-
-/* Passes on the listener's signals until a frame has come. */
-static void relay_signals(int socket, const search_listener *listener, search_signal *last) {
-    for (;;) {
-        bool listens = listener->poll && *last != SEARCH_STOP;
-        search_signal signal = listens ? listener->poll(listener->context) : *last;
-        if (signal > *last) {
-            send_frame(socket, signal == SEARCH_STOP ? FRAME_STOP : FRAME_PONDER_HIT, NULL, 0);
-            *last = signal;
-            continue;
-        }
-        int input = listens && listener->descriptor ? *listener->descriptor : -1;
-        struct pollfd waiting[] = {{socket, POLLIN, 0}, {input, POLLIN, 0}};
-        if (poll(waiting, 2, listens && !listener->descriptor ? 1 : -1) > 0 && waiting[0].revents)
-            return;
-    }
-}
-
-static bool relay_pulse(int socket, const search_listener *listener, search_counters *by_rank) {
-    pulse_header pulse;
-    if (!launcher_receive(socket, &pulse, sizeof pulse) ||
-        !launcher_receive(socket, by_rank, (size_t)pulse.ranks * sizeof *by_rank))
-        return false;
-    if (listener->pulse)
-        listener->pulse(listener->context, by_rank, (int)pulse.ranks, pulse.elapsed_ns);
-    return true;
-}
-
-status remote_search(launched_ranks *ranks, const game_state *game, const search_limits *limits,
-                     const search_listener *listener, search_result *result, error_message *error) {
-    search_listener ears = listener ? *listener : (search_listener){0};
-    search_signal last_signal = SEARCH_CONTINUE;
-    search_report best = {0};
-    int socket = ranks->socket;
-    bool alive = send_frame(socket, FRAME_SEARCH, game, sizeof *game) &&
-                 launcher_send(socket, limits, sizeof *limits);
-    while (alive) {
-        relay_signals(socket, &ears, &last_signal);
-        frame_kind kind;
-        search_report report;
-        alive = launcher_receive(socket, &kind, sizeof kind);
-        if (alive && kind == FRAME_RESULT && launcher_receive(socket, result, sizeof *result))
-            return STATUS_OK;
-        if (alive && kind == FRAME_PULSE && relay_pulse(socket, &ears, result->by_rank))
-            continue;
-        alive = alive && kind == FRAME_REPORT && launcher_receive(socket, &report, sizeof report);
-        if (alive && report.line_number == 1)
-            best = report;
-        if (alive && ears.report)
-            ears.report(ears.context, &report);
-    }
-    *result = (search_result){.best = best};
-    return lose(ranks, error);
-}
-
-static void forward_report(void *socket, const search_report *report) {
-    send_frame(*(int *)socket, FRAME_REPORT, report, sizeof *report);
-}
-
-static void forward_pulse(void *socket, const search_counters *by_rank, int ranks,
-                          int64_t elapsed_ns) {
-    if (send_frame(*(int *)socket, FRAME_PULSE, &(pulse_header){ranks, elapsed_ns},
-                   sizeof(pulse_header)))
-        launcher_send(*(int *)socket, by_rank, (size_t)ranks * sizeof *by_rank);
-}
-
-/* A closed socket stops the search too. */
-static search_signal receive_signal(void *socket) {
-    struct pollfd waiting = {*(int *)socket, POLLIN, 0};
-    frame_kind kind;
-    if (poll(&waiting, 1, 0) <= 0)
-        return SEARCH_CONTINUE;
-    bool is_hit = launcher_receive(waiting.fd, &kind, sizeof kind) && kind == FRAME_PONDER_HIT;
-    return is_hit ? SEARCH_PONDER_HIT : SEARCH_STOP;
-}
-
-static bool serve_search(team *ranks, int socket) {
-    game_state game;
-    search_limits limits;
-    search_result result;
-    if (!launcher_receive(socket, &game, sizeof game) ||
-        !launcher_receive(socket, &limits, sizeof limits))
-        return false;
-    search_listener listener = {&socket, forward_report, receive_signal, &socket, forward_pulse};
-    team_search(ranks, &game, &limits, &listener, &result);
-    return send_frame(socket, FRAME_RESULT, &result, sizeof result);
-}
-
-static bool serve_frame(team *ranks, int socket, eval_weights *weights) {
-    frame_kind kind;
+struct remote {
+    int rank_count;
+    launched_ranks ranks;
+    launched_ranks lost; /* their mpirun takes a second or two to end, which no move waits for */
+    bool is_configured, owes_result;
+    int64_t start_ns; /* how long starting and configuring last took */
     engine_options options;
-    verdict answer = {STATUS_OK, {""}};
-    if (!launcher_receive(socket, &kind, sizeof kind))
-        return false;
-    switch (kind) {
-    case FRAME_CONFIGURE:
-        if (!launcher_receive(socket, &options, sizeof options) ||
-            !launcher_receive(socket, weights, eval_weights_size()))
-            return false;
-        answer.result = team_configure(ranks, &options, weights, &answer.error);
-        break;
-    case FRAME_NEW_GAME:
-        team_new_game(ranks);
-        break;
-    case FRAME_CHECK:
-        break;
-    case FRAME_SEARCH:
-        return serve_search(ranks, socket);
-    default:
-        return true; /* a signal that crossed its search's result */
-    }
-    return send_frame(socket, FRAME_DONE, &answer, sizeof answer);
+    eval_weights *weights;
+    team *standby; /* searches while there are no ranks; made when first needed */
+};
+
+static int64_t now_ns(void) {
+    return clock_now_ns(clock_real());
 }
 
-status remote_serve(const char *socket_path, error_message *error) {
-    team *ranks;
-    status result = team_open(true, &ranks, error);
-    if (result != STATUS_OK)
-        return result == STATUS_END ? STATUS_OK : result;
-    int socket = -1;
-    eval_weights *weights = malloc(eval_weights_size());
-    result = weights ? launcher_connect(socket_path, &socket, error)
-                     : error_set(error, STATUS_FAILED, "out of memory for the weights");
-    while (result == STATUS_OK && serve_frame(ranks, socket, weights))
-        continue;
-    team_close(ranks);
+static int64_t in_seconds(int seconds) {
+    return now_ns() + seconds * (int64_t)NS_PER_SECOND;
+}
+
+remote *remote_create(int rank_count) {
+    remote *self = calloc(1, sizeof *self);
+    eval_weights *weights = self ? malloc(eval_weights_size()) : NULL;
+    if (!weights) {
+        free(self);
+        return NULL;
+    }
+    self->rank_count = rank_count;
+    self->weights = weights;
+    return self;
+}
+
+static void dismiss_standby(remote *self) {
+    team_close(self->standby);
+    self->standby = NULL;
+}
+
+void remote_destroy(remote *self) {
+    if (!self)
+        return;
+    launcher_stop(&self->ranks);
+    launcher_stop(&self->lost);
+    dismiss_standby(self);
+    free(self->weights);
+    free(self);
+}
+
+static channel *line_until(remote *self, int64_t deadline_ns) {
+    self->ranks.to_rank_zero.deadline_ns = deadline_ns;
+    return &self->ranks.to_rank_zero;
+}
+
+/* Kills the ranks if one is lost, as the others would spin while they waited for it. */
+static bool has_ranks(remote *self, error_message *news) {
+    const char *trouble = self->ranks.to_rank_zero.trouble;
+    if (!trouble)
+        return self->ranks.mpirun;
+    if (news)
+        error_append(news, trouble);
+    launcher_stop(&self->lost);
+    self->lost = self->ranks;
+    self->ranks = (launched_ranks){0};
+    self->is_configured = self->owes_result = false;
+    launcher_kill(&self->lost);
+    return false;
+}
+
+static void catch_up(remote *self, int64_t deadline_ns) {
+    if (self->owes_result)
+        remote_call_catch_up(line_until(self, deadline_ns));
+    self->owes_result = false;
+}
+
+static void call_roll(remote *self) {
+    catch_up(self, in_seconds(ANSWER_SECONDS));
+    if (has_ranks(self, NULL))
+        remote_call_roll(line_until(self, in_seconds(ANSWER_SECONDS)));
+}
+
+/* Starts the ranks if there are none, and then configures them. Unless `deadline_ns` is 0, all is
+ * done by then. */
+static status set_up(remote *self, const engine_options *options, const eval_weights *weights,
+                     int64_t deadline_ns, error_message *error) {
+    int64_t began_ns = now_ns();
+    bool starts = !has_ranks(self, NULL);
+    status result = starts ? launcher_start(self->rank_count,
+                                            deadline_ns ? deadline_ns : in_seconds(START_SECONDS),
+                                            &self->ranks, error)
+                           : STATUS_OK;
     if (result == STATUS_OK)
-        close(socket);
-    free(weights);
+        result = remote_call_configure(
+            line_until(self, deadline_ns ? deadline_ns : in_seconds(WORK_SECONDS)), options,
+            weights, error);
+    if (starts)
+        self->start_ns = now_ns() - began_ns;
+    if (!deadline_ns) /* so that the next loss, on the clock, need not wait for it */
+        launcher_stop(&self->lost);
+    self->is_configured = has_ranks(self, NULL) && (self->is_configured || result == STATUS_OK);
     return result;
+}
+
+status remote_configure(remote *self, const engine_options *options, const eval_weights *weights,
+                        error_message *error) {
+    call_roll(self);
+    status result = set_up(self, options, weights, 0, error);
+    if (result == STATUS_OK) {
+        self->options = *options;
+        memcpy(self->weights, weights, eval_weights_size());
+        dismiss_standby(self);
+    }
+    return result;
+}
+
+status remote_prepare(remote *self, error_message *error) {
+    call_roll(self);
+    return has_ranks(self, NULL) && self->is_configured
+               ? STATUS_OK
+               : set_up(self, &self->options, self->weights, 0, error);
+}
+
+status remote_new_game(remote *self, error_message *error) {
+    dismiss_standby(self);
+    status result = remote_prepare(self, error);
+    /* Ranks that start afresh remember no game either. */
+    if (result == STATUS_OK && !remote_call_new_game(line_until(self, in_seconds(WORK_SECONDS))))
+        result = remote_prepare(self, error);
+    return result;
+}
+
+/* One search, as it passes from ranks that are lost to whatever takes their place. */
+typedef struct {
+    const game_state *game;
+    const search_limits *limits;
+    search_relay relay;
+    int64_t target_ns; /* for the whole move; INT64_MAX for no limit */
+    error_message news;
+} move_search;
+
+static int64_t spent_ns(const move_search *move) {
+    bool is_pondering = move->limits->ponder && move->relay.signal == SEARCH_CONTINUE;
+    return is_pondering ? 0 : now_ns() - move->relay.clock_start_ns;
+}
+
+static bool is_time_up(move_search *move) {
+    search_relay_listen(&move->relay);
+    return move->relay.signal == SEARCH_STOP || spent_ns(move) >= move->target_ns;
+}
+
+static search_limits limits_left(const move_search *move) {
+    search_limits left = *move->limits;
+    int64_t spent_ms = spent_ns(move) / NS_PER_MS;
+    left.ponder &= move->relay.signal == SEARCH_CONTINUE;
+    if (left.clock_ms > 0)
+        left.clock_ms -= spent_ms;
+    if (left.movetime_ms)
+        left.movetime_ms = left.movetime_ms > spent_ms ? left.movetime_ms - spent_ms : 1;
+    return left;
+}
+
+/* The end of a wait that may take `wanted_ns`, if half of the move's time allows. */
+static int64_t deadline_within(const move_search *move, int64_t wanted_ns) {
+    int64_t half_ns = (move->target_ns - spent_ns(move)) / 2;
+    return now_ns() + (wanted_ns < half_ns ? wanted_ns : half_ns);
+}
+
+static void restart_if_time_allows(remote *self, move_search *move) {
+    int64_t ample_ns = STARTS_IN_TARGET * self->start_ns;
+    if (is_time_up(move) || move->target_ns - spent_ns(move) < ample_ns)
+        return;
+    error_message failure;
+    int64_t deadline_ns = deadline_within(move, ample_ns + ANSWER_SECONDS * (int64_t)NS_PER_SECOND);
+    status result = set_up(self, &self->options, self->weights, deadline_ns, &failure);
+    error_append(&move->news, result == STATUS_OK ? "the ranks were started again" : failure.text);
+}
+
+static bool search_on_ranks(remote *self, move_search *move, search_result *result) {
+    if (!has_ranks(self, &move->news) || !self->is_configured)
+        restart_if_time_allows(self, move);
+    if (!self->is_configured || move->relay.signal == SEARCH_STOP)
+        return false;
+    search_limits left = limits_left(move);
+    if (remote_call_search(&self->ranks.to_rank_zero, move->game, &left,
+                           self->options.search.move_overhead_ms, &move->relay, result))
+        return true;
+    self->owes_result = has_ranks(self, &move->news);
+    return false;
+}
+
+/* Cores and endgame tables would take too long to open. */
+static status open_standby(remote *self, error_message *error) {
+    engine_options options = self->options;
+    options.accelerator = ACCEL_NONE;
+    options.hash_mb = min_int(options.hash_mb, STANDBY_HASH_MB);
+    options.syzygy_path[0] = '\0';
+    status result = team_open(false, &self->standby, error);
+    if (result == STATUS_OK)
+        result = team_configure(self->standby, &options, self->weights, error);
+    if (result != STATUS_OK)
+        dismiss_standby(self);
+    return result;
+}
+
+static status search_alone(remote *self, move_search *move, search_result *result,
+                           error_message *error) {
+    if (!self->standby && open_standby(self, error) != STATUS_OK)
+        return STATUS_FAILED;
+    bool is_hurried = is_time_up(move);
+    search_limits left = limits_left(move);
+    search_listener listener = move->relay.listener;
+    if (is_hurried) {
+        left.depth = left.depth ? min_int(left.depth, HURRIED_DEPTH) : HURRIED_DEPTH;
+        left.movetime_ms = HURRIED_MS;
+        left.ponder = false;
+        listener.poll = NULL;
+    }
+    team_search(self->standby, move->game, &left, &listener, result);
+    if (!self->owes_result)
+        error_append(&move->news, "one process searched alone; the ranks start again at isready, "
+                                  "or on a move with time to spare");
+    return STATUS_OK;
+}
+
+static status find_move(remote *self, move_search *move, search_result *result,
+                        error_message *error) {
+    catch_up(self, deadline_within(move, ANSWER_SECONDS * (int64_t)NS_PER_SECOND));
+    /* No more than twice, in case this very search is what ends them. */
+    for (int attempt = 0; attempt < 2 && !self->owes_result; attempt++)
+        if (search_on_ranks(self, move, result))
+            return STATUS_OK;
+    if (move->relay.best.pv.length > 0 && (self->owes_result || is_time_up(move)))
+        return STATUS_OK;
+    return search_alone(self, move, result, error);
+}
+
+status remote_search(remote *self, const game_state *game, const search_limits *limits,
+                     const search_listener *listener, search_result *result, error_message *error) {
+    int64_t began_ns = now_ns();
+    time_budget budget = time_budget_plan(limits, self->options.search.move_overhead_ms);
+    move_search move = {
+        game, limits,
+        .relay = {listener ? *listener : (search_listener){0}, .clock_start_ns = began_ns},
+        .target_ns = budget.target_ns < budget.maximum_ns ? budget.target_ns : budget.maximum_ns};
+    *result = (search_result){.ranks = self->rank_count};
+    status outcome = find_move(self, &move, result, error);
+    if (!*move.news.text && !self->owes_result)
+        return outcome;
+    if (move.relay.best.depth > result->best.depth || result->best.pv.length == 0)
+        result->best = move.relay.best;
+    result->best.elapsed_ns = now_ns() - began_ns;
+    if (*move.news.text)
+        error_append(&result->news, move.news.text);
+    return outcome;
 }

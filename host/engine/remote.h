@@ -1,19 +1,22 @@
-/* A team in other processes, which this one launched: the calls of team.h, over the launcher's
- * socket. A call that finds the ranks gone closes the socket, and fails. */
+/* A team in other processes, which this one launches, watches and starts again if a rank is lost.
+ * The calls are those of team.h. */
 #pragma once
-#include "cluster/launcher.h"
 #include "engine/team.h"
 
-status remote_configure(launched_ranks *ranks, const engine_options *options,
-                        const eval_weights *weights, error_message *error);
-status remote_new_game(launched_ranks *ranks, error_message *error);
+typedef struct remote remote;
 
-/* Does nothing but find out whether the ranks are still there. */
-status remote_check(launched_ranks *ranks, error_message *error);
+/* The ranks start when it is first configured. NULL when memory runs out. */
+remote *remote_create(int rank_count);
+void remote_destroy(remote *self); /* takes NULL */
 
-/* On failure, result->best is the last first line that was reported, if there was one. */
-status remote_search(launched_ranks *ranks, const game_state *game, const search_limits *limits,
+status remote_configure(remote *self, const engine_options *options, const eval_weights *weights,
+                        error_message *error);
+status remote_new_game(remote *self, error_message *error);
+
+/* Hears from every rank, and starts them again if one is missing. */
+status remote_prepare(remote *self, error_message *error);
+
+/* Gives a searched move in time, whatever becomes of the ranks: if need be this process searches
+ * alone, and result->news says so. Fails only if it has no memory for that. */
+status remote_search(remote *self, const game_state *game, const search_limits *limits,
                      const search_listener *listener, search_result *result, error_message *error);
-
-/* The other end, for every launched rank. Returns when the socket closes. */
-status remote_serve(const char *socket_path, error_message *error);

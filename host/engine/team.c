@@ -6,7 +6,13 @@
 #include "engine/table_memory.h"
 #include "knowledge/syzygy.h"
 
-typedef enum { ORDER_CONFIGURE, ORDER_NEW_GAME, ORDER_SEARCH, ORDER_QUIT } order_kind;
+typedef enum {
+    ORDER_CONFIGURE,
+    ORDER_NEW_GAME,
+    ORDER_ROLL_CALL,
+    ORDER_SEARCH,
+    ORDER_QUIT
+} order_kind;
 
 typedef struct {
     order_kind kind;
@@ -189,6 +195,9 @@ static void serve(team *self) {
         case ORDER_NEW_GAME:
             new_game(self);
             break;
+        case ORDER_ROLL_CALL:
+            agree(self, STATUS_OK, NULL);
+            break;
         case ORDER_SEARCH:
             searcher_help(self->search, &self->resources, ++self->serial);
             break;
@@ -268,6 +277,11 @@ status team_configure(team *self, const engine_options *options, const eval_weig
 void team_new_game(team *self) {
     give_order(self, (order){.kind = ORDER_NEW_GAME});
     new_game(self);
+}
+
+void team_roll_call(team *self) {
+    give_order(self, (order){.kind = ORDER_ROLL_CALL});
+    agree(self, STATUS_OK, NULL);
 }
 
 void team_search(team *self, const game_state *game, const search_limits *limits,

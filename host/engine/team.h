@@ -18,5 +18,6 @@ int team_size(const team *self);
 status team_configure(team *self, const engine_options *options, const eval_weights *weights,
                       error_message *error);
 void team_new_game(team *self);
+void team_roll_call(team *self); /* returns once every rank has answered */
 void team_search(team *self, const game_state *game, const search_limits *limits,
                  const search_listener *listener, search_result *result);

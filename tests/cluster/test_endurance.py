@@ -13,9 +13,9 @@ CASES = [("none", 2), ("none", 8), ("model", 3), ("model", 5), ("sim", 2)]
 CASES.append(pytest.param("usb", 2, marks=pytest.mark.lengthy))
 
 
-def check_leaks(reports, least):
+def check_leaks(reports, ranks):
     """Open MPI leaks in every rank. Ours would be the blocks that our own code allocated."""
-    assert reports.count("ERROR: LeakSanitizer") >= least
+    assert reports.count("ERROR: LeakSanitizer") >= ranks
     assert not re.findall(r"#1 .*/zaffre\+0x\w+|ERROR: Address|runtime error", reports)
 
 
@@ -38,5 +38,4 @@ def test_random_stops(zaffre, request, how_many, capfd, monkeypatch, accel, rank
                 board.reset()
     assert client.process.returncode == 0
     if b"__asan_init" in Path(zaffre).read_bytes():
-        # On a busy machine, ranks may be ended before they have written their reports.
-        check_leaks(capfd.readouterr().err, how_many(0, ranks))
+        check_leaks(capfd.readouterr().err, ranks)

@@ -3,12 +3,13 @@
 import json
 import os
 import signal
+import subprocess
 import time
 from pathlib import Path
 
 import pytest
-from mpi_support import under_mpirun
-from uci_client import PATIENCE_SECONDS, UciClient
+from mpi_support import assert_all_end, ranks_of, under_mpirun
+from uci_client import UciClient
 
 POSITIONS = [
     "r1bqkb1r/pp1n1pp1/2p1pn1p/6N1/3P4/3B1N2/PPP2PPP/R1BQK2R w KQkq - 0 8",
@@ -31,12 +32,12 @@ def test_one_two_and_four_ranks_find_the_same_score(run_json, accel, depth):
 
 
 @pytest.mark.lengthy
-def test_a_crowd_that_splits_before_the_eldest_move_finds_the_same_score(run_json):
+def test_many_ranks_that_split_before_the_eldest_move_find_the_same_score(run_json):
     for fen, depth in zip(POSITIONS, (5, 8, 6), strict=True):
         flags = ("--fen", fen, "--depth", depth, "--plain", "--set", "AspirationWindows=true")
-        alone, crowd = (run_json("search", *flags, "--ranks", ranks) for ranks in (1, 8))
-        assert crowd["score_cp"] == alone["score_cp"], fen
-        assert sum(rank["nodes"] for rank in crowd["by_rank"][1:]) > 0
+        alone, many = (run_json("search", *flags, "--ranks", ranks) for ranks in (1, 8))
+        assert many["score_cp"] == alone["score_cp"], fen
+        assert sum(rank["nodes"] for rank in many["by_rank"][1:]) > 0
 
 
 def test_started_by_mpirun_it_is_a_rank(zaffre):
@@ -44,41 +45,11 @@ def test_started_by_mpirun_it_is_a_rank(zaffre):
     assert json.loads(done.stdout)["ranks"] == 3
 
 
-def children(pid):
-    tasks = Path(f"/proc/{pid}/task").glob("*/children")
-    return [int(child) for task in tasks for child in task.read_text().split()]
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except (FileNotFoundError, ProcessLookupError):
-        return False
-
-
 def start_two_ranks(client):
     client.ask("setoption name Threads value 2\ngo infinite", "info depth 5")
-    (launcher,) = children(client.process.pid)
-    ranks = children(launcher)
+    ranks = ranks_of(client)
     assert len(ranks) == 2
     return ranks
-
-
-def assert_all_end(pids):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while any(map(is_running, pids)):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-@pytest.mark.parametrize("victim", [0, 1])
-def test_a_lost_rank_costs_no_move(zaffre, victim):
-    with UciClient(zaffre) as client:
-        ranks = start_two_ranks(client)
-        os.kill(ranks[victim], signal.SIGKILL)
-        assert client.best_move("stop") != "0000"
-        assert_all_end(ranks)
-        assert "info depth 6" in client.ask("go depth 6", "bestmove")[-2]
 
 
 @pytest.mark.parametrize("ending", ["quit", "end of input", signal.SIGTERM, signal.SIGKILL])
@@ -126,3 +97,21 @@ def test_scouting_can_be_turned_off(run_json):
     search = ("search", "--ranks", 2, "--depth", 12)
     assert run_json(*search)["scouted_nodes"] > 0
     assert run_json(*search, "--set", "Scouting=false")["scouted_nodes"] == 0
+
+
+@pytest.mark.lengthy
+def test_a_table_that_leaves_shared_memory_no_spare_room_is_refused(zaffre):
+    small = [
+        "unshare",
+        "--mount",
+        "sh",
+        "-c",
+        'mount -t tmpfs -o size=200m - /dev/shm && "$@"',
+        "-",
+    ]
+    if subprocess.run([*small, "true"], capture_output=True).returncode != 0:
+        pytest.skip("cannot mount a /dev/shm of its own")
+    search = [*small, zaffre, "search", "--ranks", "2", "--depth", "3", "--hash"]
+    refused = subprocess.run([*search, "192"], capture_output=True, text=True)
+    assert refused.returncode == 2 and "enlarge /dev/shm" in refused.stderr
+    assert subprocess.run([*search, "184"], capture_output=True).returncode == 0

@@ -78,6 +78,7 @@ zaffre_embed(host/knowledge/book.c DEFAULT_BOOK "${PROJECT_SOURCE_DIR}/host/know
 target_link_libraries(zaffre_knowledge PRIVATE "${FATHOM}")
 target_link_libraries(zaffre_board PRIVATE ZLIB::ZLIB PkgConfig::LIBUSB)
 target_link_libraries(zaffre_cluster PRIVATE MPI::MPI_C)
+target_link_libraries(zaffre_tune PRIVATE ZLIB::ZLIB)
 target_link_libraries(zaffre_base PUBLIC PkgConfig::JANSSON)
 target_link_libraries(zaffre_exhibition PUBLIC PkgConfig::SODIUM)
 target_link_libraries(zaffre_web PRIVATE PkgConfig::MICROHTTPD)

@@ -5,5 +5,6 @@
 int tune_regression_run(int argc, char **argv);
 int tune_selfplay_run(int argc, char **argv);
 
+int tune_label_run(int argc, char **argv);
 int tune_core_run(int argc, char **argv);
 int tune_highlander_run(int argc, char **argv);

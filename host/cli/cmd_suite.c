@@ -1,14 +1,13 @@
-#include <string.h>
-
+/* zaffre suite: solves test positions. */
+#include "analysis/problem.h"
 #include "base/clock.h"
-#include "base/text.h"
 #include "chess/notation.h"
 #include "cli/command.h"
 #include "cli/engine_flags.h"
 #include "cli/epd_files.h"
 #include "cli/search_output.h"
 
-enum { DEFAULT_MOVETIME_MS = 1000, MOVE_LIST_MAX_BYTES = 2048 };
+enum { DEFAULT_MOVETIME_MS = 1000 };
 
 typedef struct {
     engine *player;
@@ -18,54 +17,6 @@ typedef struct {
     search_counters counters;
     int64_t elapsed_ns;
 } suite_run;
-
-/* What a line asks for. Any part may be missing. */
-typedef struct {
-    variation best, avoid; /* as sets of moves */
-    int64_t mate_moves;
-} problem;
-
-static status read_moves(const epd_record *record, const char *opcode, variation *moves,
-                         error_message *error) {
-    const char *operands = epd_find(record, opcode);
-    char list[MOVE_LIST_MAX_BYTES];
-    if (snprintf(list, sizeof list, "%s", operands ? operands : "") >= (int)sizeof list)
-        return error_set(error, STATUS_BAD_INPUT, "%s is longer than the limit of %d characters",
-                         opcode, MOVE_LIST_MAX_BYTES - 1);
-    for (char *comma; (comma = strchr(list, ','));)
-        *comma = ' ';
-    char *cursor = list;
-    for (const char *word; (word = text_next_word(&cursor));) {
-        if (moves->length == PLY_MAX)
-            return error_set(error, STATUS_BAD_INPUT, "%s has more than the limit of %d moves",
-                             opcode, PLY_MAX);
-        if (notation_parse(&record->pos, word, &moves->moves[moves->length++], error) != STATUS_OK)
-            return error_prefix(error, STATUS_BAD_INPUT, "%s: ", opcode);
-    }
-    return STATUS_OK;
-}
-
-static status read_problem(const epd_record *record, problem *asked, error_message *error) {
-    *asked = (problem){0};
-    if (read_moves(record, "bm", &asked->best, error) != STATUS_OK ||
-        read_moves(record, "am", &asked->avoid, error) != STATUS_OK)
-        return STATUS_BAD_INPUT;
-    const char *mate = epd_find(record, "dm");
-    if (mate && (!text_to_int(mate, &asked->mate_moves) || asked->mate_moves < 1))
-        return error_set(error, STATUS_BAD_INPUT, "dm needs a number of moves, not '%.30s'", mate);
-    if (!mate && asked->best.length + asked->avoid.length == 0)
-        return error_set(error, STATUS_BAD_INPUT, "nothing to solve: the line has no bm, am or dm");
-    return STATUS_OK;
-}
-
-static bool is_solved(const problem *asked, const search_result *result) {
-    chess_move move = search_best_move(result);
-    int score = result->best.score;
-    return (!asked->best.length || move_is_among(move, asked->best.moves, asked->best.length)) &&
-           !move_is_among(move, asked->avoid.moves, asked->avoid.length) &&
-           (!asked->mate_moves ||
-            (score >= SCORE_MATE_MIN && score_mate_moves(score) <= asked->mate_moves));
-}
 
 static void print_outcome(const epd_record *record, const char *place, const search_result *result,
                           bool solved) {
@@ -87,12 +38,12 @@ static status solve(void *context, const epd_record *record, const char *place,
     suite_run *run = context;
     problem asked;
     search_result result;
-    status outcome = read_problem(record, &asked, error);
+    status outcome = problem_read(record, &asked, error);
     if (outcome == STATUS_OK)
         outcome = engine_search_afresh(run->player, &record->pos, &run->limits, &result, error);
     if (outcome != STATUS_OK)
         return outcome;
-    bool solved = is_solved(&asked, &result);
+    bool solved = problem_is_solved(&asked, &result);
     run->total++;
     run->solved += solved;
     run->elapsed_ns += result.best.elapsed_ns;

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "chess/chess960.h"
 #include "chess/fen.h"
 #include "chess/notation.h"
 
@@ -30,14 +31,27 @@ void cli_note(const error_message *note) {
         fprintf(stderr, "zaffre: note: %s\n", note->text);
 }
 
-bool cli_read_fen(const char *fen, position *pos) {
+static bool read_start(const char *fen, bool chess960, position *pos) {
+    int64_t number;
+    if (chess960 && fen && text_to_int(fen, &number)) {
+        bool exists = number >= 0 && number < CHESS960_STARTS;
+        if (exists)
+            *pos = chess960_start((int)number);
+        else
+            cli_bad_input("the starts of Chess960 are numbered from 0 to 959, not %s", fen);
+        return exists;
+    }
     error_message message;
-    if (fen_parse(fen ? fen : FEN_START, pos, &message) != STATUS_OK) {
+    if (fen_parse_as(fen ? fen : FEN_START, chess960, pos, &message) != STATUS_OK) {
         cli_fail(STATUS_BAD_INPUT, &message);
         return false;
     }
     cli_note(&message);
     return true;
+}
+
+bool cli_read_fen(const char *fen, position *pos) {
+    return read_start(fen, false, pos);
 }
 
 const char *cli_skip_move_number(const char *word) {
@@ -64,9 +78,13 @@ static status play_moves(game_state *game, const char *moves, error_message *err
 }
 
 bool cli_read_game(const char *fen, const char *moves, game_state *game) {
+    return cli_read_game_as(fen, false, moves, game);
+}
+
+bool cli_read_game_as(const char *fen, bool chess960, const char *moves, game_state *game) {
     position start;
     error_message error;
-    if (!cli_read_fen(fen, &start))
+    if (!read_start(fen, chess960, &start))
         return false;
     game_start(game, &start);
     status played = play_moves(game, moves, &error);

@@ -30,6 +30,9 @@ bool cli_read_fen(const char *fen, position *pos);
 /* The same, and then plays a --moves value. */
 bool cli_read_game(const char *fen, const char *moves, game_state *game);
 
+/* The same. If `chess960`, the FEN may be X-FEN, or the number of a start. */
+bool cli_read_game_as(const char *fen, bool chess960, const char *moves, game_state *game);
+
 /* Takes "12.Nf3", "12. Nf3", "12...Nf6" and "12." alike. */
 const char *cli_skip_move_number(const char *word);
 

@@ -15,6 +15,7 @@ const flag *engine_flags_start(engine_flags *flags) {
         .ranks = defaults.ranks,
         .cores = defaults.cores,
         .hash_mb = defaults.hash_mb,
+        .multi_pv = defaults.search.multi_pv,
         .job_depth = defaults.search.job_depth,
         .table = {
             {"--accel", "KIND",
@@ -62,6 +63,7 @@ status engine_flags_read(const engine_flags *flags, engine_options *options, err
     options->cores = (int)flags->cores;
     options->hash_mb = (int)flags->hash_mb;
     options->search.job_depth = (int)flags->job_depth;
+    options->search.multi_pv = (int)flags->multi_pv;
     if (flags->plain)
         options->search.use = search_plain_techniques();
     status result = accel_kind_parse(flags->accel, &options->accelerator, error);

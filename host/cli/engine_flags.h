@@ -21,6 +21,7 @@ typedef struct {
     const char *serials;
     const char *weights, *book, *syzygy;
     int64_t ranks, cores, hash_mb, job_depth, elo;
+    int64_t multi_pv; /* not in the table: for a command's own flag */
     bool plain;
     flag_list settings;
     flag table[ENGINE_FLAG_COUNT]; /* points into this struct, which must not move */

@@ -198,14 +198,25 @@ static chess_move consult_book(engine *self, const game_state *game, const searc
     return game_check_ending(&after) == GAME_REPETITION ? MOVE_NONE : move;
 }
 
+/* A moment's search of a book move alone gives it a score and a reply to ponder on. */
+static search_limits limits_for_book_move(chess_move move, const search_limits *given) {
+    enum { BOOK_NODES = 1000 };
+    return (search_limits){.depth = given->depth,
+                           .nodes = given->nodes && given->nodes < BOOK_NODES ? given->nodes
+                                                                              : BOOK_NODES,
+                           .move_count = 1,
+                           .moves = {move},
+                           .is_unaided = true};
+}
+
 status engine_search(engine *self, const game_state *game, const search_limits *limits,
                      const search_listener *listener, search_result *result, error_message *error) {
     chess_move known = consult_book(self, game, limits);
     if (known) {
-        *result = (search_result){.best = {.line_number = 1, .pv = {1, {known}}},
-                                  .ranks = self->options.ranks,
-                                  .is_from_book = true};
-        return STATUS_OK;
+        search_limits glance = limits_for_book_move(known, limits);
+        status outcome = engine_search(self, game, &glance, NULL, result, error);
+        result->is_from_book = true;
+        return outcome;
     }
     search_limits lowered = *limits;
     if (self->options.limits_strength)

@@ -37,6 +37,8 @@ static const struct {
     size_t offset;
 } switches[] = {{"Ponder", offsetof(engine_options, ponder)},
                 {"OwnBook", offsetof(engine_options, own_book)},
+                {"UCI_Chess960", offsetof(engine_options, is_chess960)},
+                {"UCI_ShowWDL", offsetof(engine_options, shows_wdl)},
                 {"UCI_LimitStrength", offsetof(engine_options, limits_strength)},
 #define X(field, name, on) {name, offsetof(engine_options, search.use.field)},
                 SEARCH_TECHNIQUES(X)

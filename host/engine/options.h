@@ -14,8 +14,9 @@ typedef struct {
     board_link board; /* not BOARD_LINK_NONE: the model stands for a board, on a virtual clock */
     int board_mhz, board_slots;
     int ranks;
-    int hash_mb; /* for each host */
-    bool ponder; /* only tells a GUI that `go ponder` works */
+    int hash_mb;                 /* for each host */
+    bool ponder;                 /* only tells a GUI that `go ponder` works */
+    bool is_chess960, shows_wdl; /* only change how UCI reads and writes */
     search_settings search;
     char board_serials[BOARD_SERIALS_BYTES]; /* as in usb_config */
     bool own_book;

@@ -6,9 +6,12 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/processors.h"
 #include "base/text.h"
+#include "base/util.h"
 #include "chess/fen.h"
 #include "engine/uci_input.h"
+#include "engine/uci_perft.h"
 #include "engine/uci_text.h"
 
 enum { DEFERRED_MAX = 64 };
@@ -26,6 +29,7 @@ typedef enum {
     UCI_DEBUG,
     UCI_REGISTER,
     UCI_NO_COMMAND,
+    UCI_TOO_LONG, /* a line that had to be skipped */
 } uci_verb;
 
 typedef struct {
@@ -37,7 +41,9 @@ typedef struct {
     engine *player;
     FILE *out;
     game_state game;
+    bool lacks_position; /* the last one was refused, so `game` is not what the GUI has */
     bool is_quitting, is_debugging;
+    int most_ranks; /* that `Threads` can ask for */
 
     uci_go go; /* the search under way */
     search_signal signal;
@@ -80,13 +86,15 @@ static uci_command parse_command(uci_session *session, char *line) {
 }
 
 static input_event read_command(uci_session *session, bool wait, uci_command *command) {
+    static char nothing[] = "";
     char *line;
-    input_event event;
-    while ((event = uci_input_next(&session->input, wait, &line)) == INPUT_TOO_LONG)
-        say(session, "error: ", "skipped a line longer than the limit of 1 MiB");
+    input_event event = uci_input_next(&session->input, wait, &line);
     if (event == INPUT_LINE)
         *command = parse_command(session, line);
-    return event;
+    if (event != INPUT_TOO_LONG)
+        return event;
+    *command = (uci_command){UCI_TOO_LONG, nothing};
+    return INPUT_LINE;
 }
 
 static bool must_hold_move(const uci_session *session) {
@@ -125,6 +133,12 @@ static bool interrupt(uci_session *session, bool wait) {
         stop_listening(session);
     if (event != INPUT_LINE)
         return false;
+    /* Scripts send `quit` on the heels of `go perft`, and expect the count. */
+    if (command.verb == UCI_QUIT && session->go.is_perft) {
+        defer(session, command);
+        session->listening_on = -1;
+        return true;
+    }
     session->is_quitting |= command.verb == UCI_QUIT;
     if (command.verb == UCI_STOP || command.verb == UCI_QUIT)
         session->signal = SEARCH_STOP;
@@ -146,7 +160,9 @@ static search_signal poll_input(void *context) {
 }
 
 static void print_report(void *context, const search_report *report) {
-    uci_print_info(((uci_session *)context)->out, report);
+    const uci_session *session = context;
+    bool shows_wdl = engine_current_options(session->player)->shows_wdl;
+    uci_print_info(session->out, report, shows_wdl ? &session->game.pos : NULL);
 }
 
 static void print_pulse(void *context, const search_counters *by_rank, int ranks,
@@ -156,13 +172,13 @@ static void print_pulse(void *context, const search_counters *by_rank, int ranks
         uci_print_ranks(session->out, by_rank, ranks, elapsed_ns);
 }
 
-static void go(uci_session *session, char *arguments) {
-    error_message message;
-    uci_parse_go(arguments, &session->game.pos, &session->go, &message);
-    say(session, "note: ", message.text);
-    session->signal = SEARCH_CONTINUE;
-    session->listening_on = session->input.descriptor;
+static void hold_move(uci_session *session) {
+    while (must_hold_move(session))
+        interrupt(session, true);
+}
 
+static void search(uci_session *session) {
+    error_message message;
     search_listener listener = {session, print_report, poll_input, &session->listening_on,
                                 print_pulse};
     search_result result;
@@ -171,15 +187,50 @@ static void go(uci_session *session, char *arguments) {
     say_failure(session, outcome, &message);
     say(session, "", result.news.text);
     say(session, "", result.is_from_book ? "book move" : result.is_from_tables ? "table move" : "");
-    while (must_hold_move(session))
-        interrupt(session, true);
+    hold_move(session);
     if (!result.is_from_book)
         print_pulse(session, result.by_rank, result.ranks, result.best.elapsed_ns);
     if (result.best.bound != BOUND_NONE)
-        uci_print_info(session->out, &result.best);
+        print_report(session, &result.best);
     if (result.is_virtual_time)
         fprintf(session->out, "info string virtual_ns %" PRId64 "\n", result.best.elapsed_ns);
     uci_print_best_move(session->out, &result.best.pv);
+}
+
+static void count_moves(uci_session *session) {
+    search_listener listener = {.context = session, .poll = poll_input};
+    if (!session->go.limits.depth)
+        say(session, "error: ", "go perft needs a depth");
+    else if (!uci_perft(session->out, &session->game.pos, session->go.limits.depth, &listener))
+        say(session, "note: ", "perft was stopped");
+}
+
+static void go(uci_session *session, char *arguments) {
+    error_message message;
+    uci_parse_go(arguments, &session->game.pos, &session->go, &message);
+    session->signal = SEARCH_CONTINUE;
+    session->listening_on = session->input.descriptor;
+    if (session->lacks_position) {
+        say(session, "error: ", "the last position was refused; send another");
+        hold_move(session);
+        if (!session->go.is_perft)
+            uci_print_best_move(session->out, &(variation){0});
+        return;
+    }
+    say(session, "note: ", message.text);
+    (session->go.is_perft ? count_moves : search)(session);
+}
+
+/* GUIs and bots ask for threads that the machine lacks. Ranks that take turns on a processor keep
+ * each other waiting, and lose on time. */
+static void limit_ranks(uci_session *session, engine_options *options) {
+    if (options->ranks <= session->most_ranks)
+        return;
+    error_message note;
+    error_set(&note, STATUS_OK, "Threads is %d, not %d, for want of processors",
+              session->most_ranks, options->ranks);
+    say(session, "note: ", note.text);
+    options->ranks = session->most_ranks;
 }
 
 static status set_option(uci_session *session, char *arguments, error_message *error) {
@@ -193,7 +244,12 @@ static status set_option(uci_session *session, char *arguments, error_message *e
         return engine_load_weights(session->player, *value ? value : NULL, error);
     engine_options options = *engine_current_options(session->player);
     status result = engine_options_set(&options, name, value, error);
-    return result == STATUS_OK ? engine_configure(session->player, &options, error) : result;
+    if (result != STATUS_OK)
+        return result;
+    limit_ranks(session, &options);
+    result = engine_configure(session->player, &options, error);
+    position_set_chess960(&session->game.pos, engine_current_options(session->player)->is_chess960);
+    return result;
 }
 
 static void introduce(uci_session *session) {
@@ -207,8 +263,10 @@ static void introduce(uci_session *session) {
 
 static void set_position(uci_session *session, char *arguments) {
     error_message message;
-    status result = uci_parse_position(arguments, &session->game, &message);
-    say(session, result == STATUS_OK ? "note: " : "error: position unchanged: ", message.text);
+    bool chess960 = engine_current_options(session->player)->is_chess960;
+    status result = uci_parse_position(arguments, chess960, &session->game, &message);
+    session->lacks_position = result != STATUS_OK;
+    say(session, result == STATUS_OK ? "note: " : "error: position refused: ", message.text);
 }
 
 static void execute(uci_session *session, uci_command command) {
@@ -239,6 +297,10 @@ static void execute(uci_session *session, uci_command command) {
     case UCI_QUIT:
         session->is_quitting = true;
         break;
+    case UCI_TOO_LONG:
+        say(session, "error: ", "skipped a line longer than the limit of 1 MiB");
+        session->lacks_position = true; /* no other command grows so long */
+        break;
     default:
         break;
     }
@@ -264,7 +326,9 @@ status uci_run(engine *player, int input, FILE *out, error_message *error) {
     session->player = player;
     session->out = out;
     session->input.descriptor = input;
+    session->most_ranks = max_int(processors_count(), engine_current_options(player)->ranks);
     position start = fen_start_position();
+    position_set_chess960(&start, engine_current_options(player)->is_chess960);
     game_start(&session->game, &start);
 
     uci_command command;

@@ -10,6 +10,7 @@
 #include "base/util.h"
 #include "chess/fen.h"
 #include "chess/notation.h"
+#include "eval/wdl.h"
 
 /* Ends `text` before the first whole `word` in it, and returns what follows that word. */
 static char *cut_at_word(char *text, const char *word) {
@@ -31,15 +32,16 @@ static void pass_turn(game_state *game) {
     game_start(game, &next);
 }
 
-status uci_parse_position(char *text, game_state *game, error_message *message) {
+status uci_parse_position(char *text, bool chess960, game_state *game, error_message *message) {
     char *moves = cut_at_word(text, "moves");
     const char *kind = text_next_word(&text);
     bool is_fen = kind && strcasecmp(kind, "fen") == 0;
     if (!is_fen && !(kind && strcasecmp(kind, "startpos") == 0))
         return error_set(message, STATUS_BAD_INPUT, "position needs 'startpos' or 'fen'");
     position start;
-    if (fen_parse(is_fen ? text_trim(text) : FEN_START, &start, message) != STATUS_OK)
+    if (fen_parse_as(is_fen ? text_trim(text) : FEN_START, chess960, &start, message) != STATUS_OK)
         return STATUS_BAD_INPUT;
+    position_set_chess960(&start, chess960);
 
     game_state played;
     game_start(&played, &start);
@@ -58,11 +60,11 @@ status uci_parse_position(char *text, game_state *game, error_message *message) 
     return STATUS_OK;
 }
 
-enum { WTIME, BTIME, WINC, BINC, MOVESTOGO, DEPTH, NODES, MATE, MOVETIME, GO_NUMBERS };
+enum { WTIME, BTIME, WINC, BINC, MOVESTOGO, DEPTH, NODES, MATE, MOVETIME, PERFT, GO_NUMBERS };
 
 static int go_number_named(const char *word) {
-    static const char *const names[GO_NUMBERS] = {"wtime", "btime", "winc", "binc",    "movestogo",
-                                                  "depth", "nodes", "mate", "movetime"};
+    static const char *const names[GO_NUMBERS] = {"wtime", "btime", "winc", "binc",     "movestogo",
+                                                  "depth", "nodes", "mate", "movetime", "perft"};
     return text_index_of(word, names, GO_NUMBERS);
 }
 
@@ -116,9 +118,14 @@ void uci_parse_go(char *text, const position *pos, uci_go *go, error_message *me
         } else if (named == GO_NUMBERS) {
             error_set(message, STATUS_OK, "go: skipped '%.30s'", word);
         }
+        go->is_perft |= named == PERFT;
         awaited = named;
     }
-    if (!go->is_infinite)
+    if (go->is_perft)
+        *go =
+            (uci_go){.limits.depth = given[PERFT] ? (int)clamp_limit(values[PERFT], DEPTH_MAX) : 0,
+                     .is_perft = true};
+    else if (!go->is_infinite)
         apply_numbers(values, given, pos->side, &go->limits);
 }
 
@@ -140,7 +147,7 @@ status uci_parse_setoption(char *text, char **name, char **value, error_message 
                        : error_set(error, STATUS_BAD_INPUT, "setoption needs 'name' and a name");
 }
 
-void uci_print_info(FILE *out, const search_report *report) {
+void uci_print_info(FILE *out, const search_report *report, const position *root) {
     uint64_t nodes = search_nodes(&report->counters);
     double seconds = (double)(report->elapsed_ns + 1) / NS_PER_SECOND;
     fprintf(out, "info depth %d seldepth %d multipv %d score ", report->depth,
@@ -151,6 +158,10 @@ void uci_print_info(FILE *out, const search_report *report) {
         fprintf(out, "cp %d", report->score);
     if (report->bound == BOUND_LOWER || report->bound == BOUND_UPPER)
         fputs(report->bound == BOUND_LOWER ? " lowerbound" : " upperbound", out);
+    if (root) {
+        wdl_chances chances = wdl_of(report->score, root);
+        fprintf(out, " wdl %d %d %d", chances.win, chances.draw, chances.loss);
+    }
     fprintf(out, " nodes %" PRIu64 " nps %.0f hashfull %d time %" PRId64, nodes,
             (double)nodes / seconds, report->hash_permille, report->elapsed_ns / NS_PER_MS);
     if (report->counters.table_hits)

@@ -86,6 +86,8 @@ def test_every_switch_changes_the_search(engine):
         "HashExchange",
         "OwnBook",
         "UCI_LimitStrength",
+        "UCI_Chess960",
+        "UCI_ShowWDL",
     }:
         base, depth = {}, 12
         if name.startswith("Core") or name == "Lookahead":
@@ -142,7 +144,7 @@ def test_bad_lines_leave_it_running(client):
         said = client.ask(f"{line}\nisready", "readyok")
         assert said[0].startswith("info string error")
         assert cause in said[0]
-    assert client.best_move("  GO\tdepth  2\r") in FIRST_MOVES
+    assert client.best_move("position startpos\n  GO\tdepth  2\r") in FIRST_MOVES
 
 
 def test_a_game_of_a_thousand_moves(client):

@@ -109,7 +109,8 @@ void fuzz_uci(char *bytes, size_t length) {
         uci_go go;
         uci_offer offer;
         char command[UCI_SETOPTION_BYTES];
-        if (*line == 'p' && uci_parse_position(rest, &game, &message) == STATUS_OK)
+        if (*line == 'p' &&
+            uci_parse_position(rest, options.is_chess960, &game, &message) == STATUS_OK)
             fuzz_check_position(&game.pos);
         else if (*line == 'g')
             uci_parse_go(rest, &game.pos, &go, &message);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "accel/config.h"
 #include "board/framing.h"
 
 enum { BOARD_CLOCK, CORE_CLOCK, FIFO_CLOCK, CLOCKS };

@@ -3,26 +3,15 @@
 import contextlib
 import ctypes
 import os
-import random
 import signal
 import time
 
 import pytest
+from lost_ranks import CLOCK_SECONDS, PROBLEMS, is_searched, run_trials
 from mpi_support import assert_all_end, ranks_of
 from uci_client import UciClient
 
-# One move wins the queen, so a move from no search would hardly be that one.
-POSITION = "r1b1k2r/ppp1bppp/2n5/8/6q1/2N2N1P/PPP1QPP1/R3KB1R w KQkq - 0 1"
-BEST = "h3g4"
-CLOCK_MS = 8000
-GOES = {
-    "clock": f"go wtime {CLOCK_MS} btime {CLOCK_MS}",
-    "ponder": f"go ponder wtime {CLOCK_MS} btime {CLOCK_MS}",
-    "movetime": "go movetime 200",
-    "infinite": "go infinite",
-    "depth": "go depth 9",
-}
-SIGNALS = {"ponder": "ponderhit", "infinite": "stop"}
+POSITION, BEST = PROBLEMS[0]
 PTRACE_ATTACH, ANY_CHILD = 16, 0x40000000
 
 
@@ -36,34 +25,15 @@ def start(client):
 def assert_searched_in_time(client, command):
     began = time.monotonic()
     lines = client.ask(command, "bestmove")
-    assert time.monotonic() - began < CLOCK_MS / 1000
-    assert lines[-1].split()[1] == BEST, lines
-    assert any(line.startswith("info depth") and f" pv {BEST}" in line for line in lines), lines
+    assert time.monotonic() - began < CLOCK_SECONDS
+    assert is_searched(lines, BEST), lines
     return " ".join(line for line in lines if line.startswith("info string"))
 
 
-def test_stops_and_kills_at_random_moments(zaffre, how_many):
-    generator = random.Random(19)
-    harmed = []
-    with UciClient(zaffre) as client:
-        for trial in range(how_many(5, 50)):
-            ranks = start(client)
-            kind = list(GOES)[trial % len(GOES)]
-            sent = [signal.SIGSTOP, signal.SIGKILL][trial % 2]
-            victim, delay = generator.choice(ranks), generator.choice([None, 0, 0.003, 0.02, 0.1])
-            if delay is None:
-                os.kill(victim, sent)
-            client.process.stdin.write(GOES[kind] + "\n")
-            if delay is not None:
-                time.sleep(delay)
-                os.kill(victim, sent)
-            time.sleep(generator.choice([0, 0.1]) * (kind in SIGNALS))
-            said = assert_searched_in_time(client, SIGNALS.get(kind, ""))
-            said += assert_searched_in_time(client, GOES["movetime"])
-            assert "a rank" in said, (trial, said)
-            harmed += ranks
-    assert client.process.returncode == 0
-    assert_all_end(harmed)
+def test_stops_and_kills_at_random_moments(zaffre):
+    trials = list(run_trials(zaffre, 5))
+    assert [trial for trial in trials if trial.faults] == []
+    assert_all_end([rank for trial in trials for rank in trial.ranks])
 
 
 @pytest.mark.parametrize("go", ["", "go infinite\n"])
@@ -85,7 +55,7 @@ def test_a_rank_that_hangs_unseen_is_found_out_by_the_clock(zaffre):
             pytest.skip("may not trace a process")
         try:
             assert_searched_in_time(client, "go wtime 4000 btime 4000 movetime 50")
-            assert "did not answer in time" in assert_searched_in_time(client, GOES["movetime"])
+            assert "did not answer in time" in assert_searched_in_time(client, "go movetime 200")
         finally:
             os.kill(ranks[1], signal.SIGKILL)
             with contextlib.suppress(ChildProcessError):

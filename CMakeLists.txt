@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
-project(zaffre VERSION 0.1.0 LANGUAGES C CXX
+project(zaffre VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "A chess engine that searches on MPI ranks and FPGA cores")
 
+option(ZAFFRE_ASSERTIONS "Keep the assertions, as the tests do" OFF)
 option(ZAFFRE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(ZAFFRE_FUZZ "Instrument for libFuzzer too; needs Clang" OFF)
 option(ZAFFRE_WERROR "Treat warnings as errors, as CI does" OFF)
@@ -19,8 +20,13 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_definitions(_GNU_SOURCE ZAFFRE_VERSION="${PROJECT_VERSION}")
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wshadow>")
+# A fused multiply-add rounds once, so ARM would otherwise compute other tables than x86.
+add_compile_options(-ffp-contract=off)
 if(ZAFFRE_WERROR)
   add_compile_options($<$<COMPILE_LANGUAGE:C>:-Werror>)
+endif()
+if(ZAFFRE_ASSERTIONS)
+  set(CMAKE_C_FLAGS_RELEASE -O2)
 endif()
 if(ZAFFRE_SANITIZE)
   set(CMAKE_C_FLAGS_RELEASE "-O1 -g1")
@@ -32,12 +38,9 @@ if(ZAFFRE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link -DLIMIT_DIVISOR=64)
 endif()
 
-# Link-time optimization, for the program alone: the tests link faster with ordinary code.
-set(whole_program "")
-if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT ZAFFRE_SANITIZE)
-  set(whole_program -flto=auto)
-  add_compile_options("$<$<COMPILE_LANGUAGE:C>:-flto;-ffat-lto-objects>")
-  add_link_options(-fno-lto)
+# Not in the builds for testing, whose many programs would be slow to link.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT ZAFFRE_ASSERTIONS AND NOT ZAFFRE_SANITIZE)
+  set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
 endif()
 
 include(GNUInstallDirs)
@@ -99,7 +102,6 @@ file(CONFIGURE OUTPUT generated/command_list.h CONTENT "${command_list}")
 
 add_executable(zaffre ${cli_sources})
 target_include_directories(zaffre PRIVATE ${PROJECT_BINARY_DIR}/generated)
-target_link_options(zaffre PRIVATE ${whole_program})
 target_link_libraries(zaffre PRIVATE ${below} $<TARGET_NAME_IF_EXISTS:zaffre_sim>)
 if(TARGET zaffre-cluster)
   add_dependencies(zaffre zaffre-cluster)

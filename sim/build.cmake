@@ -2,14 +2,13 @@
 set(SIM_DIR "${CMAKE_CURRENT_LIST_DIR}")
 include("${PROJECT_SOURCE_DIR}/rtl/build.cmake")
 
-find_program(VERILATOR verilator)
-if(NOT VERILATOR)
-  message(WARNING "Without Verilator, the simulated core (--accel sim) is left out.")
+include("${SIM_DIR}/find_verilator.cmake")
+if(VERILATOR_LACK)
+  message(WARNING "The simulated core (--accel sim) is left out: ${VERILATOR_LACK}.")
   add_library(zaffre_sim INTERFACE)
   return()
 endif()
-execute_process(COMMAND "${VERILATOR}" --getenv VERILATOR_ROOT
-                OUTPUT_VARIABLE VERILATOR_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
+enable_language(CXX)
 
 # Verilator's code is not ours to check, and is too slow to build and run under sanitizers.
 set(VERILATED_FLAGS -w -g0 -fno-sanitize=all -fno-lto)
@@ -19,7 +18,7 @@ set(ZAFFRE_REUSE "" CACHE PATH "An up-to-date build, whose compiled Verilator ou
 
 # A library of Verilator's code. If `is_shared`, every build has it, and ZAFFRE_REUSE may supply it.
 function(add_verilator_library target is_shared)
-  if(ZAFFRE_REUSE AND is_shared)
+  if(ZAFFRE_REUSE AND is_shared AND EXISTS "${ZAFFRE_REUSE}/lib${target}.a")
     add_library(${target} STATIC IMPORTED GLOBAL)
     set_target_properties(${target} PROPERTIES IMPORTED_LOCATION "${ZAFFRE_REUSE}/lib${target}.a")
   else()
@@ -30,7 +29,7 @@ endfunction()
 add_verilator_library(zaffre_verilated TRUE ${verilated_sources})
 set_source_files_properties(${verilated_sources} PROPERTIES COMPILE_OPTIONS "${VERILATED_FLAGS};-O1")
 include_directories(SYSTEM "${VERILATOR_ROOT}/include" "${VERILATOR_ROOT}/include/vltstd")
-target_link_libraries(zaffre_verilated INTERFACE ZLIB::ZLIB Threads::Threads)
+target_link_libraries(zaffre_verilated INTERFACE ZLIB::ZLIB ${VERILATOR_LIBRARIES} Threads::Threads)
 
 # A library that holds one Verilated core and defines the sim_harness named HARNESS. With TOP
 # and GLUE, it holds another module behind other C++.

@@ -46,8 +46,8 @@ static void print_totals(const bench_totals *totals, const search_limits *limits
     uint64_t nodes = search_nodes(&totals->total);
     if (!as_json) {
         output_division(totals->by_rank, totals->ranks);
-        printf("\n%" PRIu64 " nodes in %.2f s, %.0f nodes/s\n", nodes, seconds,
-               (double)nodes / seconds);
+        /* The last line is in the form that OpenBench reads. */
+        printf("\n%.2f s\n%" PRIu64 " nodes %.0f nps\n", seconds, nodes, (double)nodes / seconds);
         return;
     }
     json_writer json = json_begin(stdout);

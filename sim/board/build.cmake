@@ -4,7 +4,7 @@ pkg_check_modules(UMOCKDEV QUIET IMPORTED_TARGET umockdev-1.0)
 find_program(RISCV_GCC riscv64-unknown-elf-gcc)
 if(NOT UMOCKDEV_FOUND OR NOT RISCV_GCC OR NOT PICORV32 OR NOT Python3_FOUND)
   message(STATUS "Without umockdev, a RISC-V compiler and PicoRV32, the emulated board is left out: "
-                 "./run test installs them")
+                 "./run emulator installs them")
   return()
 endif()
 
@@ -28,8 +28,8 @@ set(arguments -O3 ${BOARD_ARGUMENTS} "-DFIRMWARE_HEX=\"${firmware}\""
               ${BOARD_SHARED_SOURCES} ${BOARD_SOURCES} "${here}/core.sv")
 set(cores 1)
 foreach(model board_with_1_core board_with_2_cores)
-  zaffre_add_verilated_core(${model} TOP board GLUE "${here}/pins.cpp" HARNESS ${model} OPTIMIZE -O2
-                            ARGUMENTS -GCores=${cores} ${arguments}
+  zaffre_add_verilated_core(${model} SHARED TOP board GLUE "${here}/pins.cpp" HARNESS ${model}
+                            OPTIMIZE -O2 ARGUMENTS -GCores=${cores} ${arguments}
                             DEPENDS ${BOARD_SHARED_SOURCES} ${BOARD_DEPENDS} "${here}/core.sv")
   math(EXPR cores "${cores} + 1")
 endforeach()

@@ -18,7 +18,7 @@ typedef struct {
     highlander_options options;
     genome chosen;
     eval_weights weights;
-    engine_options margins;
+    engine_options numbers;
     int count, resumed_from;
     double generations[GENERATIONS_MAX + 1], scores[GENERATIONS_MAX + 1],
         ranges[GENERATIONS_MAX + 1];
@@ -56,7 +56,7 @@ static status note_generation(void *context, const highlander_progress *progress
     run->ranges[at] = at ? 100 * evolution_range(&run->options.plan, at - 1) : NAN;
     for (int i = 0; i < min_int(run->chosen.size, PLOT_SERIES_MAX); i++)
         run->first_values[i][at] = progress->values[i];
-    genome_write(&run->chosen, progress->values, &run->weights, &run->margins);
+    genome_write(&run->chosen, progress->values, &run->weights, &run->numbers);
     if (progress->is_replayed) {
         run->resumed_from = at;
         return STATUS_OK;
@@ -73,12 +73,12 @@ static void print_outcome(const tuning *run, bool as_json) {
     printf("%s has the survivor of %d generations.\n", run->output_path, run->count - 1);
     for (const gene *one = run->chosen.genes; one < run->chosen.genes + run->chosen.size; one++)
         if (one->pair < 0)
-            printf("--set %s=%d\n", search_margin_names[one->margin],
-                   run->margins.search.use.margins[one->margin]);
+            printf("--set %s=%d\n", search_number_table[one->number].name,
+                   search_number_get(&run->numbers.search.numbers, one->number));
     if (!as_json)
         return;
     double values[GENES_MAX];
-    genome_read(&run->chosen, &run->weights, &run->margins, values);
+    genome_read(&run->chosen, &run->weights, &run->numbers, values);
     json_writer json = json_begin(stdout);
     json_put_string(&json, "output", run->output_path);
     json_put_int(&json, "generations", run->count - 1);
@@ -157,7 +157,7 @@ static int parse_and_tune(tuning *run, int argc, char **argv) {
     snprintf(usual_journal, sizeof usual_journal, "%s.journal", run->output_path);
     if (result == STATUS_OK && start) {
         run->weights = *start;
-        run->margins = engine_default_options();
+        run->numbers = engine_default_options();
         run->options = (highlander_options){{.children = (int)children,
                                              .trials = 1,
                                              .first_range = range,

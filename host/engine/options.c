@@ -24,13 +24,7 @@ static const struct {
                {"NodeNanoseconds", offsetof(engine_options, search.node_ns), 0, 1000000},
                {"JobDepth", offsetof(engine_options, search.job_depth), 0, JOB_DEPTH_MAX},
                {"UCI_Elo", offsetof(engine_options, elo), LEVEL_ELO_MIN, LEVEL_ELO_MAX},
-               {"Seed", offsetof(engine_options, seed), 0, INT32_MAX},
-#define X(index, name, value)                                                                      \
-    {name, offsetof(engine_options, search.use.margins[index]), SEARCH_MARGIN_MIN,                 \
-     SEARCH_MARGIN_MAX},
-               SEARCH_MARGINS(X)
-#undef X
-};
+               {"Seed", offsetof(engine_options, seed), 0, INT32_MAX}};
 
 static const struct {
     const char *name;
@@ -66,23 +60,38 @@ engine_options engine_default_options(void) {
                             .search = search_default_settings()};
 }
 
+static status read_number(const char *name, const char *value, int min, int max, int *number,
+                          error_message *error) {
+    int64_t read;
+    if (!text_to_int(value, &read) || read < min || read > max)
+        return error_set(error, STATUS_BAD_INPUT, "%s takes a number from %d to %d, not '%.40s'",
+                         name, min, max, value);
+    *number = (int)read;
+    return STATUS_OK;
+}
+
+static status set_search_number(search_numbers *tuned, int index, const char *value,
+                                error_message *error) {
+    const search_number *row = &search_number_table[index];
+    int number = search_number_get(tuned, index);
+    status result = read_number(row->name, value, row->min, row->max, &number, error);
+    search_number_set(tuned, index, number);
+    return result;
+}
+
 status engine_options_set(engine_options *options, const char *name, const char *value,
                           error_message *error) {
     if (strcasecmp(name, ACCELERATOR_OPTION) == 0)
         return accel_kind_parse(value, &options->accelerator, error);
     if (strcasecmp(name, BOARD_OPTION) == 0)
         return board_link_parse(value, &options->board, error);
-    for (int i = 0; i < COUNT_OF(numbers); i++) {
-        int64_t number;
-        if (strcasecmp(name, numbers[i].name) != 0)
-            continue;
-        if (!text_to_int(value, &number) || number < numbers[i].min || number > numbers[i].max)
-            return error_set(error, STATUS_BAD_INPUT,
-                             "%s takes a number from %d to %d, not '%.40s'", numbers[i].name,
-                             numbers[i].min, numbers[i].max, value);
-        *(int *)((char *)options + numbers[i].offset) = (int)number;
-        return STATUS_OK;
-    }
+    int tuned = search_number_find(name);
+    if (tuned >= 0)
+        return set_search_number(&options->search.numbers, tuned, value, error);
+    for (int i = 0; i < COUNT_OF(numbers); i++)
+        if (strcasecmp(name, numbers[i].name) == 0)
+            return read_number(numbers[i].name, value, numbers[i].min, numbers[i].max,
+                               (int *)((char *)options + numbers[i].offset), error);
     for (int i = 0; i < COUNT_OF(switches); i++) {
         if (strcasecmp(name, switches[i].name) != 0)
             continue;
@@ -105,7 +114,11 @@ status engine_options_set(engine_options *options, const char *name, const char 
     return error_set(error, STATUS_BAD_INPUT, "there is no option named '%.40s'", name);
 }
 
-void engine_options_describe(const engine_options *options, FILE *out) {
+static void describe_number(FILE *out, const char *name, int value, int min, int max) {
+    fprintf(out, "option name %s type spin default %d min %d max %d\n", name, value, min, max);
+}
+
+void engine_options_describe(const engine_options *options, bool is_tunable, FILE *out) {
     fprintf(out, "option name " ACCELERATOR_OPTION " type combo default %s",
             accel_kind_name(options->accelerator));
     for (int kind = 0; kind < ACCEL_KINDS; kind++)
@@ -116,9 +129,13 @@ void engine_options_describe(const engine_options *options, FILE *out) {
         fprintf(out, " var %s", board_link_name(link));
     fputc('\n', out);
     for (int i = 0; i < COUNT_OF(numbers); i++)
-        fprintf(out, "option name %s type spin default %d min %d max %d\n", numbers[i].name,
-                *(const int *)((const char *)options + numbers[i].offset), numbers[i].min,
-                numbers[i].max);
+        describe_number(out, numbers[i].name,
+                        *(const int *)((const char *)options + numbers[i].offset), numbers[i].min,
+                        numbers[i].max);
+    for (int i = 0; i < (is_tunable ? SEARCH_NUMBER_COUNT : SEARCH_NUMBERS_LISTED); i++)
+        describe_number(out, search_number_table[i].name,
+                        search_number_get(&options->search.numbers, i), search_number_table[i].min,
+                        search_number_table[i].max);
     for (int i = 0; i < COUNT_OF(switches); i++)
         fprintf(out, "option name %s type check default %s\n", switches[i].name,
                 *((const bool *)options + switches[i].offset) ? "true" : "false");

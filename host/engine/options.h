@@ -33,5 +33,6 @@ engine_options engine_default_options(void);
 status engine_options_set(engine_options *options, const char *name, const char *value,
                           error_message *error);
 
-/* Writes UCI's `option` lines, with these values as the defaults. */
-void engine_options_describe(const engine_options *options, FILE *out);
+/* Writes UCI's `option` lines, with these values as the defaults. Most of the search's numbers are
+ * there only if `is_tunable`, though any can be set. */
+void engine_options_describe(const engine_options *options, bool is_tunable, FILE *out);

@@ -6,7 +6,7 @@
 #include "base/util.h"
 #include "cluster/launcher.h"
 #include "engine/remote_calls.h"
-#include "search/time_budget.h"
+#include "search/root/time_budget.h"
 
 enum {
     ANSWER_SECONDS = 5,   /* to a call that takes no work */
@@ -198,8 +198,8 @@ static bool search_on_ranks(remote *self, move_search *move, search_result *resu
     if (!self->is_configured || move->relay.signal == SEARCH_STOP)
         return false;
     search_limits left = limits_left(move);
-    if (remote_call_search(&self->ranks.to_rank_zero, move->game, &left,
-                           self->options.search.move_overhead_ms, &move->relay, result))
+    if (remote_call_search(&self->ranks.to_rank_zero, move->game, &left, &self->options.search,
+                           &move->relay, result))
         return true;
     self->owes_result = has_ranks(self, &move->news);
     return false;
@@ -254,7 +254,7 @@ static status find_move(remote *self, move_search *move, search_result *result,
 status remote_search(remote *self, const game_state *game, const search_limits *limits,
                      const search_listener *listener, search_result *result, error_message *error) {
     int64_t began_ns = now_ns();
-    time_budget budget = time_budget_plan(limits, self->options.search.move_overhead_ms);
+    time_budget budget = time_budget_plan(limits, &self->options.search);
     move_search move = {
         game, limits,
         .relay = {listener ? *listener : (search_listener){0}, .clock_start_ns = began_ns},

@@ -1,7 +1,7 @@
 #include "engine/remote_calls.h"
 
 #include "engine/remote_messages.h"
-#include "search/time_budget.h"
+#include "search/root/time_budget.h"
 
 /* How long ranks may take to end a search. A game's clock may allow less than the most. */
 enum { LATE_MIN_NS = 20 * NS_PER_MS, LATE_MAX_NS = 2 * NS_PER_SECOND };
@@ -95,8 +95,8 @@ bool search_relay_listen(search_relay *relay) {
 }
 
 /* When a search whose time starts now must have its move: halfway from its limit to the flag. */
-static int64_t plan_due_ns(const search_limits *limits, int move_overhead_ms) {
-    int64_t maximum_ns = time_budget_plan(limits, move_overhead_ms).maximum_ns;
+static int64_t plan_due_ns(const search_limits *limits, const search_settings *settings) {
+    int64_t maximum_ns = time_budget_plan(limits, settings).maximum_ns;
     if (maximum_ns == INT64_MAX)
         return INT64_MAX;
     double spare_ns = limits->has_clock
@@ -123,16 +123,17 @@ static void allow_for_message(channel *line, int64_t due_ns) {
 }
 
 bool remote_call_search(channel *line, const game_state *game, const search_limits *limits,
-                        int move_overhead_ms, search_relay *relay, search_result *result) {
-    int64_t due_ns = limits->ponder ? INT64_MAX : plan_due_ns(limits, move_overhead_ms);
+                        const search_settings *settings, search_relay *relay,
+                        search_result *result) {
+    int64_t due_ns = limits->ponder ? INT64_MAX : plan_due_ns(limits, settings);
     allow_for_message(line, due_ns);
     if (remote_send(line, REMOTE_SEARCH, game, sizeof *game))
         channel_send(line, limits, sizeof *limits);
     while (!line->trouble) {
         while (search_relay_listen(relay)) {
             bool stops = relay->signal == SEARCH_STOP;
-            due_ns = earlier(due_ns, stops ? now_ns() + LATE_MAX_NS
-                                           : plan_due_ns(limits, move_overhead_ms));
+            due_ns =
+                earlier(due_ns, stops ? now_ns() + LATE_MAX_NS : plan_due_ns(limits, settings));
             remote_send(line, stops ? REMOTE_STOP : REMOTE_PONDER_HIT, NULL, 0);
         }
         if (await_message(line, relay, due_ns)) {

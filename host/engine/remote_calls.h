@@ -5,6 +5,7 @@
 #include "engine/options.h"
 #include "eval/eval.h"
 #include "search/search.h"
+#include "search/settings.h"
 
 status remote_call_configure(channel *line, const engine_options *options,
                              const eval_weights *weights, error_message *error);
@@ -25,7 +26,8 @@ bool search_relay_listen(search_relay *relay);
 /* Sets its own deadline, by the limits and any signal to stop. If it fails and the channel has no
  * trouble, the ranks are late, and still owe their result. */
 bool remote_call_search(channel *line, const game_state *game, const search_limits *limits,
-                        int move_overhead_ms, search_relay *relay, search_result *result);
+                        const search_settings *settings, search_relay *relay,
+                        search_result *result);
 
 /* Takes such a late result, and drops it. */
 bool remote_call_catch_up(channel *line);

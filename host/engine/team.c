@@ -160,9 +160,9 @@ static status configure(team *self, const engine_options *options, error_message
         resources->table = hash_table_over(fresh.memory.address, fresh.memory.bytes);
     }
     /* Stored scores belong to the evaluation and the techniques that made them. */
-    bool scores_are_stale =
-        fresh.eval || fresh.changes_cores || fresh.table_men != resources->table_men ||
-        !search_techniques_equal(&options->search.use, &self->options.search.use);
+    bool scores_are_stale = fresh.eval || fresh.changes_cores ||
+                            fresh.table_men != resources->table_men ||
+                            !search_settings_score_alike(&options->search, &self->options.search);
     self->options = *options;
     resources->table_men = fresh.table_men;
     resources->settings = options->search;

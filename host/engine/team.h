@@ -3,7 +3,7 @@
 #pragma once
 #include "cluster/cluster.h"
 #include "engine/options.h"
-#include "search/searcher.h"
+#include "search/root/searcher.h"
 
 typedef struct team team;
 

@@ -40,6 +40,7 @@ typedef struct {
 typedef struct {
     engine *player;
     FILE *out;
+    bool is_tunable;
     game_state game;
     bool lacks_position; /* the last one was refused, so `game` is not what the GUI has */
     bool is_quitting, is_debugging;
@@ -254,7 +255,8 @@ static status set_option(uci_session *session, char *arguments, error_message *e
 
 static void introduce(uci_session *session) {
     fputs("id name Zaffre " ZAFFRE_VERSION "\nid author the Zaffre maintainers\n", session->out);
-    engine_options_describe(engine_current_options(session->player), session->out);
+    engine_options_describe(engine_current_options(session->player), session->is_tunable,
+                            session->out);
     fputs("option name WeightsFile type string default <empty>\n"
           "option name Clear Hash type button\n"
           "uciok\n",
@@ -319,12 +321,13 @@ static void execute_deferred(uci_session *session) {
     }
 }
 
-status uci_run(engine *player, int input, FILE *out, error_message *error) {
+status uci_run(engine *player, bool is_tunable, int input, FILE *out, error_message *error) {
     uci_session *session = calloc(1, sizeof *session);
     if (!session)
         return error_set(error, STATUS_FAILED, "out of memory for UCI");
     session->player = player;
     session->out = out;
+    session->is_tunable = is_tunable;
     session->input.descriptor = input;
     session->most_ranks = max_int(processors_count(), engine_current_options(player)->ranks);
     position start = fen_start_position();

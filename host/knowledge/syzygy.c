@@ -2,12 +2,14 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <tbprobe.h>
+#include <unistd.h>
 
 #include "knowledge/syzygy_file.h"
 
@@ -15,8 +17,9 @@
     (pos)->by_color[WHITE], (pos)->by_color[BLACK], (pos)->by_type[KING], (pos)->by_type[QUEEN],   \
         (pos)->by_type[ROOK], (pos)->by_type[BISHOP], (pos)->by_type[KNIGHT], (pos)->by_type[PAWN]
 
-/* Fathom ranks a win that the fifty-move rule allows above this, and such a loss below minus it. */
-enum { DECISIVE_RANK = 900 };
+/* Fathom grades a move from -1000 to 1000. From this grade on, the fifty-move rule allows the win.
+ */
+enum { DECISIVE_GRADE = 900, GRADES = 2001 };
 
 static pthread_mutex_t root_lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -38,6 +41,22 @@ static status check_folder(const char *folder, int *tables, error_message *error
     return result;
 }
 
+/* As it lets go of its old tables, Fathom reports each success on standard error as a failure. */
+static bool load_quietly(const char *path) {
+    int kept = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+    int nowhere = kept < 0 ? -1 : open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (nowhere >= 0) {
+        dup2(nowhere, STDERR_FILENO);
+        close(nowhere);
+    }
+    bool is_loaded = tb_init(path);
+    if (kept >= 0) {
+        dup2(kept, STDERR_FILENO);
+        close(kept);
+    }
+    return is_loaded;
+}
+
 status syzygy_open(const char *path, int *men, error_message *error) {
     *men = 0;
     if (!*path)
@@ -50,7 +69,7 @@ status syzygy_open(const char *path, int *men, error_message *error) {
         if (result != STATUS_OK)
             return result;
     }
-    if (tables == 0 || !tb_init(path) || TB_LARGEST == 0)
+    if (tables == 0 || !load_quietly(path) || TB_LARGEST == 0)
         return error_set(error, STATUS_BAD_INPUT,
                          "there are no Syzygy tables (such as KQvK.rtbw) in %s", path);
     *men = (int)TB_LARGEST;
@@ -75,41 +94,44 @@ static bool has_repeated(const game_state *game) {
     return false;
 }
 
-static int rank_of(const struct TbRootMoves *ranked, chess_move move) {
+static int grade_of(const struct TbRootMoves *graded, chess_move move) {
     int promotion =
         move_is_promotion(move) ? TB_PROMOTES_QUEEN + QUEEN - move_promoted_type(move) : 0;
-    for (const struct TbRootMove *one = ranked->moves; one < ranked->moves + ranked->size; one++)
+    for (const struct TbRootMove *one = graded->moves; one < graded->moves + graded->size; one++)
         if (TB_MOVE_FROM(one->move) == move_from(move) && TB_MOVE_TO(one->move) == move_to(move) &&
             TB_MOVE_PROMOTES(one->move) == promotion)
             return one->tbRank;
-    return INT_MIN;
+    return 0;
 }
 
-syzygy_verdict syzygy_keep_best(const game_state *game, chess_move *moves, int *count) {
+static int outcome_of(int grade) {
+    return (grade >= DECISIVE_GRADE) - (grade <= -DECISIVE_GRADE);
+}
+
+/* The outcome tables come first, and distances only choose among equals: this Fathom misreads the
+ * distances of some long endings of seven men. */
+syzygy_knowledge syzygy_judge(const game_state *game, const chess_move *moves, int count,
+                              syzygy_verdict *verdicts) {
     const position *pos = &game->pos;
-    syzygy_verdict verdict = {0};
-    struct TbRootMoves *ranked = pos->castling || *count == 0 ? NULL : malloc(sizeof *ranked);
-    if (!ranked)
-        return verdict;
+    struct {
+        struct TbRootMoves by_outcome, by_distance;
+    } *graded = pos->castling ? NULL : malloc(sizeof *graded);
+    if (!graded)
+        return SYZYGY_UNKNOWN;
     pthread_mutex_lock(&root_lock);
-    verdict.makes_progress =
+    bool has_outcomes = tb_probe_root_wdl(MEN_OF(pos), pos->rule50, 0, en_passant_of(pos),
+                                          pos->side == WHITE, true, &graded->by_outcome);
+    bool has_distances =
+        has_outcomes &&
         tb_probe_root_dtz(MEN_OF(pos), pos->rule50, 0, en_passant_of(pos), pos->side == WHITE,
-                          has_repeated(game), true, ranked);
-    verdict.is_known =
-        verdict.makes_progress || tb_probe_root_wdl(MEN_OF(pos), pos->rule50, 0, en_passant_of(pos),
-                                                    pos->side == WHITE, true, ranked);
+                          has_repeated(game), true, &graded->by_distance);
     pthread_mutex_unlock(&root_lock);
-    int best = INT_MIN;
-    int kept = 0;
-    for (int i = 0; i < *count && verdict.is_known; i++) {
-        int rank = rank_of(ranked, moves[i]);
-        kept = rank > best ? 0 : kept;
-        best = rank > best ? rank : best;
-        if (rank == best)
-            moves[kept++] = moves[i];
+    for (int i = 0; i < count && has_outcomes; i++) {
+        int coarse = grade_of(&graded->by_outcome, moves[i]);
+        int fine = has_distances ? grade_of(&graded->by_distance, moves[i]) : coarse;
+        verdicts[i] = (syzygy_verdict){
+            coarse * GRADES + fine, outcome_of(fine) == outcome_of(coarse) ? outcome_of(fine) : 0};
     }
-    *count = verdict.is_known ? kept : *count;
-    verdict.outcome = (best >= DECISIVE_RANK) - (best <= -DECISIVE_RANK);
-    free(ranked);
-    return verdict;
+    free(graded);
+    return has_distances ? SYZYGY_DISTANCES : has_outcomes ? SYZYGY_OUTCOMES : SYZYGY_UNKNOWN;
 }

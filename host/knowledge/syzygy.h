@@ -3,9 +3,6 @@
 #include "base/error.h"
 #include "chess/game.h"
 
-/* Far above any evaluation, and below any mate. */
-enum { SCORE_TABLE_WIN = 25000 };
-
 /* `path` is folders with colons between; an empty one closes the tables. Gives the most men that a
  * table has. On failure the old tables stay. No search may be running. */
 status syzygy_open(const char *path, int *men, error_message *error);
@@ -19,11 +16,17 @@ static inline bool syzygy_covers(const position *pos, int men) {
  */
 bool syzygy_probe(const position *pos, int *outcome);
 
+typedef enum {
+    SYZYGY_UNKNOWN,
+    SYZYGY_OUTCOMES,
+    SYZYGY_DISTANCES, /* too, so that the best moves keep a win move after move */
+} syzygy_knowledge;
+
 typedef struct {
-    bool is_known;
-    bool makes_progress; /* by distance tables, so that a win stays a win move after move */
-    int outcome;
+    int merit;   /* more is better, and 0 is a plain draw */
+    int outcome; /* as above, given the fifty-move count */
 } syzygy_verdict;
 
-/* Keeps those of the moves that do best, given the fifty-move count. */
-syzygy_verdict syzygy_keep_best(const game_state *game, chess_move *moves, int *count);
+/* Gives a verdict for each of the legal `moves`, unless it returns SYZYGY_UNKNOWN. */
+syzygy_knowledge syzygy_judge(const game_state *game, const chess_move *moves, int count,
+                              syzygy_verdict *verdicts);

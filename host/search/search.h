@@ -5,6 +5,15 @@
 
 enum { PLY_MAX = 128, DEPTH_MAX = 100, RANKS_MAX = 256, CORES_COUNTED = 16 };
 
+/* A win by the endgame tables, less the plies to reach them: above any evaluation, below any mate.
+ */
+enum { SCORE_TABLE_WIN = 25000, SCORE_DECISIVE_MIN = 24000 };
+
+/* A mate or a score from the tables. It is known, not estimated, so no margin applies to it. */
+static inline bool score_is_decisive(int score) {
+    return score >= SCORE_DECISIVE_MIN || score <= -SCORE_DECISIVE_MIN;
+}
+
 /* A limit of 0 is no limit. The first one reached ends the search. */
 typedef struct {
     int depth;

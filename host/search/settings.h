@@ -2,6 +2,8 @@
 #pragma once
 #include <stdbool.h>
 
+#include "search/numbers.h"
+
 /* Every technique, with its UCI name and its default. docs/search.md describes each. */
 #define SEARCH_TECHNIQUES(X)                                                                       \
     X(hash_cutoffs, "HashCutoffs", true)                                                           \
@@ -42,42 +44,19 @@
     X(host_pv, "HostPV", true)                                                                     \
     X(lookahead, "Lookahead", true)                                                                \
     X(scouting, "Scouting", true)                                                                  \
-    X(hash_exchange, "HashExchange", true)
-
-/* The margins that `tune highlander` can tune, likewise. Most are for each ply of depth. */
-#define SEARCH_MARGINS(X)                                                                          \
-    X(ASPIRATION_WINDOW, "AspirationWindow", 12)                                                   \
-    X(REVERSE_FUTILITY_MARGIN, "ReverseFutilityMargin", 70)                                        \
-    X(RAZORING_MARGIN, "RazoringMargin", 240)                                                      \
-    X(PROBCUT_MARGIN, "ProbCutMargin", 170)                                                        \
-    X(FUTILITY_BASE, "FutilityBase", 90)                                                           \
-    X(FUTILITY_MARGIN, "FutilityMargin", 80)                                                       \
-    X(HISTORY_PRUNING_MARGIN, "HistoryPruningMargin", 3500)                                        \
-    X(EXCHANGE_QUIET_MARGIN, "QuietExchangeMargin", 22)                                            \
-    X(EXCHANGE_NOISY_MARGIN, "CaptureExchangeMargin", 90)                                          \
-    X(QUIESCENCE_FUTILITY_MARGIN, "QuiescenceMargin", 120)
-
-enum {
-#define X(index, name, value) index,
-    SEARCH_MARGINS(X)
-#undef X
-        SEARCH_MARGIN_COUNT
-};
-enum { SEARCH_MARGIN_MIN = 2, SEARCH_MARGIN_MAX = 10000 };
-
-extern const char *const search_margin_names[SEARCH_MARGIN_COUNT];
+    X(hash_sharing, "HashExchange", true)
 
 typedef struct {
 #define X(field, name, on) bool field;
     SEARCH_TECHNIQUES(X)
 #undef X
-    int margins[SEARCH_MARGIN_COUNT];
 } search_techniques;
 
 enum { JOB_DEPTH_MAX = 8 };
 
 typedef struct {
     search_techniques use;
+    search_numbers numbers;
     int job_depth; /* nodes with at most this depth left go to the cores; 0 follows the link */
     int multi_pv;
     /* If not 0, the clock moves only when slept on, and the search sleeps this long for each node.
@@ -91,4 +70,5 @@ search_settings search_default_settings(void);
 /* Only the techniques that order moves, which cannot change the score. */
 search_techniques search_plain_techniques(void);
 
-bool search_techniques_equal(const search_techniques *first, const search_techniques *second);
+/* Whether scores that were stored under one are good under the other. */
+bool search_settings_score_alike(const search_settings *first, const search_settings *second);

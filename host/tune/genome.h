@@ -1,4 +1,4 @@
-/* The weights and search margins that Highlander tunes, as one row of numbers. */
+/* The weights and numbers of the search that Highlander tunes, as one row of numbers. */
 #pragma once
 #include "engine/options.h"
 #include "eval/weights.h"
@@ -8,7 +8,7 @@ enum { GENES_MAX = 2048 };
 typedef struct {
     int pair; /* of the weights, or -1 */
     bool is_endgame;
-    int margin; /* of the search, if it is no weight */
+    int number; /* of the search, if it is no weight */
 } gene;
 
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
     gene genes[GENES_MAX];
 } genome;
 
-/* Adds a group of the host's weights, such as "material", or a margin by its UCI name. */
+/* Adds a group of the host's weights, such as "material", or a number by its UCI name. */
 status genome_add(genome *chosen, const char *name, error_message *error);
 
 void genome_read(const genome *chosen, const eval_weights *weights, const engine_options *options,

@@ -108,9 +108,9 @@ static status resume(arena *self, error_message *error) {
     uint64_t start = FINGERPRINT_EMPTY;
     for (int i = 0; i < options->chosen->size; i++) {
         const gene *one = &options->chosen->genes[i];
-        int length =
-            snprintf(self->settings, SETTINGS_BYTES, "%d %s %.0f,", one->pair,
-                     one->pair < 0 ? search_margin_names[one->margin] : "", self->state.values[i]);
+        int length = snprintf(self->settings, SETTINGS_BYTES, "%d %s %.0f,", one->pair,
+                              one->pair < 0 ? search_number_table[one->number].name : "",
+                              self->state.values[i]);
         start = fingerprint_add(start, self->settings, (size_t)length);
     }
     snprintf(self->settings, SETTINGS_BYTES,

@@ -12,7 +12,7 @@
 #include "engine/options.h"
 #include "engine/table_memory.h"
 #include "lab/bench_positions.h"
-#include "search/searcher.h"
+#include "search/root/searcher.h"
 
 enum { HASH_MB = 32, ARGUMENTS = 6, SERIAL = 1 };
 

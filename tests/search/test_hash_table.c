@@ -1,4 +1,4 @@
-#include "search/hash_table.h"
+#include "search/tree/hash_table.h"
 #include "support/check.h"
 
 /* One bucket, so that every key competes for it. */

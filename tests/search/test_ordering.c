@@ -2,7 +2,7 @@
 #include "chess/fen.h"
 #include "chess/movegen.h"
 #include "search/exchange.h"
-#include "search/move_picker.h"
+#include "search/tree/move_picker.h"
 #include "support/check.h"
 
 /* What `side` makes by taking `exposed` on `square` with its cheapest man, or by declining. */
@@ -48,11 +48,11 @@ static history_tables tables;
 static int pick_all(const position *pos, chess_move hash_move, chess_move killer,
                     chess_move *picked) {
     const int earlier[CONTINUATIONS] = {1, 2, 3};
-    search_techniques use = search_default_settings().use;
+    search_settings usual = search_default_settings();
     history_view view;
     move_picker picker;
     history_view_open(&view, &tables, pos, earlier);
-    move_picker_start(&picker, pos, &tables, &view, &use, hash_move, killer);
+    move_picker_start(&picker, pos, &tables, &view, &usual.use, &usual.numbers, hash_move, killer);
     int count = 0;
     while (count < MOVES_MAX && (picked[count] = move_picker_next(&picker)))
         count++;

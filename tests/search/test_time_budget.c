@@ -1,5 +1,5 @@
 #include "base/clock.h"
-#include "search/time_budget.h"
+#include "search/root/time_budget.h"
 #include "support/check.h"
 
 enum { OVERHEAD_MS = 50 };
@@ -9,7 +9,14 @@ static time_budget plan(int64_t clock_ms, int64_t increment_ms, int moves_to_go)
                             .clock_ms = clock_ms,
                             .increment_ms = increment_ms,
                             .moves_to_go = moves_to_go};
-    return time_budget_plan(&limits, OVERHEAD_MS);
+    search_settings settings = search_default_settings();
+    settings.move_overhead_ms = OVERHEAD_MS;
+    return time_budget_plan(&limits, &settings);
+}
+
+static int64_t allowance_ns(const time_budget *budget, search_progress progress) {
+    search_settings settings = search_default_settings();
+    return time_budget_allowance_ns(budget, &progress, &settings.numbers);
 }
 
 static void no_plan_spends_the_whole_clock(void **state) {
@@ -37,11 +44,11 @@ static void an_increment_or_a_near_control_gives_more_time(void **state) {
 static void doubt_earns_more_time(void **state) {
     (void)state;
     time_budget budget = plan(60000, 0, 0);
-    int64_t calm = time_budget_allowance_ns(&budget, &(search_progress){8, 0, 0.8});
+    int64_t calm = allowance_ns(&budget, (search_progress){8, 0, 0.8});
     assert_true(calm < budget.target_ns);
-    assert_true(time_budget_allowance_ns(&budget, &(search_progress){0, 0, 0.8}) > calm);
-    assert_true(time_budget_allowance_ns(&budget, &(search_progress){8, 40, 0.8}) > calm);
-    assert_true(time_budget_allowance_ns(&budget, &(search_progress){8, 0, 0.3}) > calm);
+    assert_true(allowance_ns(&budget, (search_progress){0, 0, 0.8}) > calm);
+    assert_true(allowance_ns(&budget, (search_progress){8, 40, 0.8}) > calm);
+    assert_true(allowance_ns(&budget, (search_progress){8, 0, 0.3}) > calm);
 }
 
 int main(void) {

@@ -5,8 +5,7 @@
 #include "base/util.h"
 #include "chess/fen.h"
 #include "chess/movegen.h"
-#include "search/searcher.h"
-#include "search/tuning.h"
+#include "search/root/searcher.h"
 #include "support/check.h"
 
 enum { TABLE_BYTES = 1 << 18, TICK_NS = NS_PER_MS };
@@ -63,8 +62,8 @@ static int search(const position *pos, search_limits limits) {
 }
 
 static int host_eval(const position *pos) {
-    return eval_position(resources.eval, pos) * (RULE50_FADE_PLIES - pos->rule50) /
-           RULE50_FADE_PLIES;
+    int fade_plies = resources.settings.numbers.rule50_fade_plies;
+    return eval_position(resources.eval, pos) * (fade_plies - pos->rule50) / fade_plies;
 }
 
 typedef struct {

@@ -1,0 +1,68 @@
+#include "search/offload/job.h"
+
+#include <string.h>
+
+#include "search/tree/tree.h"
+
+_Static_assert((int)REPETITION_PLIES <= (int)ACCEL_HISTORY_MAX,
+               "a job holds every key that matters");
+
+static unsigned job_features(const search_techniques *use) {
+    unsigned off = !use->core_killers * ACCEL_KILLERS | !use->core_history * ACCEL_HISTORY |
+                   !use->core_exchanges * ACCEL_EXCHANGES | !use->core_hash * ACCEL_HASH |
+                   !use->core_null_move * ACCEL_NULL_MOVE | !use->core_futility * ACCEL_FUTILITY |
+                   !use->core_reverse_futility * ACCEL_REVERSE_FUTILITY |
+                   !use->core_reductions * ACCEL_LATE_MOVE_REDUCTIONS |
+                   !use->core_pruning * ACCEL_LATE_MOVE_PRUNING;
+    return ACCEL_FEATURES_PLAY & ~off;
+}
+
+void job_describe(job_ledger *ledger, worker *self, const node *here, accel_job *job) {
+    assert(tree_cores_may_have(self->tree, here->pos));
+    bool selective = techniques(self)->core_selectivity;
+    /* In check the node has no evaluation, but the two evaluations still differ. */
+    int full_eval = here->raw_eval != SCORE_NONE
+                        ? here->static_eval
+                        : tree_correct_eval(self, here->pos, here->ply,
+                                            tree_evaluate(self, here->pos, here->ply));
+    ledger->made++;
+    job->mode = ACCEL_JOB_SEARCH;
+    job->features = selective ? job_features(techniques(self)) : 0;
+    job->node_budget = selective ? (uint32_t)numbers(self)->job_node_budget : 0;
+    job->pos = *here->pos;
+    job->depth = here->depth;
+    job->bias = full_eval - core_eval(ledger->weights, here->pos);
+    job->first_move = here->stored.move;
+    job->history_length = worker_stack(self, here->ply)->reversible_plies;
+    memcpy(job->history, worker_key(self, here->ply) - job->history_length,
+           (size_t)job->history_length * sizeof job->history[0]);
+}
+
+bool job_submit(job_ledger *ledger, const accel_job *job) {
+    if (!accel_submit(ledger->cores, job))
+        return false;
+    ledger->in_flight++;
+    ledger->counters->most_jobs_in_flight =
+        max_int(ledger->counters->most_jobs_in_flight, ledger->in_flight);
+    return true;
+}
+
+int job_poll(job_ledger *ledger, accel_result *results, int most) {
+    search_counters *counters = ledger->counters;
+    int count = accel_poll(ledger->cores, results, most);
+    for (const accel_result *result = results; result < results + count; result++) {
+        counters->core_jobs += result->nodes > 0;
+        counters->core_nodes += result->nodes;
+        counters->core_cycles += result->cycles;
+        if (result->nodes > 0 && (unsigned)result->slot < CORES_COUNTED * ACCEL_SLOTS)
+            counters->nodes_by_core[result->slot / ACCEL_SLOTS] += result->nodes;
+    }
+    ledger->in_flight -= count;
+    assert(ledger->in_flight >= 0);
+    return count;
+}
+
+bool job_was_answered(const accel_job *job, const accel_result *result) {
+    return result->outcome == ACCEL_DONE &&
+           (!result->move || movegen_is_legal(&job->pos, result->move));
+}

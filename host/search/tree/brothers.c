@@ -1,0 +1,226 @@
+/* A node's move loop: which moves to search, how deep, and what their scores mean for the node. */
+#include <string.h>
+
+#include "search/tree/tree.h"
+
+static bool quiets_are_futile(const worker *self, const node *here, int depth) {
+    return techniques(self)->futility && depth <= numbers(self)->futility_max_depth &&
+           !here->pos->checkers &&
+           here->static_eval + numbers(self)->futility_base +
+                   numbers(self)->futility_margin * depth <=
+               here->alpha &&
+           !score_is_decisive(here->alpha);
+}
+
+/* Until one move avoids a known loss, none may be skipped. */
+static bool may_prune(const node *here) {
+    return here->ply > 0 && here->best_score > -SCORE_DECISIVE_MIN;
+}
+
+/* Asked before each move is drawn, so that hopeless quiet moves are not even generated. */
+ALWAYS_INLINE chess_move draw_move(const worker *self, node *here) {
+    int late =
+        (numbers(self)->late_move_base_count + here->depth * here->depth) >> !here->improving;
+    if (may_prune(here) && ((techniques(self)->late_move_pruning && here->move_count >= late) ||
+                            quiets_are_futile(self, here, here->depth - 1)))
+        here->picker.skip_quiet = true;
+    return move_picker_next(&here->picker);
+}
+
+/* `depth` is what the move would be searched to after its reduction. */
+static bool prunes_quiet(const worker *self, node *here, chess_move move, int depth, int history) {
+    if (quiets_are_futile(self, here, depth)) {
+        here->picker.skip_quiet = true;
+        return true;
+    }
+    if (techniques(self)->history_pruning && depth <= numbers(self)->history_pruning_max_depth &&
+        history < -numbers(self)->history_pruning_margin * here->depth)
+        return true;
+    return techniques(self)->static_exchange && !history_view_is_safe(&here->view, move) &&
+           !exchange_gains(here->pos, move, -numbers(self)->quiet_exchange_margin * depth * depth);
+}
+
+static bool prunes_noisy(const worker *self, const node *here, chess_move move) {
+    return techniques(self)->static_exchange && here->picker.stage == PICK_BAD_NOISY &&
+           !exchange_gains(here->pos, move, -numbers(self)->capture_exchange_margin * here->depth);
+}
+
+static int adjust_reduction(worker *self, const node *here, chess_move move, int reduction) {
+    const stack_entry *own = worker_stack(self, here->ply);
+    bool noisy_hash_move = here->stored.move && position_is_noisy(here->pos, here->stored.move);
+    const search_numbers *tuned = numbers(self);
+    return reduction + here->was_pv * tuned->reduction_former_pv +
+           (here->kind != NODE_PV) * tuned->reduction_not_pv +
+           (here->kind == NODE_CUT) * tuned->reduction_cut_node +
+           !here->improving * tuned->reduction_not_improving +
+           noisy_hash_move * tuned->reduction_noisy_hash_move +
+           (move == here->picker.killer) * tuned->reduction_killer +
+           (own[1].refutations > tuned->easy_refutations) * tuned->reduction_easy_refutations;
+}
+
+static int extension_of(worker *self, const node *here, chess_move move) {
+    const search_techniques *use = techniques(self);
+    const stack_entry *last = worker_stack(self, here->ply - 1);
+    if (move == here->stored.move && here->hash_move_extension)
+        return here->hash_move_extension;
+    if (here->ply >= 2 * self->root_depth)
+        return 0;
+    bool recaptures = last->move && last->is_noisy && move_to(move) == move_to(last->move);
+    return (use->recapture_extension && here->kind == NODE_PV && recaptures) ||
+           (use->threat_extension && here->is_threatened && here->move_count == 1);
+}
+
+ALWAYS_INLINE bool next_brother(worker *self, node *here, brother *next) {
+    if (here->is_listed) {
+        if (here->next_brother == here->brother_count)
+            return false;
+        *next = here->brothers[here->next_brother++];
+        return true;
+    }
+    search_tree *tree = self->tree;
+    const search_techniques *use = techniques(self);
+    const position *pos = here->pos;
+    for (chess_move move; (move = draw_move(self, here));) {
+        if (move == here->excluded ||
+            (here->ply == 0 && !move_is_among(move, self->root->moves, self->root->move_count)))
+            continue;
+        worker_prefetch(&tree->table, pos, move);
+        int number = ++here->move_count;
+        int reduction = 0;
+        if (number > 1) {
+            bool is_noisy = position_is_noisy(pos, move);
+            int history = is_noisy ? *history_capture_cell(&tree->history, pos, move)
+                                   : history_of_quiet(&here->view, pos, move);
+            reduction = tree->reductions[is_noisy][min_int(here->depth, REDUCTION_TABLE_SIZE - 1)]
+                                        [min_int(number, REDUCTION_TABLE_SIZE - 1)] -
+                        history * PLY / numbers(self)->reduction_history_per_ply;
+            if (may_prune(here) &&
+                (is_noisy ? prunes_noisy(self, here, move)
+                          : prunes_quiet(self, here, move,
+                                         max_int(here->depth - reduction / PLY, 0), history)))
+                continue;
+            bool reduces = use->late_move_reductions && here->depth >= 2 &&
+                           number > 1 + (here->kind == NODE_PV) + (here->ply == 0);
+            reduction = reduces ? adjust_reduction(self, here, move, reduction) : 0;
+        }
+        if (here->tried_count < TRIED_MAX)
+            here->tried[here->tried_count++] = move;
+        *next = (brother){move, (uint8_t)number, (int8_t)extension_of(self, here, move),
+                          (int16_t)reduction};
+        return true;
+    }
+    return false;
+}
+
+bool tree_next_brother(worker *self, node *here, brother *next) {
+    return next_brother(self, here, next);
+}
+
+/* A null-window search, first at a reduced depth. May change `depth` for a later full search. */
+ALWAYS_INLINE int search_reduced(worker *self, const node *here, const position *next,
+                                 int reduction, int alpha, int *depth) {
+    node_kind opposite = here->kind == NODE_CUT ? NODE_ALL : NODE_CUT;
+    int plies = (reduction + (next->checkers ? numbers(self)->reduction_gives_check : 0)) / PLY;
+    int reduced = max_int(*depth - plies, 1);
+    if (reduced >= *depth)
+        return tree_null_window(self, next, here->ply, *depth, alpha, opposite);
+
+    stack_entry *own = worker_stack(self, here->ply);
+    own->reduction = (uint8_t)(*depth - reduced);
+    int score = tree_null_window(self, next, here->ply, reduced, alpha, NODE_CUT);
+    own->reduction = 0;
+    if (score <= alpha)
+        return score;
+    *depth += (score > here->best_score + numbers(self)->deeper_research_margin + 2 * *depth) -
+              (score < here->best_score + numbers(self)->shallower_research_margin);
+    return *depth > reduced ? tree_null_window(self, next, here->ply, *depth, alpha, opposite)
+                            : score;
+}
+
+ALWAYS_INLINE int search_brother(worker *self, const node *here, brother chosen) {
+    position next;
+    worker_play(self, here->pos, here->ply, chosen.move, &next);
+    worker_stack(self, here->ply + 1)->double_extensions += chosen.extension > 1;
+    int depth = here->depth - 1 + chosen.extension;
+    if (next.checkers && techniques(self)->check_extension && chosen.extension == 0 &&
+        here->ply < 2 * self->root_depth && exchange_gains(here->pos, chosen.move, 0))
+        depth++;
+
+    if (here->kind != NODE_PV || chosen.number > 1) {
+        int alpha = here->alpha; /* a helper may raise the node's meanwhile */
+        int score = search_reduced(self, here, &next, chosen.reduction, alpha, &depth);
+        if (here->kind != NODE_PV || score <= alpha)
+            return score;
+    }
+    return -tree_search(self, &next, here->ply + 1, depth, -here->beta, -here->alpha, NODE_PV,
+                        MOVE_NONE);
+}
+
+void tree_rehearse(worker *self, const node *here, brother chosen) {
+    search_brother(self, here, chosen);
+}
+
+void tree_record(worker *self, node *here, chess_move move, int score, const chess_move *reply,
+                 int reply_length) {
+    here->best_score = max_int(here->best_score, score);
+    if (score <= here->alpha)
+        return;
+    here->alpha = score;
+    here->best_move = move;
+    if (here->kind == NODE_PV) {
+        variation *pv = &self->pv[here->ply];
+        pv->moves[0] = move;
+        memcpy(pv->moves + 1, reply, (size_t)reply_length * sizeof *reply);
+        pv->length = reply_length + 1;
+        if (here->ply == 0 && self->root)
+            self->root->best_score = score;
+    }
+}
+
+static bool is_worth_splitting(const worker *self, const node *here) {
+    const search_tree *tree = self->tree;
+    return here->depth >= tree->split_depth && self->may_split &&
+           (tree->splitting != SPLIT_AMPLE ||
+            here->depth >=
+                min_int(self->root_depth / 2 + 1, tree->numbers.remote_split_ample_depth));
+}
+
+/* With ranks to spare, the brothers wait only where the eldest is likely to refute. */
+static bool may_split_early(const worker *self, const node *here) {
+    return self->tree->splitting == SPLIT_EARLY && here->kind != NODE_CUT &&
+           here->alpha > -SCORE_EVAL_MAX &&
+           here->beta - here->alpha < numbers(self)->early_window_max &&
+           is_worth_splitting(self, here);
+}
+
+CPU_CLONES void tree_search_moves(worker *self, node *here) {
+    search_tree *tree = self->tree;
+    bool is_split = here->is_listed; /* a task: the eldest brother was searched by its lender */
+    if (is_split)
+        tree->helpers.open_split(self, here);
+    for (brother next; !node_is_refuted(here) && next_brother(self, here, &next);) {
+        if (!is_split && may_split_early(self, here)) {
+            /* Moves may be pruned only by a node that will not then claim to be mated. */
+            here->best_score = -SCORE_EVAL_MAX;
+            here->is_early = is_split = true;
+            tree->helpers.open_split(self, here);
+        }
+        uint64_t nodes_before = search_nodes(&tree->counters);
+        int score = search_brother(self, here, next);
+        if (self->unwinding)
+            break;
+        if (here->is_early)
+            tree->helpers.finish_eldest(self, here);
+        const variation *reply = &self->pv[here->ply + 1];
+        tree_record(self, here, next.move, score, reply->moves, reply->length);
+        if (here->ply == 0 && self->root)
+            *root_choice_nodes(self->root, next.move) +=
+                search_nodes(&tree->counters) - nodes_before;
+        if (!is_split && is_worth_splitting(self, here) && !node_is_refuted(here)) {
+            tree->helpers.open_split(self, here);
+            is_split = true;
+        }
+    }
+    if (is_split)
+        tree->helpers.close_split(self, here);
+}

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "chess/fen.h"
+#include "chess/pgn_text.h"
 
 #define SPACES " \t\v\f"
 
@@ -14,7 +15,7 @@ static char *end_of_position(char *line) {
     for (int field = 0; field < 6; field++) {
         char *start = end + strspn(end, SPACES);
         size_t length = strcspn(start, SPACES ";");
-        if (length == 0 || (field >= 4 && strspn(start, "0123456789") != length))
+        if (length == 0 || (field >= 4 && strspn(start, "0123456789-") != length))
             break;
         end = start + length;
     }
@@ -43,6 +44,17 @@ static const char *without_quotes(char *operands) {
     return operands + 1;
 }
 
+/* Mate suites write "bm #3" for "dm 3". */
+static epd_operation respell(epd_operation operation) {
+    int64_t moves;
+    bool names_mate =
+        strcasecmp(operation.opcode, "bm") == 0 || strcasecmp(operation.opcode, "dm") == 0;
+    if (names_mate && operation.operands[0] && strchr("#M", operation.operands[0]) &&
+        text_to_int(operation.operands + 1, &moves))
+        return (epd_operation){"dm", operation.operands + 1};
+    return operation;
+}
+
 /* EPD's own way of giving the move counters. */
 static void apply_counters(epd_record *record) {
     int64_t value;
@@ -54,11 +66,13 @@ static void apply_counters(epd_record *record) {
         record->pos.fullmove = (uint32_t)value;
 }
 
-status epd_parse(char *line, epd_record *record, error_message *message) {
+static status parse(char *line, bool chess960, epd_record *record, error_message *message) {
+    pgn_text_tidy(line);
     char *cursor = end_of_position(line);
     char follower = *cursor;
     *cursor = '\0';
-    if (fen_parse(line, &record->pos, message) != STATUS_OK)
+    if ((chess960 ? fen_parse_as(line, true, &record->pos, message)
+                  : fen_parse(line, &record->pos, message)) != STATUS_OK)
         return STATUS_BAD_INPUT;
     *cursor = follower;
 
@@ -72,22 +86,30 @@ status epd_parse(char *line, epd_record *record, error_message *message) {
             return error_set(message, STATUS_BAD_INPUT, "more than the limit of %d operations",
                              EPD_MAX_OPERATIONS);
         record->operations[record->operation_count++] =
-            (epd_operation){opcode, without_quotes(text_trim(operands))};
+            respell((epd_operation){opcode, without_quotes(text_trim(operands))});
     }
     apply_counters(record);
     return STATUS_OK;
 }
 
+status epd_parse(char *line, epd_record *record, error_message *message) {
+    return parse(line, false, record, message);
+}
+
 status epd_read(line_reader *reader, epd_record *record, error_message *message) {
+    return epd_read_as(reader, false, record, message);
+}
+
+status epd_read_as(line_reader *reader, bool chess960, epd_record *record, error_message *message) {
     char *line;
     do {
         status result = line_reader_next(reader, &line, message);
         if (result != STATUS_OK)
             return result;
-        line = text_trim(line);
+        line = text_trim(pgn_text_skip_space(line));
     } while (!*line || *line == '#' || *line == '%');
 
-    status result = epd_parse(line, record, message);
+    status result = parse(line, chess960, record, message);
     if (message && message->text[0])
         error_prefix(message, result, "%s:%ld: ", line_reader_path(reader),
                      line_reader_number(reader));

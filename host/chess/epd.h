@@ -1,5 +1,5 @@
 /* Extended Position Description: a position and named operations on each line. Also takes a full
- * FEN in place of the four fields, and perft's ";D1 20 ;D2 400". */
+ * FEN in place of the four fields, and perft's ";D1 20 ;D2 400". "bm #3" reads as "dm 3". */
 #pragma once
 #include "base/line_reader.h"
 #include "chess/position.h"
@@ -24,6 +24,9 @@ status epd_parse(char *line, epd_record *record, error_message *message);
  * or %. STATUS_END after the last. A note or STATUS_BAD_INPUT names file and line, and reading may
  * go on. */
 status epd_read(line_reader *reader, epd_record *record, error_message *message);
+
+/* The same, but if `chess960` every position is so, and KQkq mean the outermost rooks. */
+status epd_read_as(line_reader *reader, bool chess960, epd_record *record, error_message *message);
 
 /* The operands of `opcode`, in either letter case, or NULL. */
 const char *epd_find(const epd_record *record, const char *opcode);

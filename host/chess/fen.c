@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "base/util.h"
+#include "chess/pgn_text.h"
 
 enum { FEN_INPUT_MAX_BYTES = 256, FULLMOVE_MAX = 1000000000 };
 
@@ -15,6 +16,11 @@ static const char piece_letters[] = "PpNnBbRrQqKk";
 static const char castling_letters[] = "KQkq";
 static const char *const color_names[COLORS] = {"White", "Black"};
 
+/* An empty field. */
+static bool is_dash(const char *text) {
+    return text[strspn(text, "-")] == '\0';
+}
+
 static status parse_row(const char **cursor, int row, position *pos, error_message *error) {
     int file = 0;
     for (; **cursor && **cursor != '/'; ++*cursor) {
@@ -22,8 +28,8 @@ static status parse_row(const char **cursor, int row, position *pos, error_messa
         const char *piece = strchr(piece_letters, letter);
         if (!piece && (letter < '1' || letter > '8'))
             return error_set(error, STATUS_BAD_INPUT,
-                             "'%c' on rank %d is neither a piece nor a number from 1 to 8",
-                             isprint((unsigned char)letter) ? letter : '?', row + 1);
+                             "'%c' on rank %d is neither a piece nor a number from 1 to 8", letter,
+                             row + 1);
         if (piece && file < 8)
             position_put(pos, (int)(piece - piece_letters), square_make(file, row));
         file += piece ? 1 : letter - '0';
@@ -120,8 +126,30 @@ static int claimed_rook(const position *pos, char letter) {
     return pos->chess960 || is_at_home ? rook : NO_SQUARE;
 }
 
-static status parse_castling(const char *text, position *pos, error_message *message) {
-    if (strcmp(text, "-") == 0)
+/* Whether KQkq fit only Chess960: both sides claim rights, and their kings and rooks mirror each
+ * other away from the ordinary squares. A FEN that merely kept stale rights seldom does. */
+static bool only_fits_chess960(const position *pos, const char *text) {
+    position trial = *pos;
+    trial.chess960 = true;
+    for (; *text; text++) {
+        int rook = claimed_rook(&trial, *text);
+        if (rook == NO_SQUARE)
+            return false;
+        position_allow_castling(&trial, rook);
+    }
+    int white = trial.castling & 3;
+    int black = trial.castling >> 2;
+    for (int wing = 0; wing < 2; wing++)
+        if ((white & black) >> wing & 1 && trial.rook_inset[wing] != trial.rook_inset[2 + wing])
+            return false;
+    position_set_chess960(&trial, false);
+    return trial.chess960 && white && black &&
+           position_king(pos, WHITE) == square_relative(BLACK, position_king(pos, BLACK));
+}
+
+static status parse_castling(const char *text, bool may_guess, position *pos,
+                             error_message *message) {
+    if (is_dash(text))
         return STATUS_OK;
     if (text[strspn(text, "KQkq" ROOK_FILES)])
         return error_set(message, STATUS_BAD_INPUT,
@@ -129,6 +157,10 @@ static status parse_castling(const char *text, position *pos, error_message *mes
                          "files, not '%.20s'",
                          text);
     pos->chess960 |= strpbrk(text, ROOK_FILES) != NULL;
+    if (may_guess && !pos->chess960 && only_fits_chess960(pos, text)) {
+        pos->chess960 = true;
+        error_set(message, STATUS_OK, "the castling rights fit only Chess960, and are read so");
+    }
     char dropped[sizeof "KQkq" ROOK_FILES] = "";
     for (const char *letter = text; *letter; letter++) {
         int rook = claimed_rook(pos, *letter);
@@ -152,7 +184,7 @@ static status parse_castling(const char *text, position *pos, error_message *mes
 }
 
 static status parse_en_passant(const char *text, position *pos, error_message *message) {
-    if (strcmp(text, "-") == 0)
+    if (is_dash(text))
         return STATUS_OK;
     int file = tolower((unsigned char)text[0]) - 'a';
     if (strlen(text) != 2 || file < 0 || file > 7 || text[1] < '1' || text[1] > '8')
@@ -173,13 +205,14 @@ static status parse_en_passant(const char *text, position *pos, error_message *m
 
 static status parse_counter(const char *text, const char *name, int64_t *value,
                             error_message *error) {
-    if (text && (!text_to_int(text, value) || *value < 0 || *value > FULLMOVE_MAX))
+    if (text && !is_dash(text) &&
+        (!text_to_int(text, value) || *value < 0 || *value > FULLMOVE_MAX))
         return error_set(error, STATUS_BAD_INPUT, "the %s is a number from 0 to %d, not '%.20s'",
                          name, FULLMOVE_MAX, text);
     return STATUS_OK;
 }
 
-static status parse_fields(char *text, position *pos, error_message *message) {
+static status parse_fields(char *text, bool may_guess, position *pos, error_message *message) {
     enum { BOARD, SIDE, CASTLING, EN_PASSANT, RULE50, FULLMOVE, EXTRA, FIELDS };
     const char *fields[FIELDS];
     for (int i = 0; i < FIELDS; i++)
@@ -198,7 +231,8 @@ static status parse_fields(char *text, position *pos, error_message *message) {
     int64_t rule50 = 0;
     int64_t fullmove = 1;
     if (check_possible(pos, message) != STATUS_OK ||
-        parse_castling(fields[CASTLING] ? fields[CASTLING] : "-", pos, message) != STATUS_OK ||
+        parse_castling(fields[CASTLING] ? fields[CASTLING] : "-", may_guess, pos, message) !=
+            STATUS_OK ||
         parse_en_passant(fields[EN_PASSANT] ? fields[EN_PASSANT] : "-", pos, message) !=
             STATUS_OK ||
         parse_counter(fields[RULE50], "halfmove clock", &rule50, message) != STATUS_OK ||
@@ -213,7 +247,33 @@ static status parse_fields(char *text, position *pos, error_message *message) {
     return STATUS_OK;
 }
 
-status fen_parse_as(const char *text, bool chess960, position *pos, error_message *message) {
+/* Takes off the quotes and the closing mark that come along when a FEN is copied from a text. */
+static char *unwrap(char *text) {
+    text += strspn(text, " \t\"'");
+    for (char *end = strchr(text, '\0'); end > text && strchr(" \t\r\n\"';,.", end[-1]);)
+        *--end = '\0';
+    return text;
+}
+
+static status check_characters(const char *text, error_message *error) {
+    for (const char *at = text; *at; at++) {
+        unsigned char byte = (unsigned char)*at;
+        if (byte < 0x80 && (isprint(byte) || isspace(byte)))
+            continue;
+        if (byte < 0x80 || !text_is_utf8(at))
+            return error_set(error, STATUS_BAD_INPUT, "character %td is the byte 0x%02X",
+                             at - text + 1, byte);
+        int length = 1;
+        while ((at[length] & 0xC0) == 0x80)
+            length++;
+        return error_set(error, STATUS_BAD_INPUT, "character %td is '%.*s', which is not ASCII",
+                         at - text + 1, length, at);
+    }
+    return STATUS_OK;
+}
+
+static status parse(const char *text, bool chess960, bool may_guess, position *pos,
+                    error_message *message) {
     error_message unread;
     if (!message)
         message = &unread;
@@ -228,14 +288,22 @@ status fen_parse_as(const char *text, bool chess960, position *pos, error_messag
     position parsed;
     position_clear(&parsed);
     parsed.chess960 = chess960;
-    if (parse_fields(copy, &parsed, message) != STATUS_OK)
+    char *fields = unwrap(copy);
+    pgn_text_tidy(fields);
+    fields = unwrap(fields);
+    if (check_characters(fields, message) != STATUS_OK ||
+        parse_fields(fields, may_guess, &parsed, message) != STATUS_OK)
         return error_prefix(message, STATUS_BAD_INPUT, "bad FEN: ");
     *pos = parsed;
     return STATUS_OK;
 }
 
 status fen_parse(const char *text, position *pos, error_message *message) {
-    return fen_parse_as(text, false, pos, message);
+    return parse(text, false, true, pos, message);
+}
+
+status fen_parse_as(const char *text, bool chess960, position *pos, error_message *message) {
+    return parse(text, chess960, false, pos, message);
 }
 
 static char *format_board(const position *pos, char *out) {

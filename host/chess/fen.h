@@ -8,13 +8,16 @@
 enum { FEN_MAX_BYTES = 100 };
 
 /* Refuses a malformed or impossible position with STATUS_BAD_INPUT and the cause in `message`,
- * leaving `pos` as it was. The move counters may be missing. Castling rights or an en passant
- * square that the position contradicts are dropped: then the result is STATUS_OK and `message`
- * holds a note, where otherwise it is empty. `message` may be NULL. A rook's file among the
- * castling rights, as in "HAha", makes the position Chess960. */
+ * leaving `pos` as it was. The move counters may be missing or dashes, and spaces and dashes may be
+ * a word processor's. Castling rights or an en passant square that the position contradicts are
+ * dropped: then the result is STATUS_OK and `message` holds a note, where otherwise it is empty.
+ * `message` may be NULL.
+ *
+ * A rook's file among the castling rights, as in "HAha", makes the position Chess960. So, with a
+ * note, do KQkq where both sides' kings and rooks mirror each other off their ordinary squares. */
 status fen_parse(const char *text, position *pos, error_message *message);
 
-/* The same, but if `chess960` the position is so anyway, and KQkq mean the outermost rooks. */
+/* The same for a caller who knows the game. In Chess960, KQkq mean the outermost rooks. */
 status fen_parse_as(const char *text, bool chess960, position *pos, error_message *message);
 
 /* Chess960 rights are written as the rooks' files (Shredder-FEN), which fen_parse reads back. */

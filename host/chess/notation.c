@@ -1,6 +1,7 @@
 #include "chess/notation.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -99,6 +100,26 @@ char *notation_san(const position *pos, chess_move move, char text[MOVE_TEXT_BYT
     return text;
 }
 
+char *notation_line(const position *start, const chess_move *moves, int count, char *text,
+                    size_t bytes) {
+    position pos = *start;
+    size_t length = 0;
+    for (int i = 0; i < count; i++) {
+        char number[16] = "";
+        char san[MOVE_TEXT_BYTES];
+        if (pos.side == WHITE || i == 0)
+            snprintf(number, sizeof number, "%u%s", pos.fullmove, pos.side == WHITE ? "." : "...");
+        size_t added = (size_t)snprintf(text + length, bytes - length, "%s%s%s", i ? " " : "",
+                                        number, notation_san(&pos, moves[i], san));
+        if (added >= bytes - length)
+            break;
+        length += added;
+        position_advance(&pos, moves[i]);
+    }
+    text[length] = '\0';
+    return text;
+}
+
 static int read_file(char letter) {
     int file = (letter | 0x20) - 'a';
     return file >= 0 && file < 8 ? file : -1;
@@ -141,7 +162,7 @@ chess_move notation_parse_uci(const position *pos, const char *text) {
 static int strip_decoration(const char *text, char bare[TYPED_MOVE_MAX_BYTES]) {
     int length = 0;
     for (; *text; text++) {
-        if (!isalnum((unsigned char)*text) ? strchr(":-=+#!?()/. \t", *text) != NULL
+        if (!isalnum((unsigned char)*text) ? strchr(":-=+#!?()/., \t", *text) != NULL
                                            : (*text | 0x20) == 'x')
             continue;
         if (length == TYPED_MOVE_MAX_BYTES - 1)

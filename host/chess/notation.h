@@ -1,5 +1,7 @@
 /* Moves as text: Standard Algebraic Notation and UCI's coordinates. */
 #pragma once
+#include <stddef.h>
+
 #include "base/error.h"
 #include "chess/position.h"
 
@@ -9,6 +11,10 @@ enum { MOVE_TEXT_BYTES = 8 };
  * Chess960 castling is the king taking its rook. */
 char *notation_uci(chess_move move, char text[MOVE_TEXT_BYTES]);
 char *notation_san(const position *pos, chess_move move, char text[MOVE_TEXT_BYTES]);
+
+/* Legal moves with their numbers, such as "12...Nf6 13.e5". As many as fit are written. */
+char *notation_line(const position *start, const chess_move *moves, int count, char *text,
+                    size_t bytes);
 
 /* Strict coordinates such as e2e4 or a7a8q. MOVE_NONE unless that move is legal. */
 chess_move notation_parse_uci(const position *pos, const char *text);

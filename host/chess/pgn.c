@@ -68,11 +68,12 @@ bool pgn_result_parse(const char *text, pgn_result *result) {
         const char *text;
         pgn_result result;
     } spellings[] = {
-        {"*", PGN_UNFINISHED},   {"1-0", PGN_WHITE_WINS}, {"0-1", PGN_BLACK_WINS},
-        {"1/2-1/2", PGN_DRAW},   {"1:0", PGN_WHITE_WINS}, {"0:1", PGN_BLACK_WINS},
-        {"1/2:1/2", PGN_DRAW},   {"1/2", PGN_DRAW},       {"0.5-0.5", PGN_DRAW},
-        {"0,5-0,5", PGN_DRAW},   {"=-=", PGN_DRAW},       {"1-O", PGN_WHITE_WINS},
-        {"O-1", PGN_BLACK_WINS},
+        {"*", PGN_UNFINISHED},   {"1-0", PGN_WHITE_WINS},  {"0-1", PGN_BLACK_WINS},
+        {"1/2-1/2", PGN_DRAW},   {"1:0", PGN_WHITE_WINS},  {"0:1", PGN_BLACK_WINS},
+        {"1/2:1/2", PGN_DRAW},   {"1/2", PGN_DRAW},        {"0.5-0.5", PGN_DRAW},
+        {"0,5-0,5", PGN_DRAW},   {"=-=", PGN_DRAW},        {"1-O", PGN_WHITE_WINS},
+        {"O-1", PGN_BLACK_WINS}, {"1-0.", PGN_WHITE_WINS}, {"0-1.", PGN_BLACK_WINS},
+        {"1/2-1/2.", PGN_DRAW},
     };
     for (int i = 0; i < COUNT_OF(spellings); i++) {
         if (text[0] == spellings[i].text[0] && strcasecmp(text, spellings[i].text) == 0) {

@@ -1,5 +1,5 @@
 /* Games as Portable Game Notation: a streaming reader that takes files as people have them, and a
- * writer of the standard's export format. A game has only its main line. All text is UTF-8. */
+ * writer of the standard's export format. All text is UTF-8. */
 #pragma once
 #include <stdio.h>
 
@@ -10,7 +10,7 @@
 enum {
     PGN_MAX_PLIES = 20000 / LIMIT_DIVISOR,
     PGN_MAX_TAGS = 256,
-    PGN_MAX_TEXT_BYTES = 4 * LINE_MAX_BYTES, /* tags and main-line comments together */
+    PGN_MAX_TEXT_BYTES = 4 * LINE_MAX_BYTES, /* tags and kept comments together */
     PGN_MAX_NESTING = 1000,                  /* variations within variations */
     PGN_MAX_NAGS = 4,                        /* on one move; later ones are dropped */
 };
@@ -25,11 +25,21 @@ typedef struct {
     const char *value; /* without quotes and escapes */
 } pgn_tag;
 
+typedef struct pgn_variation pgn_variation;
+
 typedef struct {
-    chess_move move;            /* legal, or MOVE_NONE for a null move: see pgn_advance */
-    uint8_t nags[PGN_MAX_NAGS]; /* unused ones are 0 */
-    const char *comment;        /* all that follow the move, joined by spaces, or NULL */
+    chess_move move;                 /* legal, or MOVE_NONE for a null move: see pgn_advance */
+    uint8_t nags[PGN_MAX_NAGS];      /* unused ones are 0 */
+    const char *comment;             /* all that follow the move, joined by spaces, or NULL */
+    const pgn_variation *variations; /* played instead of this move, or NULL */
 } pgn_ply;
+
+struct pgn_variation {
+    const char *comment; /* before its first move, or NULL */
+    int ply_count;       /* at least 1 */
+    const pgn_ply *plies;
+    const pgn_variation *next; /* instead of the same move, or NULL */
+};
 
 /* Owns none of what it points to. */
 typedef struct {
@@ -40,7 +50,8 @@ typedef struct {
     const char *comment; /* before the first move, or NULL */
     int ply_count;
     const pgn_ply *plies;
-    long line; /* where the game starts in its file */
+    long line;     /* where the game starts in its file */
+    bool is_whole; /* read by pgn_reader_keep_all, so its comments keep their own lines */
 } pgn_game;
 
 typedef struct pgn_reader pgn_reader;
@@ -54,6 +65,10 @@ void pgn_reader_close(pgn_reader *reader); /* takes NULL */
 void pgn_reader_follow_variations(pgn_reader *reader,
                                   void (*visit)(void *context, const pgn_game *line),
                                   void *context);
+
+/* From now on a game keeps its variations, the line breaks in its comments, and comments that
+ * follow its result. An illegal move in a variation makes its game a bad one. */
+void pgn_reader_keep_all(pgn_reader *reader);
 
 /* The next game, valid until the next call. STATUS_END after the last. STATUS_BAD_INPUT names the
  * file, line and cause of one bad game, and reading may go on with the game after it. */

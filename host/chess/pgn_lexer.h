@@ -30,6 +30,8 @@ typedef struct {
     long line;
     bool starts_line;
     bool follows_blank_line;
+    bool is_unquoted;       /* a tag's value */
+    bool continues_comment; /* from the line before */
 } pgn_token;
 
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "base/util.h"
 #include "chess/pgn.h"
 
@@ -10,11 +11,13 @@ size_t pgn_text_plain_form(const char *text, const char **plain) {
         const char *sign, *plain;
     } forms[] = {
         {"\u00A0", " "}, {"\u202F", " "}, {"\u2009", " "}, {"\u200B", " "}, {"\uFEFF", " "},
-        {"\u2010", "-"}, {"\u2011", "-"}, {"\u2013", "-"}, {"\u2014", "-"}, {"\u2212", "-"},
-        {"“", "\""},     {"”", "\""},     {"„", "\""},     {"½", "1/2"},    {"…", "."},
-        {"×", "x"},      {"†", "+"},      {"‡", "#"},      {"♔", "K"},      {"♕", "Q"},
-        {"♖", "R"},      {"♗", "B"},      {"♘", "N"},      {"♙", ""},       {"♚", "K"},
-        {"♛", "Q"},      {"♜", "R"},      {"♝", "B"},      {"♞", "N"},      {"♟", ""},
+        {"\u2002", " "}, {"\u2003", " "}, {"\u2007", " "}, {"\u3000", " "}, {"\u2012", "-"},
+        {"\u2015", "-"}, {"\u2010", "-"}, {"\u2011", "-"}, {"\u2013", "-"}, {"\u2014", "-"},
+        {"\u2212", "-"}, {"“", "\""},     {"”", "\""},     {"„", "\""},     {"½", "1/2"},
+        {"…", "."},      {"×", "x"},      {"†", "+"},      {"‡", "#"},      {"♔", "K"},
+        {"♕", "Q"},      {"♖", "R"},      {"♗", "B"},      {"♘", "N"},      {"♙", ""},
+        {"♚", "K"},      {"♛", "Q"},      {"♜", "R"},      {"♝", "B"},      {"♞", "N"},
+        {"♟", ""},
     };
     if ((unsigned char)*text < 0x80)
         return 0;
@@ -26,6 +29,27 @@ size_t pgn_text_plain_form(const char *text, const char **plain) {
         }
     }
     return 0;
+}
+
+void pgn_text_tidy(char *text) {
+    bool is_utf8 = text_is_utf8(text);
+    bool is_quoted = false;
+    char *to = text;
+    while (*text) {
+        char widened[TEXT_UTF8_GROWTH + 1];
+        if (!is_utf8)
+            text_to_utf8((char[]){*text, '\0'}, widened);
+        const char *plain = "";
+        size_t length = is_quoted ? 0 : pgn_text_plain_form(is_utf8 ? text : widened, &plain);
+        is_quoted ^= *text == '"';
+        if (*plain && strchr(" -\"", *plain)) {
+            *to++ = *plain;
+            text += is_utf8 ? length : 1;
+        } else {
+            *to++ = *text++;
+        }
+    }
+    *to = '\0';
 }
 
 char *pgn_text_skip_space(char *text) {

@@ -6,6 +6,10 @@
  * space), sets *plain and returns the sign's length in bytes. Otherwise returns 0. */
 size_t pgn_text_plain_form(const char *text, const char **plain);
 
+/* Replaces hard spaces, dashes and curly quotes by plain ones, in place. What stands between plain
+ * quotes is left alone. For a FEN or an EPD line that has been through a word processor. */
+void pgn_text_tidy(char *text);
+
 /* Skips white space, hard spaces, control characters, and the byte-order marks that joining files
  * leaves behind. */
 char *pgn_text_skip_space(char *text);

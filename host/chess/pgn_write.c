@@ -18,6 +18,7 @@ static const pgn_tag roster[] = {
 typedef struct {
     FILE *stream;
     size_t column;
+    bool keeps_lines; /* of comments */
 } line_filler;
 
 static void write_tag(FILE *stream, const char *name, const char *value) {
@@ -75,8 +76,30 @@ static void write_word(line_filler *filler, const char *word) {
     fputs(word, filler->stream);
 }
 
+/* At the start of a line this would read as a tag or an escape. */
+static bool may_start_line(const char *word) {
+    return *word != '%' && (*word != '[' || word[1] == '%');
+}
+
+static void write_comment_with_its_lines(line_filler *filler, const char *comment) {
+    make_room(filler, strcspn(comment, "\n") + 2, true);
+    fputc('{', filler->stream);
+    for (; *comment; comment++) {
+        fputc(*comment == '}' ? ')' : *comment, filler->stream);
+        if (*comment != '\n')
+            continue;
+        fputs(may_start_line(comment + 1) ? "" : " ", filler->stream);
+        filler->column = strcspn(comment + 1, "\n") + 2;
+    }
+    fputc('}', filler->stream);
+}
+
 /* Returns whether there was anything to write. */
 static bool write_comment(line_filler *filler, const char *comment) {
+    if (comment && filler->keeps_lines) {
+        write_comment_with_its_lines(filler, comment);
+        return true;
+    }
     static const char spaces[] = " \t\r\n";
     const char *word = comment ? comment + strspn(comment, spaces) : "";
     bool is_first = true;
@@ -84,9 +107,7 @@ static bool write_comment(line_filler *filler, const char *comment) {
         size_t length = strcspn(word, spaces);
         const char *next = word + length + strspn(word + length, spaces);
         bool is_last = *next == '\0';
-        /* At the start of a line these would read as a tag or an escape. */
-        bool may_break = is_first || (*word != '%' && (*word != '[' || word[1] == '%'));
-        make_room(filler, length + is_first + is_last, may_break);
+        make_room(filler, length + is_first + is_last, is_first || may_start_line(word));
         fputs(is_first ? "{" : "", filler->stream);
         for (size_t i = 0; i < length; i++)
             fputc(word[i] == '}' ? ')' : word[i], filler->stream);
@@ -96,14 +117,11 @@ static bool write_comment(line_filler *filler, const char *comment) {
     return !is_first;
 }
 
-void pgn_write(FILE *stream, const pgn_game *game) {
-    write_tags(stream, game);
-    line_filler filler = {.stream = stream};
-    write_comment(&filler, game->comment);
-    position pos = game->start;
+static void write_line(line_filler *filler, position pos, const pgn_variation *line) {
+    write_comment(filler, line->comment);
     bool black_needs_number = true;
-    for (int i = 0; i < game->ply_count; i++) {
-        const pgn_ply *ply = &game->plies[i];
+    for (int i = 0; i < line->ply_count; i++) {
+        const pgn_ply *ply = &line->plies[i];
         char word[32];
         char san[MOVE_TEXT_BYTES];
         const char *move = ply->move == MOVE_NONE ? "--" : notation_san(&pos, ply->move, san);
@@ -112,14 +130,27 @@ void pgn_write(FILE *stream, const pgn_game *game) {
                      move);
             move = word;
         }
-        write_word(&filler, move);
+        write_word(filler, move);
         for (int n = 0; n < PGN_MAX_NAGS && ply->nags[n]; n++) {
             snprintf(word, sizeof word, "$%d", ply->nags[n]);
-            write_word(&filler, word);
+            write_word(filler, word);
         }
-        black_needs_number = write_comment(&filler, ply->comment);
+        black_needs_number = write_comment(filler, ply->comment);
+        for (const pgn_variation *other = ply->variations; other; other = other->next) {
+            write_word(filler, "(");
+            write_line(filler, pos, other);
+            write_word(filler, ")");
+            black_needs_number = true;
+        }
         pgn_advance(&pos, ply->move);
     }
+}
+
+void pgn_write(FILE *stream, const pgn_game *game) {
+    write_tags(stream, game);
+    line_filler filler = {.stream = stream, .keeps_lines = game->is_whole};
+    write_line(&filler, game->start,
+               &(pgn_variation){game->comment, game->ply_count, game->plies, NULL});
     write_word(&filler, pgn_result_text(game->result));
     fputs("\n\n", stream);
 }

@@ -67,6 +67,15 @@ static void expect(const char *text, game_printer *print, const char *expected) 
 static void movetext_is_read_as_people_write_it(void **state) {
     (void)state;
     static const char *const cases[][2] = {
+        {"1. d4, d5, 2. c4,e6,3.Nc3 {a, b}, 1 - 0", "d4 d5 c4 e6 Nc3 {a, b} 1-0;"},
+        {"1) e2 - e4 d7- d5 2) e x d5 ½ – ½", "e4 d5 exd5 1/2-1/2;"},
+        {"1. e4 e5 2. Nf3 Nf6 3. Be2 Be7 4. O - O 0 - 0 0 : 1",
+         "e4 e5 Nf3 Nf6 Be2 Be7 O-O O-O 0-1;"},
+        {"1. e4 0,5-0,5\n1. d4 1 -0\n1. c4 0-1.", "e4 1/2-1/2;d4 1-0;c4 0-1;"},
+        {"[FEN \"8/PPP5/8/7k/8/8/pp5K/8 b - - - -\"] a1(Q) a8=(R) b1 = N b8 B Kh4 c8(q)! *",
+         "a1=Q a8=R b1=N b8=B Kh4 c8=Q $1 *;"},
+        {"[WhiteElo 2100]\n[Result 1-0]\n[Black 'B']\n1. e4 -+ e5 +- 2. d4",
+         "e4 $19 e5 $18 d4 1-0;"},
         {"1.e4 e5 2 Nf3 2...Nc6 3.Bb5+ 3. ... Nf6 4.0-0 1-0", "e4 e5 Nf3 Nc6 Bb5 Nf6 O-O 1-0;"},
         {"e2e4 e7e5 g1f3", "e4 e5 Nf3 *;"},
         {"1. e4!? $14 e5?? +- 2. d4$1 d5= *", "e4 $5 $14 e5 $4 $18 d4 $1 d5 *;"},
@@ -151,7 +160,7 @@ static void written_text_cannot_leave_its_tag_or_comment(void **state) {
     pgn_game game = {.start = test_position("4k3/8/8/8/8/8/8/R3K3 b - - 0 7"), .result = PGN_DRAW};
     game.tags = (pgn_tag[]){{"Extra", "x"}, {"White", "a\"]\n\\"}, {"Result", "1-0"}};
     game.tag_count = 3;
-    game.plies = &(pgn_ply){test_move(&game.start, "Kd7"), {NAG_DUBIOUS}, " } 1-0\n"};
+    game.plies = &(pgn_ply){test_move(&game.start, "Kd7"), {NAG_DUBIOUS}, " } 1-0\n", NULL};
     game.ply_count = 1;
     char text[512] = "";
     FILE *stream = fmemopen(text, sizeof text, "w");
@@ -171,7 +180,7 @@ static void write_random_game(rng *random, FILE *pgn, FILE *outline) {
     for (chess_move move;
          game.ply_count < COUNT_OF(plies) && (move = game_play_random(&played, random));) {
         plies[game.ply_count++] =
-            (pgn_ply){move, {(uint8_t)rng_below(random, 3)}, comments[rng_below(random, 4)]};
+            (pgn_ply){move, {(uint8_t)rng_below(random, 3)}, comments[rng_below(random, 4)], NULL};
     }
     pgn_write(pgn, &game);
     print_outline(outline, &game);

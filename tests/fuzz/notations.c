@@ -66,6 +66,8 @@ void fuzz_pgn(char *bytes, size_t length) {
         pgn_reader_open(path, &reader, &message);
         if (reader && length % 2)
             pgn_reader_follow_variations(reader, check_line, NULL);
+        if (reader && length % 4 >= 2)
+            pgn_reader_keep_all(reader);
         for (status result; reader && (result = pgn_read(reader, &game, &message)) != STATUS_END;) {
             if (result != STATUS_OK || game.tag_count > PGN_MAX_TAGS / 2)
                 continue;

@@ -1,40 +1,17 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "accel/perft.h"
 #include "base/clock.h"
 #include "base/json.h"
-#include "base/text.h"
 #include "chess/fen.h"
 #include "chess/movegen.h"
 #include "chess/notation.h"
 #include "cli/command.h"
 #include "cli/engine_flags.h"
 #include "cli/epd_files.h"
+#include "lab/perft_run.h"
 
-enum { DEFAULT_DEPTH = 5, PERFT_DEPTH_MAX = 15, NO_DEPTH = -1 };
-
-typedef struct {
-    accel *cores; /* NULL to count on the host */
-    int64_t depth;
-    int64_t max_nodes;
-    uint64_t nodes, core_cycles;
-    int passed, failed, skipped;
-} perft_run;
-
-static status count(perft_run *run, const position *pos, int depth, uint64_t *leaves,
-                    error_message *error) {
-    accel_perft_totals totals = {0};
-    status result = STATUS_OK;
-    if (run->cores && depth > 0)
-        result = accel_perft(run->cores, pos, depth, &totals, error);
-    else
-        totals.leaves = movegen_perft(pos, depth);
-    *leaves = totals.leaves;
-    run->nodes += totals.leaves;
-    run->core_cycles += totals.cycles;
-    return result;
-}
+enum { DEFAULT_DEPTH = 5, NO_DEPTH = -1 };
 
 static status divide(perft_run *run, const position *pos, error_message *error) {
     chess_move moves[MOVES_MAX];
@@ -44,7 +21,7 @@ static status divide(perft_run *run, const position *pos, error_message *error) 
         uint64_t leaves;
         char text[MOVE_TEXT_BYTES];
         position_play(pos, moves[i], &next);
-        status result = count(run, &next, (int)run->depth - 1, &leaves, error);
+        status result = perft_count(run, &next, (int)run->depth - 1, &leaves, error);
         if (result != STATUS_OK)
             return result;
         printf("%s: %" PRIu64 "\n", notation_uci(moves[i], text), leaves);
@@ -52,50 +29,11 @@ static status divide(perft_run *run, const position *pos, error_message *error) 
     return STATUS_OK;
 }
 
-/* Fills in the counts of "D1 20" and so on. The others are left at -1. */
-static status read_expected(const epd_record *record, int64_t expected[PERFT_DEPTH_MAX + 1],
-                            int *lowest, error_message *error) {
-    *lowest = NO_DEPTH;
-    for (int depth = PERFT_DEPTH_MAX; depth >= 0; depth--) {
-        char opcode[16];
-        snprintf(opcode, sizeof opcode, "D%d", depth);
-        const char *text = epd_find(record, opcode);
-        expected[depth] = -1;
-        if (text && (!text_to_int(text, &expected[depth]) || expected[depth] < 0))
-            return error_set(error, STATUS_BAD_INPUT, "%s needs a count, not '%.30s'", opcode,
-                             text);
-        if (text)
-            *lowest = depth;
-    }
-    if (*lowest == NO_DEPTH)
-        return error_set(error, STATUS_BAD_INPUT, "no count to check, such as ';D1 20'");
-    return STATUS_OK;
-}
-
 static status check_record(void *context, const epd_record *record, const char *place,
                            error_message *error) {
-    perft_run *run = context;
-    int64_t expected[PERFT_DEPTH_MAX + 1];
-    int lowest;
-    status result = read_expected(record, expected, &lowest, error);
-    int *verdict = &run->skipped;
-    for (int depth = lowest; result == STATUS_OK && (depth == lowest || depth <= run->depth);
-         depth++) {
-        uint64_t leaves;
-        if (expected[depth] < 0 || expected[depth] > run->max_nodes)
-            continue;
-        result = count(run, &record->pos, depth, &leaves, error);
-        verdict = &run->passed;
-        if (result == STATUS_OK && leaves != (uint64_t)expected[depth]) {
-            char fen[FEN_MAX_BYTES];
-            fen_format(&record->pos, fen);
-            printf("%s: depth %d gave %" PRIu64 ", not %" PRId64 ": %s\n", place, depth, leaves,
-                   expected[depth], fen);
-            verdict = &run->failed;
-            break;
-        }
-    }
-    *verdict += result == STATUS_OK;
+    status result = perft_check(context, record, error);
+    if (result == STATUS_OK && error->text[0])
+        printf("%s: %s\n", place, error->text);
     return result;
 }
 
@@ -120,14 +58,20 @@ static void print_totals(const perft_run *run, bool has_files, double seconds, b
            (double)run->nodes / seconds);
 }
 
-static int count_position(perft_run *run, const char *fen, bool by_move) {
+static int count_position(perft_run *run, const char *fen, bool chess960, bool by_move) {
     position pos;
     error_message error;
     uint64_t leaves;
-    if (!cli_read_fen(fen, &pos))
+    if (chess960) {
+        if (fen_parse_as(fen ? fen : FEN_START, true, &pos, &error) != STATUS_OK)
+            return cli_fail(STATUS_BAD_INPUT, &error);
+        cli_note(&error);
+    } else if (!cli_read_fen(fen, &pos)) {
         return EXIT_BAD_INPUT;
-    status result = by_move && run->depth > 0 ? divide(run, &pos, &error)
-                                              : count(run, &pos, (int)run->depth, &leaves, &error);
+    }
+    status result = by_move && run->depth > 0
+                        ? divide(run, &pos, &error)
+                        : perft_count(run, &pos, (int)run->depth, &leaves, &error);
     return result == STATUS_OK ? EXIT_DONE : cli_fail(result, &error);
 }
 
@@ -148,10 +92,13 @@ static int run_command(int argc, char **argv) {
     const char *serials = NULL;
     flag_list files = {0};
     bool by_move = false;
+    bool chess960 = false;
     bool as_json = false;
     perft_run run = {.depth = NO_DEPTH, .max_nodes = INT64_MAX};
     const flag flags[] = {
         {"--fen", "FEN", "the position (default: the start)", .text = &fen},
+        {"--chess960", NULL, "the FEN is Chess960, even if it says KQkq and not the rooks' files",
+         .on = &chess960},
         {"--depth", "D",
          "plies to count (default 5); with --epd, check no deeper than this, or than a line's "
          "lowest depth",
@@ -178,6 +125,9 @@ static int run_command(int argc, char **argv) {
     if (has_files && (fen || by_move))
         return cli_bad_input("'%s' is read as an EPD file, which does not go with %s",
                              files.items[0], fen ? "--fen; a FEN needs quotes" : "--divide");
+    if (has_files && chess960)
+        return cli_bad_input(
+            "--chess960 goes with --fen; in a file, name the rooks' files, as in HAha");
     if (run.depth == NO_DEPTH)
         run.depth = has_files ? PERFT_DEPTH_MAX : DEFAULT_DEPTH;
     error_message error;
@@ -187,7 +137,7 @@ static int run_command(int argc, char **argv) {
 
     int64_t start_ns = clock_now_ns(clock_real());
     exit_status = has_files ? epd_files_visit(&files, check_record, &run)
-                            : count_position(&run, fen, by_move);
+                            : count_position(&run, fen, chess960, by_move);
     if (exit_status == EXIT_DONE || run.passed + run.failed + run.skipped > 0)
         print_totals(&run, has_files, clock_seconds_since(clock_real(), start_ns), as_json);
     accel_close(run.cores);

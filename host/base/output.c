@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -33,6 +32,13 @@ status output_check(const char *path, error_message *error) {
         result = cannot_write(path, errno, error);
     safe_file_abandon(&trial);
     return result;
+}
+
+bool output_is_same_file(const char *path, const char *other_path) {
+    struct stat one;
+    struct stat other;
+    return path && other_path && stat(path, &one) == 0 && stat(other_path, &other) == 0 &&
+           S_ISREG(one.st_mode) && one.st_dev == other.st_dev && one.st_ino == other.st_ino;
 }
 
 status output_lock(int descriptor, const char *path, error_message *error) {

@@ -1,10 +1,15 @@
 /* What long work asks of its output file before it begins: that it can be written, and that no
  * other run is writing it. */
 #pragma once
+#include <stdbool.h>
+
 #include "base/error.h"
 
 /* STATUS_BAD_INPUT unless a safe_file could replace `path` now. Leaves the file as it is. */
 status output_check(const char *path, error_message *error);
+
+/* Whether both exist and are one ordinary file, under whatever names. Either may be NULL. */
+bool output_is_same_file(const char *path, const char *other_path);
 
 /* Zeroed, it holds nothing. */
 typedef struct {

@@ -30,6 +30,8 @@ static void print_wrapped(const char *text, int column, int indent) {
 
 static void print_flags(const flag *flags) {
     for (const flag *entry = flags; entry && entry->name; entry++) {
+        if (!entry->help)
+            continue;
         int column = printf("  %s %s", entry->name, entry->value_name ? entry->value_name : "");
         if (column >= HELP_COLUMN)
             printf("\n%*s", HELP_COLUMN, "");

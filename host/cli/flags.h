@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     const char *name;       /* with its dashes */
     const char *value_name; /* for the help, such as "MS" */
-    const char *help;       /* state the default here */
+    const char *help;       /* state the default here; NULL leaves the flag out of the help */
     bool *on;
     const char **text;
     flag_list *list; /* may be given many times */

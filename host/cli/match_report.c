@@ -1,210 +1,148 @@
 #include "cli/match_report.h"
 
 #include <math.h>
-#include <unistd.h>
 
-#include "base/clock.h"
-#include "base/json.h"
-#include "base/util.h"
+#include "cli/match_figures.h"
 
-enum { LOGGED_PROGRESS_SECONDS = 5 };
+enum { FIGURE_BYTES = 48, DETAIL_BYTES = 256 };
 
-static const struct {
-    record_ending ending;
-    const char *key, *heading;
-} faults[] = {
-    {ENDING_TIME_FORFEIT, "time_forfeits", "time forfeits"},
-    {ENDING_ILLEGAL_MOVE, "illegal_moves", "illegal moves"},
-    {ENDING_CRASH, "crashes", "crashes"},
-    {ENDING_HANG, "hangs", "hangs"},
-};
-
-/* Writes nothing until the games can tell. */
-static void print_error_bar(FILE *stream, double error) {
-    if (isfinite(error))
-        fprintf(stream, " +/- %.1f", error);
+/* The error bar is left out until the games can tell. */
+static const char *format_elo(double elo, double error, char text[FIGURE_BYTES]) {
+    if (isnan(elo))
+        return "-";
+    snprintf(text, FIGURE_BYTES, isfinite(error) ? "%+.1f +/- %.1f" : "%+.1f", elo, error);
+    return text;
 }
 
-void match_report_clear(const match_report *report) {
-    if (report->last_progress_ns && isatty(STDERR_FILENO))
-        fputs("\r\033[K", stderr);
-}
-
-void match_report_progress(match_report *report) {
-    bool is_terminal = isatty(STDERR_FILENO);
-    if (!is_terminal && report->last_progress_ns &&
-        clock_seconds_since(clock_real(), report->last_progress_ns) < LOGGED_PROGRESS_SECONDS)
-        return;
-    match_report_clear(report);
-    report->last_progress_ns = clock_now_ns(clock_real());
-    const match_options *options = report->options;
-    const match_score *score = &report->tally->score;
+void match_report_progress(const match_state *state, progress_bar *bar) {
+    const match_plan *plan = state->plan;
+    int shown = 0; /* in a round robin, the leader */
+    while (!schedule_first_plays_all(&plan->schedule) && tally_place(&state->tally, shown) > 1)
+        shown++;
+    const match_score *score = &state->tally.engines[shown].score;
     strength_estimate estimate = statistics_estimate(score);
-    int games = match_score_games(score);
-    fprintf(stderr, options->sprt ? "%d games" : "%d/%d games", games, options->games);
-    fprintf(stderr, "  +%d =%d -%d  %.1f%%  Elo %+.1f", score->wins, score->draws, score->losses,
-            100 * estimate.score, estimate.elo);
-    print_error_bar(stderr, estimate.elo_error);
-    if (options->sprt) {
-        fprintf(stderr, "  LLR %.2f", statistics_sprt(score, options->sprt).llr);
-    } else if (games < options->games) {
-        double pace =
-            clock_seconds_since(clock_real(), report->start_ns) / (games - report->resumed_games);
-        long left = lround(pace * (options->games - games));
-        fprintf(stderr, "  %ld:%02ld:%02ld left", left / 3600, left / 60 % 60, left % 60);
-    }
-    fputs(is_terminal ? "" : "\n", stderr);
+    char elo[FIGURE_BYTES];
+    char llr[FIGURE_BYTES] = "";
+    char leader[FIGURE_BYTES] = "";
+    char detail[DETAIL_BYTES];
+    if (plan->sprt)
+        snprintf(llr, sizeof llr, "LLR %.2f  ", statistics_sprt(score, plan->sprt).llr);
+    if (!schedule_first_plays_all(&plan->schedule))
+        snprintf(leader, sizeof leader, "engine %d leads  ", shown + 1);
+    snprintf(detail, sizeof detail, "%s%sElo %s  +%d =%d -%d", llr, leader,
+             format_elo(estimate.elo, estimate.elo_error, elo), score->wins, score->draws,
+             score->losses);
+    progress_show(bar, state->tally.games, plan->sprt ? 0 : plan->games, detail);
 }
 
-void match_report_fault(const match_report *report, int index, const game_record *game) {
+void match_report_fault(const match_state *state, int index, const game_record *game) {
     char summary[RECORD_SUMMARY_BYTES];
     game_record_summary(game, summary);
-    match_report_clear(report);
-    fprintf(stderr, "game %d, %s: %s\n", index + 1,
-            report->names[tally_player(index, game->offender)], summary);
+    int engine = schedule_game(&state->plan->schedule, index).engines[game->offender];
+    fprintf(stderr, "game %d, %s: %s\n", index + 1, state->names[engine], summary);
 }
 
-static double mean_depth(const player_tally *side) {
-    return side->scored_moves ? (double)side->depth_sum / (double)side->scored_moves : 0;
-}
-
-static double nodes_per_second(const player_tally *side) {
-    return side->seconds > 0 ? side->nodes / side->seconds : 0;
-}
-
-static double lowest_clock_ms(const match_report *report, int which) {
-    const player_tally *side = &report->tally->players[which];
-    bool has_clock = report->options->limits[which].clock.period_count > 0;
-    return has_clock && side->moves ? (double)side->lowest_clock_ns / NS_PER_MS : NAN;
-}
-
-static void print_row(const char *heading, int decimals, double first, double second) {
-    printf("%-18s", heading);
-    const double values[MATCH_PLAYERS] = {first, second};
-    for (int which = 0; which < MATCH_PLAYERS; which++)
-        if (isnan(values[which]))
-            printf(" %10s", "-");
-        else
-            printf(" %10.*f", decimals, values[which]);
+static void print_engines(const match_state *state) {
+    int count = state->plan->schedule.engines;
+    match_figure figures[MATCH_MAX_ENGINES][MATCH_FIGURES] = {0};
+    printf("\n%-18s", "");
+    for (int engine = 0; engine < count; engine++) {
+        match_figures_of(state, engine, figures[engine]);
+        printf("%*s %d", engine < 9 ? 9 : 8, "engine", engine + 1);
+    }
+    for (int row = 0; row < MATCH_FIGURES; row++) {
+        if (!figures[0][row].heading)
+            continue;
+        printf("\n%-18s", figures[0][row].heading);
+        for (int engine = 0; engine < count; engine++) {
+            const match_figure *figure = &figures[engine][row];
+            if (isnan(figure->value))
+                printf(" %10s", "-");
+            else
+                printf(" %10.*f", figure->decimals, figure->value);
+        }
+    }
     printf("\n");
 }
 
-static void print_engines(const match_report *report) {
-    const player_tally *one = &report->tally->players[0];
-    const player_tally *two = &report->tally->players[1];
-    printf("\n%-18s %10s %10s\n", "", "engine 1", "engine 2");
-    for (int i = 0; i < COUNT_OF(faults); i++) {
-        print_row(faults[i].heading, 0, one->faults[faults[i].ending],
-                  two->faults[faults[i].ending]);
-    }
-    if (report->options->margin_ns > 0)
-        print_row("saved by margin", 0, one->overruns, two->overruns);
-    print_row("lowest clock, ms", 1, lowest_clock_ms(report, 0), lowest_clock_ms(report, 1));
-    print_row("mean depth", 1, mean_depth(one), mean_depth(two));
-    print_row("nodes/s", 0, nodes_per_second(one), nodes_per_second(two));
-}
-
 static void print_sprt(const sprt_test *test, const match_score *score) {
+    const char *unit = test->is_normalised ? "nElo" : "Elo";
     sprt_state state = statistics_sprt(score, test);
     printf("SPRT     LLR %.2f (%.2f, %.2f): ", state.llr, state.lower, state.upper);
     if (state.verdict == SPRT_UNDECIDED)
-        printf("undecided between %g and %g Elo\n", test->elo0, test->elo1);
+        printf("undecided between %g and %g %s\n", test->elo0, test->elo1, unit);
     else if (state.verdict == SPRT_ACCEPT_H1)
-        printf("H1 accepted, %g Elo rather than %g\n", test->elo1, test->elo0);
+        printf("H1 accepted, %g %s rather than %g\n", test->elo1, unit, test->elo0);
     else
-        printf("H0 accepted, %g Elo rather than %g\n", test->elo0, test->elo1);
+        printf("H0 accepted, %g %s rather than %g\n", test->elo0, unit, test->elo1);
 }
 
-void match_report_summary(const match_report *report) {
-    const match_score *score = &report->tally->score;
-    printf("%s against %s\n", report->names[0], report->names[1]);
+static void print_two_engines(const match_state *state) {
+    const match_score *score = &state->tally.engines[0].score;
+    printf("%s against %s\n", state->names[0], state->names[1]);
     printf("games    %d: +%d =%d -%d\n", match_score_games(score), score->wins, score->draws,
            score->losses);
     if (match_score_games(score) == 0)
         return;
     strength_estimate estimate = statistics_estimate(score);
+    char text[FIGURE_BYTES];
     printf("score    %.1f%%", 100 * estimate.score);
-    print_error_bar(stdout, 100 * estimate.score_error);
-    printf("\nElo      %+.1f", estimate.elo);
-    print_error_bar(stdout, estimate.elo_error);
-    printf("%s%s\n", isfinite(estimate.elo_error) ? " (95%)" : "",
+    if (isfinite(estimate.score_error))
+        printf(" +/- %.1f", 100 * estimate.score_error);
+    printf("\nElo      %s%s%s\n", format_elo(estimate.elo, estimate.elo_error, text),
+           isfinite(estimate.elo_error) ? " (95%)" : "",
            estimate.elo_is_clamped ? ", counting the sweep a quarter point short" : "");
+    printf("nElo     %s\n", format_elo(estimate.normalised_elo, estimate.normalised_elo_error, text));
     printf("pairs    %d, %d, %d, %d, %d (from 0 to 2 points)\n", score->pairs[0], score->pairs[1],
            score->pairs[2], score->pairs[3], score->pairs[4]);
-    if (report->options->sprt)
-        print_sprt(report->options->sprt, score);
+    if (state->plan->sprt)
+        print_sprt(state->plan->sprt, score);
+}
+
+/* The name comes last, so that no length or script can put the columns out of line. */
+static void print_standing(const match_state *state, int engine) {
+    const engine_tally *own = &state->tally.engines[engine];
+    int games = match_score_games(&own->score);
+    strength_estimate estimate = statistics_estimate(&own->score);
+    char text[FIGURE_BYTES];
+    printf("%5d %8.1f %6d %5.1f%% %17s ", tally_place(&state->tally, engine),
+           match_score_points(&own->score), games, games ? 100 * estimate.score : 0,
+           format_elo(estimate.elo, estimate.elo_error, text));
+    for (int other = 0; other < state->plan->schedule.engines; other++)
+        if (match_score_games(&own->against[other]))
+            printf(" %7.1f", match_score_points(&own->against[other]));
+        else
+            printf(" %7s", "-");
+    printf("  %2d %s\n", engine + 1, state->names[engine]);
+}
+
+static void print_cross_table(const match_state *state) {
+    const match_schedule *schedule = &state->plan->schedule;
+    printf("%s of %d engines, %d games\n\n", schedule->is_gauntlet ? "Gauntlet" : "Round robin",
+           schedule->engines, state->tally.games);
+    printf("%5s %8s %6s %6s %17s ", "place", "points", "games", "score", "Elo (95%)");
+    for (int other = 0; other < schedule->engines; other++)
+        printf("%*s %d", other < 9 ? 6 : 5, "v", other + 1);
+    printf("   engine\n");
+    for (int place = 1; place <= schedule->engines; place++)
+        for (int engine = 0; engine < schedule->engines; engine++)
+            if (tally_place(&state->tally, engine) == place)
+                print_standing(state, engine);
+    printf("\n");
+}
+
+void match_report_summary(const match_state *state) {
+    (state->plan->schedule.engines > 2 ? print_cross_table : print_two_engines)(state);
+    if (state->tally.games == 0)
+        return;
     const char *separator = "endings  ";
     for (int ending = 0; ending < ENDINGS; ending++) {
-        if (report->tally->endings[ending] > 0) {
+        if (state->tally.endings[ending] > 0) {
             printf("%s%s %d", separator, ending_name((record_ending)ending),
-                   report->tally->endings[ending]);
+                   state->tally.endings[ending]);
             separator = ", ";
         }
     }
     printf("\n");
-    print_engines(report);
-}
-
-static void write_engine(json_writer *json, const match_report *report, int which) {
-    const player_tally *side = &report->tally->players[which];
-    json_open_object(json, NULL);
-    json_put_string(json, "name", report->names[which]);
-    for (int i = 0; i < COUNT_OF(faults); i++)
-        json_put_int(json, faults[i].key, side->faults[faults[i].ending]);
-    json_put_int(json, "overruns", side->overruns);
-    json_put_real(json, "lowest_clock_ms", lowest_clock_ms(report, which));
-    json_put_int(json, "moves", side->moves);
-    json_put_real(json, "seconds", side->seconds);
-    json_put_real(json, "mean_depth", mean_depth(side));
-    json_put_real(json, "nps", round(nodes_per_second(side)));
-    json_close_object(json);
-}
-
-static void write_sprt(json_writer *json, const sprt_test *test, const match_score *score) {
-    static const char *const verdicts[] = {"undecided", "H0", "H1"};
-    sprt_state state = statistics_sprt(score, test);
-    json_open_object(json, "sprt");
-    json_put_real(json, "elo0", test->elo0);
-    json_put_real(json, "elo1", test->elo1);
-    json_put_real(json, "llr", state.llr);
-    json_put_real(json, "lower", state.lower);
-    json_put_real(json, "upper", state.upper);
-    json_put_string(json, "verdict", verdicts[state.verdict]);
-    json_close_object(json);
-}
-
-void match_report_json(const match_report *report) {
-    const match_score *score = &report->tally->score;
-    strength_estimate estimate = statistics_estimate(score);
-    json_writer json = json_begin(stdout);
-    json_put_int(&json, "games", match_score_games(score));
-    json_put_int(&json, "wins", score->wins);
-    json_put_int(&json, "draws", score->draws);
-    json_put_int(&json, "losses", score->losses);
-    json_put_real(&json, "score_percent", 100 * estimate.score);
-    json_put_real(&json, "score_error_percent", 100 * estimate.score_error);
-    json_put_real(&json, "elo", estimate.elo);
-    json_put_real(&json, "elo_error", estimate.elo_error);
-    json_put_bool(&json, "elo_clamped", estimate.elo_is_clamped);
-    json_put_real(&json, "los", estimate.superiority);
-    json_open_array(&json, "pentanomial");
-    for (int i = 0; i < PAIR_OUTCOMES; i++)
-        json_put_int(&json, NULL, score->pairs[i]);
-    json_close_array(&json);
-    if (report->options->sprt)
-        write_sprt(&json, report->options->sprt, score);
-    json_open_array(&json, "engines");
-    for (int which = 0; which < MATCH_PLAYERS; which++)
-        write_engine(&json, report, which);
-    json_close_array(&json);
-    json_open_object(&json, "endings");
-    for (int ending = ENDING_NONE + 1; ending < ENDINGS; ending++)
-        json_put_int(&json, ending_name((record_ending)ending), report->tally->endings[ending]);
-    json_close_object(&json);
-    json_put_int(&json, "openings", openings_count(report->options->openings));
-    json_put_int(&json, "skipped_openings", report->skipped_openings);
-    json_put_int(&json, "resumed_games", report->resumed_games);
-    json_put_bool(&json, "finished", match_is_finished(report->options, report->tally));
-    json_put_real(&json, "seconds", clock_seconds_since(clock_real(), report->start_ns));
-    json_end(&json);
+    print_engines(state);
 }

@@ -1,5 +1,6 @@
 #include "engine/uci_client.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,10 +24,12 @@ static int64_t after_ms(int duration_ms) {
 }
 
 static void log_lines(const uci_client *client, char direction, const char *lines) {
-    while (client->config.log && *lines) {
+    uci_log *log = client->config.log;
+    while (log && *lines) {
         size_t length = strcspn(lines, "\n");
-        fprintf(client->config.log, "%.6f %s %c %.*s\n", (double)after_ms(0) / NS_PER_SECOND,
-                client->config.log_label, direction, (int)length, lines);
+        if (fprintf(log->stream, "%.6f %s %c %.*s\n", (double)after_ms(0) / NS_PER_SECOND,
+                    client->config.log_label, direction, (int)length, lines) < 0)
+            atomic_store(&log->failure, errno);
         lines += length + (lines[length] != '\0');
     }
 }

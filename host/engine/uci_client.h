@@ -12,6 +12,12 @@ enum { UCI_MAX_SETTINGS = 600, UCI_NAME_BYTES = 128 };
 
 typedef struct uci_client uci_client;
 
+/* Clients on several threads may share one. */
+typedef struct {
+    FILE *stream;
+    atomic_int failure; /* the errno of a write that failed, or 0 */
+} uci_log;
+
 /* It is copied, but what it points to must outlive the client. */
 typedef struct {
     const char *command;     /* split as by process_split_command */
@@ -23,7 +29,7 @@ typedef struct {
     int setting_count;
     int64_t timeout_ns;      /* for uciok and readyok */
     const atomic_bool *stop; /* cancels a wait within 100 ms; may be NULL */
-    FILE *log;               /* receives every line both ways; may be NULL */
+    uci_log *log;            /* receives every line both ways; may be NULL */
     char log_label[24];
 } uci_config;
 

@@ -10,6 +10,7 @@
 #include "base/append_file.h"
 #include "base/clock.h"
 #include "base/journal.h"
+#include "base/output.h"
 #include "base/text.h"
 #include "match/game_line.h"
 
@@ -19,8 +20,9 @@ struct match_archive {
     append_file pgn;
     char id[17]; /* tells this match's games from others in the PGN */
 
-    /* For replaying the journal. */
     match_tally *tally;
+
+    /* For replaying the journal. */
     const char *next_setting;
     game_record game;
     bool is_in_pgn[MATCH_MAX_GAMES];
@@ -33,21 +35,23 @@ static status out_of_memory(error_message *error) {
 static status write_pgn(match_archive *archive, int index, const game_record *game,
                         error_message *error) {
     const archive_options *options = &archive->options;
-    int white = tally_player(index, WHITE);
+    scheduled_game scheduled = schedule_game(&archive->tally->schedule, index);
+    int white = scheduled.engines[WHITE];
+    int black = scheduled.engines[BLACK];
     char round[16];
     snprintf(round, sizeof round, "%d", index + 1);
     pgn_tag tags[8] = {
         {"Event", options->event},
         {"Round", round},
         {"White", options->names[white]},
-        {"Black", options->names[!white]},
+        {"Black", options->names[black]},
     };
     int count = 4;
-    if (strcmp(options->time_controls[0], options->time_controls[1]) == 0) {
-        tags[count++] = (pgn_tag){"TimeControl", options->time_controls[0]};
+    if (strcmp(options->time_controls[white], options->time_controls[black]) == 0) {
+        tags[count++] = (pgn_tag){"TimeControl", options->time_controls[white]};
     } else {
         tags[count++] = (pgn_tag){"WhiteTimeControl", options->time_controls[white]};
-        tags[count++] = (pgn_tag){"BlackTimeControl", options->time_controls[!white]};
+        tags[count++] = (pgn_tag){"BlackTimeControl", options->time_controls[black]};
     }
     if (*archive->id)
         tags[count++] = (pgn_tag){"MatchId", archive->id};
@@ -108,6 +112,8 @@ static status replay_game(match_archive *archive, char *words, error_message *er
     status result = game_line_parse(words, &archive->game, error);
     if (result != STATUS_OK)
         return result;
+    /* A FEN with no castling rights cannot say so. */
+    position_set_chess960(&archive->game.start, archive->options.is_chess960);
     tally_add(archive->tally, index, &archive->game);
     bool is_missing = archive->pgn.path && !archive->is_in_pgn[index];
     return is_missing ? write_pgn(archive, index, &archive->game, error) : STATUS_OK;
@@ -155,11 +161,9 @@ static status open_pgn(match_archive *archive, error_message *error) {
     const archive_options *options = &archive->options;
     status result = append_file_open(&archive->pgn, options->pgn_path, error);
     struct stat pgn;
-    struct stat log;
     if (result != STATUS_OK || fstat(archive->pgn.descriptor, &pgn) != 0)
         return result;
-    if (options->journal_path && stat(options->journal_path, &log) == 0 &&
-        log.st_dev == pgn.st_dev && log.st_ino == pgn.st_ino) {
+    if (output_is_same_file(options->pgn_path, options->journal_path)) {
         return error_set(error, STATUS_BAD_INPUT, "%s cannot be both the PGN file and the journal",
                          options->pgn_path);
     }

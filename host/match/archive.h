@@ -12,8 +12,9 @@ typedef struct {
     /* Lines of "NAME VALUE" that define the match. A journal with others is refused. */
     const char *settings;
     const char *event;
-    const char *names[MATCH_PLAYERS];
-    const char *time_controls[MATCH_PLAYERS];
+    const char *names[MATCH_MAX_ENGINES];
+    const char *time_controls[MATCH_MAX_ENGINES];
+    bool is_chess960;
 } archive_options;
 
 typedef struct match_archive match_archive;

@@ -1,152 +1,136 @@
 #include "match/match.h"
 
-#include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
-#include <time.h>
 
-typedef struct {
-    const match_options *options;
-    pthread_mutex_t lock; /* guards the rest, the archive and on_game */
-    match_tally *tally;
-    int next_index;
-    status result; /* the first failure */
-    error_message *error;
-} match_state;
+enum { SKIPS_SHOWN = 10 };
 
-/* One board, and the two players that stay at it. */
-typedef struct {
-    match_state *match;
-    int number;
-    pthread_t thread;
-    player *players[MATCH_PLAYERS];
-    game_record game;
-} match_table;
+struct engine_match {
+    match_state state;
+    match_listener listener;
+    match_control *control;
+    opening_set *openings;
+    match_roster roster;
+    match_archive *archive;
+    char *settings;
+    char time_controls[MATCH_MAX_ENGINES][TIME_CONTROL_TEXT_BYTES];
+};
 
-static bool sprt_has_decided(const match_options *options, const match_tally *tally) {
-    return options->sprt && statistics_sprt(&tally->score, options->sprt).verdict != SPRT_UNDECIDED;
+static void tell(const engine_match *match, const error_message *note) {
+    match->listener.on_note(match->listener.context, note);
 }
 
-bool match_is_finished(const match_options *options, const match_tally *tally) {
-    int index = 0;
-    while (index < options->games && tally_has_game(tally, index))
-        index++;
-    return index == options->games || sprt_has_decided(options, tally);
-}
-
-static void fail(match_state *match, status result, const error_message *error) {
-    pthread_mutex_lock(&match->lock);
-    if (match->result == STATUS_OK)
-        match->result = error_set(match->error, result, "%s", error->text);
-    atomic_store(&match->options->control->stop, true);
-    pthread_mutex_unlock(&match->lock);
-}
-
-static bool claim_game(match_state *match, int *index) {
-    const match_options *options = match->options;
-    pthread_mutex_lock(&match->lock);
-    do {
-        *index = match->next_index++;
-    } while (*index < options->games && tally_has_game(match->tally, *index));
-    pthread_mutex_unlock(&match->lock);
-    return *index < options->games && !atomic_load(&options->control->stop);
-}
-
-static status record_game(match_state *match, int index, const game_record *game,
-                          error_message *error) {
-    const match_options *options = match->options;
-    status result = STATUS_END;
-    pthread_mutex_lock(&match->lock);
-    /* A game that ends just after the verdict must not reopen it. */
-    if (!sprt_has_decided(options, match->tally))
-        result = options->archive ? archive_add(options->archive, index, game, error) : STATUS_OK;
-    if (result == STATUS_OK) {
-        tally_add(match->tally, index, game);
-        if (options->on_game)
-            options->on_game(options->context, index, game);
-        if (sprt_has_decided(options, match->tally))
-            atomic_store(&options->control->stop, true);
-    }
-    pthread_mutex_unlock(&match->lock);
-    return result;
-}
-
-static status seat_players(match_table *table, error_message *error) {
-    const match_options *options = table->match->options;
-    status result = STATUS_OK;
-    for (int which = 0; which < MATCH_PLAYERS && result == STATUS_OK; which++) {
-        player **seat = &table->players[which];
-        result = *seat ? (*seat)->prepare(*seat, error)
-                       : options->open_player(options->context, table->number, which, seat, error);
-    }
-    return result;
-}
-
-/* STATUS_END if the match was stopped. */
-static status play_at_table(match_table *table, int index, error_message *error) {
-    const match_options *options = table->match->options;
-    game_setup setup = {.rules = options->rules, .margin_ns = options->margin_ns};
-    for (;;) {
-        int suspensions = atomic_load(&options->control->suspensions);
-        status result = seat_players(table, error);
-        if (result != STATUS_OK)
-            return result;
-        for (int color = WHITE; color < COLORS; color++) {
-            setup.players[color] = table->players[tally_player(index, color)];
-            setup.limits[color] = &options->limits[tally_player(index, color)];
-        }
-        openings_start_game(options->openings, index / 2, &table->game);
-        table->game.start_time = time(NULL);
-        bool is_finished = play_game(&setup, &table->game);
-        bool is_fault = ending_is_fault(table->game.ending);
-        /* Whatever stopped us, such as a shutdown, may have killed the engine too. */
-        if (!is_finished || (is_fault && atomic_load(&options->control->stop)))
-            return STATUS_END;
-        if (!is_fault || suspensions == atomic_load(&options->control->suspensions))
-            return record_game(table->match, index, &table->game, error);
+static void on_skip(void *context, const error_message *reason) {
+    engine_match *match = context;
+    if (match->state.skipped_openings++ < SKIPS_SHOWN) {
+        error_message note = *reason;
+        error_prefix(&note, STATUS_OK, "skipped an opening: ");
+        tell(match, &note);
     }
 }
 
-static void *run_table(void *argument) {
-    match_table *table = argument;
-    error_message error = {""};
-    status result = STATUS_OK;
-    for (int index = 0; result == STATUS_OK && claim_game(table->match, &index);)
-        result = play_at_table(table, index, &error);
-    if (result != STATUS_OK && result != STATUS_END)
-        fail(table->match, result, &error);
-    for (int which = 0; which < MATCH_PLAYERS; which++)
-        if (table->players[which])
-            table->players[which]->close(table->players[which]);
-    return NULL;
+static status load_openings(engine_match *match, error_message *error) {
+    match_state *state = &match->state;
+    opening_options options = state->plan->openings;
+    options.on_skip = on_skip;
+    options.context = match;
+    status result = openings_open(&options, &match->openings, error);
+    if (result != STATUS_OK)
+        return result;
+    error_message note;
+    if (state->skipped_openings > SKIPS_SHOWN) {
+        error_set(&note, STATUS_OK, "skipped %d openings in all", state->skipped_openings);
+        tell(match, &note);
+    }
+    tell(match, openings_note(match->openings));
+    state->openings = openings_count(match->openings);
+    int64_t fresh_games = 2LL * state->openings * schedule_pairings(&state->plan->schedule);
+    if (fresh_games > 0 && fresh_games < state->plan->games) {
+        error_set(&note, STATUS_OK,
+                  "the openings repeat after %d games; repeated games make error bars too small",
+                  (int)fresh_games);
+        tell(match, &note);
+    }
+    return STATUS_OK;
 }
 
-status match_run(const match_options *options, match_tally *tally, error_message *error) {
-    if (match_is_finished(options, tally))
-        return STATUS_OK;
-    match_table *tables = calloc((size_t)options->concurrency, sizeof *tables);
-    if (!tables)
+static status open_archive(engine_match *match, error_message *error) {
+    match_state *state = &match->state;
+    const match_plan *plan = state->plan;
+    match->settings = plan_settings(plan, match->openings);
+    if (!match->settings)
         return error_set(error, STATUS_FAILED, "out of memory");
-    match_state match = {.options = options, .tally = tally, .error = error};
-    pthread_mutex_init(&match.lock, NULL);
-    int count = 0;
-    for (; count < options->concurrency; count++) {
-        match_table *table = &tables[count];
-        table->match = &match;
-        table->number = count;
-        int cause = count == 0 ? 0 : pthread_create(&table->thread, NULL, run_table, table);
-        if (cause != 0) {
-            error_message reason;
-            error_set(&reason, STATUS_FAILED, "cannot start a thread: %s", strerror(cause));
-            fail(&match, STATUS_FAILED, &reason);
-            break;
-        }
+    archive_options options = {
+        .journal_path = plan->journal_path,
+        .pgn_path = plan->pgn_path,
+        .settings = match->settings,
+        .event = plan->event,
+        .is_chess960 = plan->openings.is_chess960,
+    };
+    for (int engine = 0; engine < plan->schedule.engines; engine++) {
+        time_control_format(&plan->entrants[engine].limits.clock, match->time_controls[engine]);
+        options.time_controls[engine] = match->time_controls[engine];
+        options.names[engine] = state->names[engine] = match->roster.names[engine];
     }
-    if (count > 0)
-        run_table(&tables[0]);
-    for (int i = 1; i < count; i++)
-        pthread_join(tables[i].thread, NULL);
-    pthread_mutex_destroy(&match.lock);
-    free(tables);
-    return match.result;
+    status result = archive_open(&options, &state->tally, &match->archive, error);
+    if (result != STATUS_OK)
+        return result;
+    tell(match, error);
+    state->resumed_games = state->tally.games;
+    if (state->resumed_games > 0) {
+        error_set(error, STATUS_OK, "resuming with the %d games in %s", state->resumed_games,
+                  plan->journal_path);
+        tell(match, error);
+    }
+    return STATUS_OK;
+}
+
+status match_open(const match_plan *plan, const match_listener *listener, match_control *control,
+                  engine_match **opened, error_message *error) {
+    engine_match *match = calloc(1, sizeof *match);
+    if (!match)
+        return error_set(error, STATUS_FAILED, "out of memory");
+    match->state.plan = plan;
+    match->state.tally.schedule = plan->schedule;
+    match->listener = *listener;
+    match->control = control;
+    status result = load_openings(match, error);
+    if (result == STATUS_OK)
+        result = roster_open(&match->roster, plan, &control->stop, error);
+    if (result == STATUS_OK) {
+        tell(match, error);
+        result = open_archive(match, error);
+    }
+    if (result != STATUS_OK) {
+        match_close(match);
+        return result;
+    }
+    *opened = match;
+    return STATUS_OK;
+}
+
+void match_close(engine_match *match) {
+    if (!match)
+        return;
+    roster_close(&match->roster);
+    archive_close(match->archive);
+    openings_close(match->openings);
+    free(match->settings);
+    free(match);
+}
+
+status match_play(engine_match *match, error_message *error) {
+    tables_options options = {
+        .plan = match->state.plan,
+        .openings = match->openings,
+        .roster = &match->roster,
+        .archive = match->archive,
+        .control = match->control,
+        .on_game = match->listener.on_game,
+        .context = match->listener.context,
+    };
+    return tables_play(&options, &match->state.tally, error);
+}
+
+const match_state *match_current_state(const engine_match *match) {
+    return &match->state;
 }

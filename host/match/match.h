@@ -1,44 +1,33 @@
-/* A match between two players: pairs of games on the same opening, several at a time. */
+/* A match between UCI engines, from its plan to its last game. */
 #pragma once
-#include <stdatomic.h>
-
-#include "match/archive.h"
-#include "match/openings.h"
-#include "match/play.h"
-
-enum { MATCH_MAX_CONCURRENCY = 256 };
-
-/* Safe to change from a signal handler. */
-typedef struct {
-    atomic_bool stop; /* drops the games in play; the match sets it too, when it ends early */
-    /* Add one when this process wakes from being suspended. A game that was then in play and ends
-     * in a fault is played again, since its clocks are not to be believed. */
-    atomic_int suspensions;
-} match_control;
+#include "match/tables.h"
 
 typedef struct {
-    int games; /* those already in the tally included */
-    int concurrency;
-    player_limits limits[MATCH_PLAYERS];
-    adjudication rules;
-    int64_t margin_ns;
-    const sprt_test *sprt; /* ends the match once it decides; may be NULL */
-    const opening_set *openings;
-    match_archive *archive; /* may be NULL */
-    match_control *control;
-
-    /* Each of the `concurrency` tables calls this from its own thread for its two players, and
-     * closes them when it is done. Table 0 is the caller's thread. */
-    status (*open_player)(void *context, int table, int which, player **opened,
-                          error_message *error);
-    /* Follows each game, once it is stored and tallied; one call at a time. May be NULL. */
-    void (*on_game)(void *context, int index, const game_record *game);
+    void (*on_note)(void *context, const error_message *note); /* the note may be empty */
+    void (*on_game)(void *context, int index, const game_record *game); /* as in tables_options */
     void *context;
-} match_options;
+} match_listener;
 
-/* Plays the games that `tally` lacks. A stop is not a failure. After a failure, such as a full disk
- * or an engine that no longer starts, the tally and the archive hold the games before it. */
-status match_run(const match_options *options, match_tally *tally, error_message *error);
+/* How the match stands. */
+typedef struct {
+    const match_plan *plan;
+    const char *names[MATCH_MAX_ENGINES];
+    match_tally tally;
+    int resumed_games;
+    int openings, skipped_openings; /* in the file */
+} match_state;
 
-/* Whether every game is played, or the SPRT has decided. */
-bool match_is_finished(const match_options *options, const match_tally *tally);
+typedef struct engine_match engine_match;
+
+/* Reads the openings, tries the engines and replays the journal, so that bad input shows before a
+ * game is played. STATUS_END if it was stopped. `plan` and `control` must outlive the match, and
+ * the same thread must play and close it. */
+status match_open(const match_plan *plan, const match_listener *listener, match_control *control,
+                  engine_match **opened, error_message *error);
+void match_close(engine_match *match); /* takes NULL */
+
+/* As tables_play. */
+status match_play(engine_match *match, error_message *error);
+
+/* While games are in play, read it only from on_game. */
+const match_state *match_current_state(const engine_match *match);

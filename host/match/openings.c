@@ -10,6 +10,7 @@
 #include "base/fingerprint.h"
 #include "base/text.h"
 #include "base/util.h"
+#include "chess/chess960.h"
 #include "chess/epd.h"
 #include "chess/fen.h"
 #include "chess/movegen.h"
@@ -17,6 +18,7 @@
 
 struct opening_set {
     opening_options options;
+    error_message note;
     int count, capacity;
     char **lines; /* "FEN|move move ...": compact, and the same on every machine */
 };
@@ -44,27 +46,48 @@ static status append(opening_set *set, const char *text, error_message *error) {
     return set->lines[set->count++] ? STATUS_OK : error_set(error, STATUS_FAILED, "out of memory");
 }
 
+static status skip_game(opening_set *set, const pgn_game *game, const char *cause) {
+    error_message reason;
+    error_set(&reason, STATUS_BAD_INPUT, "%s:%ld: %s", set->options.path, game->line, cause);
+    skip(set, &reason);
+    return STATUS_OK;
+}
+
+/* A file of Chess960 starts may lack the Variant tag, without which its reader drops their rights. */
+static position start_of(const opening_set *set, const pgn_game *game) {
+    position start = game->start;
+    const char *fen = pgn_find_tag(game, "FEN");
+    if (set->options.is_chess960 && fen)
+        fen_parse_as(fen, true, &start, NULL);
+    position_set_chess960(&start, set->options.is_chess960);
+    return start;
+}
+
 static status add_game(void *context, const pgn_game *game, error_message *error) {
     opening_set *set = context;
+    if (game->start.chess960 && !set->options.is_chess960)
+        return skip_game(set, game, "it is Chess960, and the match is not");
+    position start = start_of(set, game);
     char text[OPENING_TEXT_BYTES];
-    fen_format(&game->start, text);
+    fen_format(&start, text);
     char *end = stpcpy(text + strlen(text), "|");
     game_state state;
-    game_start(&state, &game->start);
+    game_start(&state, &start);
     int plies = min_int(game->ply_count, set->options.plies);
     /* UCI has no sure way to send a null move, so the opening ends at one. */
     for (int i = 0; i < plies && game->plies[i].move != MOVE_NONE; i++) {
-        char move[MOVE_TEXT_BYTES];
-        end = stpcpy(stpcpy(end, " "), notation_uci(game->plies[i].move, move));
-        game_play(&state, game->plies[i].move);
+        chess_move move = game->plies[i].move;
+        if (move_kind(move) == MOVE_CASTLE)
+            move = position_castling_move(&state.pos, move_castles_short(move));
+        if (!movegen_is_legal(&state.pos, move))
+            return skip_game(set, game, "its castling is not legal in Chess960");
+        char name[MOVE_TEXT_BYTES];
+        end = stpcpy(stpcpy(end, " "), notation_uci(move, name));
+        game_play(&state, move);
     }
-    if (game_check_ending(&state) == GAME_ONGOING)
-        return append(set, text, error);
-    error_message reason;
-    error_set(&reason, STATUS_BAD_INPUT, "%s:%ld: the game is already over", set->options.path,
-              game->line);
-    skip(set, &reason);
-    return STATUS_OK;
+    return game_check_ending(&state) == GAME_ONGOING
+               ? append(set, text, error)
+               : skip_game(set, game, "the game is already over");
 }
 
 static status load_epd(opening_set *set, error_message *error) {
@@ -72,8 +95,10 @@ static status load_epd(opening_set *set, error_message *error) {
     status result = line_reader_open(set->options.path, &reader, error);
     while (result == STATUS_OK) {
         epd_record record;
-        result = epd_read(reader, &record, error);
+        result = epd_read_as(reader, set->options.is_chess960, &record, error);
         if (result == STATUS_OK) {
+            if (!set->note.text[0])
+                set->note = *error;
             pgn_game game = {.start = record.pos, .line = line_reader_number(reader)};
             result = add_game(set, &game, error);
         } else if (result == STATUS_BAD_INPUT) {
@@ -156,8 +181,13 @@ int openings_count(const opening_set *set) {
     return set->count;
 }
 
+const error_message *openings_note(const opening_set *set) {
+    return &set->note;
+}
+
 uint64_t openings_fingerprint(const opening_set *set) {
-    uint64_t fingerprint = FINGERPRINT_EMPTY;
+    const char *variant = set->options.is_chess960 ? "Chess960" : "";
+    uint64_t fingerprint = fingerprint_add(FINGERPRINT_EMPTY, variant, strlen(variant));
     for (int i = 0; i < set->count; i++)
         fingerprint = fingerprint_add(fingerprint, set->lines[i], strlen(set->lines[i]) + 1);
     if (set->count == 0) {
@@ -202,7 +232,8 @@ static void start_random_game(const opening_set *set, int index, game_record *ga
     rng seeds = {set->options.seed};
     seeds.state = rng_next(&seeds) + (uint64_t)index;
     rng random = {rng_next(&seeds)};
-    position start = fen_start_position();
+    position start = set->options.is_chess960 ? chess960_start(rng_below(&random, CHESS960_STARTS))
+ : fen_start_position();
     do {
         game_record_start(game, &start);
         while (game->ply_count < set->options.plies &&
@@ -223,7 +254,7 @@ void openings_start_game(const opening_set *set, int index, game_record *game) {
     char *moves = text + strcspn(text, "|");
     *moves++ = '\0';
     position start;
-    fen_parse(text, &start, NULL);
+    fen_parse_as(text, set->options.is_chess960, &start, NULL);
     game_record_start(game, &start);
     for (const char *word = NULL; (word = text_next_word(&moves));)
         add_opening_move(game, notation_parse_uci(&game->state.pos, word));

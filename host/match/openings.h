@@ -10,6 +10,9 @@ typedef struct {
     int plies;        /* a PGN's games are cut here, and random ones are this long; -1 for usual */
     uint64_t seed;
     bool in_order;
+    /* Every opening is then played as Chess960, and random ones have random starts. Without it, a
+     * file's Chess960 records are left out. */
+    bool is_chess960;
     /* Told of each bad record, which is left out. May be NULL. */
     void (*on_skip)(void *context, const error_message *reason);
     void *context;
@@ -23,6 +26,9 @@ void openings_close(opening_set *set); /* takes NULL */
 
 /* After this many they repeat. 0 for random openings, which have no end. */
 int openings_count(const opening_set *set);
+
+/* The first thing that was mended in reading the file, such as castling rights; may be empty. */
+const error_message *openings_note(const opening_set *set);
 
 /* Differs when the openings or their order do. */
 uint64_t openings_fingerprint(const opening_set *set);

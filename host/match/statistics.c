@@ -1,8 +1,12 @@
 #include "match/statistics.h"
 
+#include <assert.h>
 #include <math.h>
 
 static const double z_95 = 1.959963984540054;
+
+/* The normalised Elo of a lead of one standard deviation of a pair, which is two games. */
+static const double elo_per_deviation = 800 / M_LN10 / M_SQRT2;
 
 static double elo_of_score(double score) {
     return 400 * log10(score / (1 - score));
@@ -16,29 +20,43 @@ static double outcome_score(int outcome) {
     return outcome / (PAIR_OUTCOMES - 1.0);
 }
 
-/* Of the mean score. */
-static double standard_error(const int pairs[PAIR_OUTCOMES]) {
-    double count = 0;
-    double sum = 0;
+typedef struct {
+    double count, mean, variance;
+} pair_moments;
+
+static pair_moments moments_of(const double weights[PAIR_OUTCOMES]) {
+    pair_moments moments = {0};
     for (int i = 0; i < PAIR_OUTCOMES; i++) {
-        count += pairs[i];
-        sum += pairs[i] * outcome_score(i);
+        moments.count += weights[i];
+        moments.mean += weights[i] * outcome_score(i);
     }
-    if (count < 2)
-        return NAN;
-    double squares = 0;
+    moments.mean /= moments.count;
     for (int i = 0; i < PAIR_OUTCOMES; i++)
-        squares += pairs[i] * pow(outcome_score(i) - sum / count, 2);
+        moments.variance += weights[i] * pow(outcome_score(i) - moments.mean, 2) / moments.count;
+    return moments;
+}
+
+/* The variance is NaN until there are two pairs. */
+static pair_moments moments_seen(const int pairs[PAIR_OUTCOMES]) {
+    double counts[PAIR_OUTCOMES];
+    for (int i = 0; i < PAIR_OUTCOMES; i++)
+        counts[i] = pairs[i];
+    pair_moments moments = moments_of(counts);
     /* Pairs that all ended alike do not prove certainty: allow that one might differ by a point. */
-    return sqrt(squares > 0 ? squares : 0.25) / count;
+    if (moments.variance == 0)
+        moments.variance = 0.25 / moments.count;
+    if (moments.count < 2)
+        moments.variance = NAN;
+    return moments;
 }
 
 strength_estimate statistics_estimate(const match_score *score) {
     double games = match_score_games(score);
     if (games == 0)
-        return (strength_estimate){NAN, NAN, NAN, NAN, false, NAN};
-    double mean = (score->wins + 0.5 * score->draws) / games;
-    double deviation = standard_error(score->pairs);
+        return (strength_estimate){NAN, NAN, NAN, NAN, false, NAN, NAN, NAN};
+    double mean = match_score_points(score) / games;
+    pair_moments pairs = moments_seen(score->pairs);
+    double deviation = sqrt(pairs.variance / pairs.count);
     double clamped = fmin(fmax(mean, 0.25 / games), 1 - 0.25 / games);
     strength_estimate estimate = {
         .score = mean,
@@ -46,6 +64,8 @@ strength_estimate statistics_estimate(const match_score *score) {
         .elo = elo_of_score(clamped),
         .elo_is_clamped = score->wins == games || score->losses == games,
         .superiority = 0.5 * erfc((0.5 - mean) / deviation / M_SQRT2),
+        .normalised_elo = elo_per_deviation * (pairs.mean - 0.5) / sqrt(pairs.variance),
+        .normalised_elo_error = pairs.count < 2 ? NAN : elo_per_deviation * z_95 / sqrt(pairs.count),
     };
     double low = clamped - estimate.score_error;
     double high = clamped + estimate.score_error;
@@ -56,24 +76,60 @@ strength_estimate statistics_estimate(const match_score *score) {
     return estimate;
 }
 
-/* The greatest log-likelihood of `counts` among distributions whose mean is `mean`, less a
- * constant. That distribution is frequency / (1 + t (score - mean)), for the t at which it has the
- * mean; the sum below falls as t rises, so bisection finds it. */
-static double best_log_likelihood(const double counts[PAIR_OUTCOMES], double mean) {
+/* Finds the distribution under which `counts` are likeliest, among those where `offsets` average
+ * zero, and returns that log-likelihood less a constant. It is count / (1 + t offset) for some t;
+ * the average falls as t rises, so bisection finds it. There must be offsets of both signs. */
+static double fit(const double counts[PAIR_OUTCOMES], const double offsets[PAIR_OUTCOMES],
+                  double fitted[PAIR_OUTCOMES]) {
     enum { BISECTIONS = 60 };
-    double low = -1 / (1 - mean);
-    double high = 1 / mean;
-    double likelihood = 0;
+    double low = -INFINITY;
+    double high = INFINITY;
+    for (int i = 0; i < PAIR_OUTCOMES; i++) {
+        low = offsets[i] > 0 ? fmax(low, -1 / offsets[i]) : low;
+        high = offsets[i] < 0 ? fmin(high, -1 / offsets[i]) : high;
+    }
+    assert(isfinite(low) && isfinite(high));
+    double t = 0;
     for (int step = 0; step < BISECTIONS; step++) {
-        double t = (low + high) / 2;
+        t = (low + high) / 2;
         double excess = 0;
-        likelihood = 0;
         for (int i = 0; i < PAIR_OUTCOMES; i++) {
-            double offset = outcome_score(i) - mean;
-            excess += counts[i] * offset / (1 + t * offset);
-            likelihood -= counts[i] * log1p(t * offset);
+            fitted[i] = counts[i] / (1 + t * offsets[i]);
+            excess += fitted[i] * offsets[i];
         }
         *(excess > 0 ? &low : &high) = t;
+    }
+    double likelihood = 0;
+    for (int i = 0; i < PAIR_OUTCOMES; i++)
+        likelihood -= counts[i] * log1p(t * offsets[i]);
+    return likelihood;
+}
+
+static double logistic_likelihood(const double counts[PAIR_OUTCOMES], double elo) {
+    double offsets[PAIR_OUTCOMES];
+    double fitted[PAIR_OUTCOMES];
+    for (int i = 0; i < PAIR_OUTCOMES; i++)
+        offsets[i] = outcome_score(i) - score_of_elo(elo);
+    return fit(counts, offsets, fitted);
+}
+
+/* The condition, mean - 1/2 = lead x deviation, is not linear in the distribution. So each round
+ * takes the deviation's tangent at the last fit, which is the method of Michel Van den Bergh. The
+ * first tangent has offsets of both signs up to SPRT_MAX_NORMALISED_ELO, and a fit keeps that so. */
+static double normalised_likelihood(const double counts[PAIR_OUTCOMES], double elo) {
+    enum { ROUNDS = 16 };
+    double lead = elo / elo_per_deviation;
+    double fitted[PAIR_OUTCOMES] = {1, 1, 1, 1, 1};
+    double likelihood = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        pair_moments last = moments_of(fitted);
+        double offsets[PAIR_OUTCOMES];
+        for (int i = 0; i < PAIR_OUTCOMES; i++) {
+            double square = pow(outcome_score(i) - last.mean, 2);
+            double deviation = (last.variance + square) / (2 * sqrt(last.variance));
+            offsets[i] = outcome_score(i) - 0.5 - lead * deviation;
+        }
+        likelihood = fit(counts, offsets, fitted);
     }
     return likelihood;
 }
@@ -91,8 +147,9 @@ sprt_state statistics_sprt(const match_score *score, const sprt_test *test) {
         .upper = log((1 - test->beta) / test->alpha),
     };
     if (has_pairs) {
-        state.llr = best_log_likelihood(counts, score_of_elo(test->elo1)) -
-                    best_log_likelihood(counts, score_of_elo(test->elo0));
+        double (*likelihood)(const double *, double) =
+            test->is_normalised ? normalised_likelihood : logistic_likelihood;
+        state.llr = likelihood(counts, test->elo1) - likelihood(counts, test->elo0);
     }
     if (state.llr >= state.upper)
         state.verdict = SPRT_ACCEPT_H1;

@@ -76,6 +76,7 @@ def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("--greedy", action="store_true")
     parser.add_argument("--delay", type=float, default=0, help="seconds for each move")
+    parser.add_argument("--last-score", help="the score of a second info line")
     parser.add_argument("--fault", help="a kind, or the text of a bad move")
     parser.add_argument("--on", default="go", help="the command that brings the fault on")
     parser.add_argument("--once", type=Path)
@@ -101,6 +102,8 @@ def main() -> None:
         elif words[0] == "go":
             time.sleep(options.delay)
             say(f"info depth 1 score cp {material(board)} nodes 20")
+            if options.last_score:
+                say(f"info depth 2 score {options.last_score}")
             say(f"bestmove {choose(board, options.greedy)}")
         elif words[0] == "quit":
             return

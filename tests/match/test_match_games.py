@@ -75,6 +75,13 @@ def test_a_fault_loses_that_game_only(zaffre, tmp_path, flags, limit, counted, w
     }
 
 
+def test_a_bound_is_no_ground_for_adjudication(zaffre):
+    engines = (mock("--last-score", "cp 900 upperbound"), mock("--last-score", "cp -900"))
+    flags = (*SHORT, "--resign", "600,1")
+    assert play(zaffre, *engines, *flags)["endings"]["move_limit"] == 2
+    assert play(zaffre, mock("--last-score", "cp 900"), engines[1], *flags)["wins"] == 2
+
+
 def test_an_engine_that_no_longer_starts_ends_the_match(zaffre, tmp_path):
     broken = mock("--fault", "exit", "--once", tmp_path / "marker", "--no-restart")
     done = attempt(zaffre, mock(), broken, *SHORT)
@@ -110,9 +117,12 @@ def test_engines_get_their_own_options_and_limits(zaffre, tmp_path):
     assert 100000 < int(searches[2].split()[2]) < 122000
 
 
-def test_sprt_stops_once_it_decides(zaffre):
+@pytest.mark.parametrize("model", ["logistic", "normalised"])
+def test_sprt_stops_once_it_decides(zaffre, model):
     flags = ("--depth", 1, "--resign", "300,1", "--sprt", "0,200", "--concurrency", 2)
-    report = play(zaffre, mock("--greedy"), mock(), *flags)
+    report = play(zaffre, mock("--greedy"), mock(), *flags, "--sprt-model", model)
+    assert report["sprt"]["model"] == model
+    assert report["normalised_elo"] > report["normalised_elo_error"]
     assert report["sprt"]["verdict"] == "H1"
     assert report["sprt"]["llr"] >= report["sprt"]["upper"]
     assert report["endings"]["adjudicated_win"] > 0
@@ -164,6 +174,9 @@ def test_the_seed_shuffles_an_epd_file(zaffre, tmp_path):
         (["--tc", "1", "--movetime", "5"], "not both"),
         (["--nodes1", "5"], "give engine 2 one too"),
         (["--sprt", "5,0"], "rising Elo"),
+        (["--sprt", "0,300", "--sprt-model", "Normalized"], "within 200"),
+        (["--sprt", "0,5", "--sprt-model", "bayes"], "logistic or normalised"),
+        (["--sprt-model", "normalised"], "needs --sprt"),
         (["--resign", "600"], "centipawns and moves"),
         (["--draw", "0.1,8,40"], "--draw takes"),
         (["--openings", "/dev/null"], "no playable opening"),

@@ -96,6 +96,7 @@ def test_other_journals_are_refused_and_left_alone(match, tmp_path):
         (good, ["--seed", 2], "<seed 1> where this one has <seed 2>"),
         (good, ["--nodes", 9], "another match"),
         (good, ["--pgn", journal], "both"),
+        (good, ["--log", journal], "the log as well"),
         (good.replace("journal 1", "journal 2"), [], "version 2"),
         (good.replace("game 2 1/2-1/2", "game 2 1-0"), [], "damaged"),
         (good + good.splitlines()[-1] + "\n", [], "repeated"),
@@ -107,14 +108,29 @@ def test_other_journals_are_refused_and_left_alone(match, tmp_path):
         assert words in done.stderr
 
 
+def room_for(size):
+    def limit_files():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+    return limit_files
+
+
 def test_a_full_disk_loses_no_earlier_game(match, tmp_path):
     before = (tmp_path / "journal").read_bytes()
-
-    def leave_no_room():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) + 20, len(before) + 20))
-
-    done = attempt(*match, "--games", 6, preexec_fn=leave_no_room)
+    done = attempt(*match, "--games", 6, preexec_fn=room_for(len(before) + 20))
     assert done.returncode == 1
     assert "cannot write" in done.stderr
     assert (tmp_path / "journal").read_bytes() == before
+
+
+def test_a_log_that_fills_the_disk_stops_the_match(zaffre, tmp_path):
+    log = tmp_path / "log"
+    flags = ("--max-moves", 2, "--journal", tmp_path / "journal", "--games", 20)
+    done = attempt(zaffre, mock(), mock(), *flags, "--log", "/dev/full")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "cannot write /dev/full: No space left" in done.stderr
+    done = attempt(zaffre, mock(), mock(), *flags, "--log", log, preexec_fn=room_for(6000))
+    assert done.returncode == 1
+    assert f"cannot write {log}: File too large" in done.stderr
+    assert 0 < play(zaffre, mock(), mock(), *flags)["resumed_games"] < 20

@@ -92,12 +92,14 @@ status safe_file_commit(safe_file *file, error_message *error) {
     errno = 0;
     bool written = fflush(file->stream) == 0 && !ferror(file->stream) &&
                    (!replaces || fsync(fileno(file->stream)) == 0);
-    written = fclose(file->stream) == 0 && written;
+    /* Closing ends the lock, after which another writer would tidy the file away. */
     written = written && (!replaces || rename(file->temporary_path, file->path) == 0);
+    int cause = errno ? errno : EIO;
+    fclose(file->stream);
 
     status result = STATUS_OK;
     if (!written) {
-        result = cannot_write(file->path, STATUS_FAILED, errno ? errno : EIO, error);
+        result = cannot_write(file->path, STATUS_FAILED, cause, error);
         if (replaces)
             unlink(file->temporary_path);
     } else if (replaces) {

@@ -79,7 +79,7 @@ static int run(int argc, char **argv) {
          .max = INT32_MAX},
         {"--play-ms", "MS", "for each of four moves of play (default 200)",
          .integer = &board.play_ms, .min = 1, .max = INT32_MAX},
-        {"--plot", "FILE.svg", "draw the table", .text = &board.plot_path},
+        {"--plot", "FILE.svg", "draw the table", .text = &board.plot_path, .is_output = true},
         {0},
     };
     flag_syntax syntax = {"bench [options]",

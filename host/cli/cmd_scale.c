@@ -93,7 +93,7 @@ static int run(int argc, char **argv) {
          .integer = &plan.ranks_per_host, .min = 1, .max = 8},
         {"--concurrency", "N", "positions to simulate at once (default 1)",
          .integer = &plan.runs.concurrency, .min = 1, .max = BENCH_POSITIONS_MAX},
-        {"--plot", "FILE.svg", "draw the curves", .text = &plot_path},
+        {"--plot", "FILE.svg", "draw the curves", .text = &plot_path, .is_output = true},
         {"--json", NULL, "end with one line of JSON", .on = &as_json},
         {0},
     };

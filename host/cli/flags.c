@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/output.h"
 #include "base/text.h"
 #include "cli/command.h"
 
@@ -104,6 +105,14 @@ static int take_flag(const flag_syntax *syntax, int argc, char **argv, int *inde
     return store(entry, attached ? attached : argv[++*index]);
 }
 
+static int check_outputs(const flag *flags) {
+    error_message error;
+    for (const flag *entry = flags; entry && entry->name; entry++)
+        if (entry->is_output && *entry->text && output_check(*entry->text, &error) != STATUS_OK)
+            return cli_fail(STATUS_BAD_INPUT, &error);
+    return EXIT_DONE;
+}
+
 bool flags_parse(const flag_syntax *syntax, int argc, char **argv, int *exit_status) {
     bool only_operands = false;
     *exit_status = EXIT_DONE;
@@ -124,5 +133,9 @@ bool flags_parse(const flag_syntax *syntax, int argc, char **argv, int *exit_sta
             *exit_status = take_flag(syntax, argc, argv, &i);
         }
     }
+    if (*exit_status == EXIT_DONE)
+        *exit_status = check_outputs(syntax->flags);
+    if (*exit_status == EXIT_DONE)
+        *exit_status = check_outputs(syntax->more_flags);
     return *exit_status == EXIT_DONE;
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/threads.h"
 #include "eval/weights.h"
 
 enum { GAMES_MAX = 100000000 };
@@ -47,6 +48,6 @@ void make_selfplay_flags(selfplay_options *selfplay, flag flags[SELFPLAY_FLAG_CO
                       "games of self-play at once (default 1)",
                       .integer = &selfplay->threads,
                       .min = 1,
-                      .max = SELFPLAY_THREADS_MAX};
+                      .max = THREADS_MAX};
     flags[3] = (flag){0};
 }

@@ -111,7 +111,7 @@ int tune_regression_run(int argc, char **argv) {
     const char *start = "plain";
     bool as_json = false;
     const flag flags[] = {
-        {"-o", "OUT", "the weights file to write", .text = &options.output_path},
+        {"-o", "OUT", "the weights file to write", .text = &options.output_path, .is_output = true},
         {"--start", "WEIGHTS", "plain (default), built-in, or a weights file", .text = &start},
         {"--epochs", "N", "passes over the positions, for each round (default 20)",
          .integer = &fit->epochs, .min = 0, .max = 100000},
@@ -151,7 +151,7 @@ int tune_regression_run(int argc, char **argv) {
     if (!flags_parse(&syntax, argc, argv, &exit_status)) {
         return exit_status;
     }
-    if (!options.output_path || !options.output_path[0]) {
+    if (!options.output_path) {
         return cli_bad_input("name the weights file to write, with -o OUT");
     }
     if (files.count == 0 && options.rounds == 0) {

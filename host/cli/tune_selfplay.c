@@ -13,7 +13,7 @@ int tune_selfplay_run(int argc, char **argv) {
     const char *weights_name = "built-in";
     bool as_json = false;
     const flag flags[] = {
-        {"-o", "OUT.pgn", "the file of games to write or go on with", .text = &path},
+        {"-o", "OUT.pgn", "the file of games to write or go on with", .text = &path, .is_output = true},
         {"--weights", "WEIGHTS", "built-in (default), plain, or a weights file",
          .text = &weights_name},
         {"--seed", "S", "for the openings; give each file its own (default 1)",
@@ -34,7 +34,7 @@ int tune_selfplay_run(int argc, char **argv) {
     if (!flags_parse(&syntax, argc, argv, &exit_status)) {
         return exit_status;
     }
-    if (!path || !path[0]) {
+    if (!path) {
         return cli_bad_input("name the file of games to write, with -o OUT.pgn");
     }
     error_message error;

@@ -5,7 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/output.h"
 #include "base/random.h"
+#include "base/safe_file.h"
 #include "tune/checkpoint.h"
 #include "tune/training_file.h"
 
@@ -21,11 +23,12 @@ typedef struct {
     eval_weights rounded;
 } regression;
 
-static status check_output(const regression_options *options, error_message *error) {
+static status claim_output(const regression_options *options, output_claim *claim, error_message *error) {
     if (strlen(options->output_path) >= PATH_MAX - SUFFIX_MAX_BYTES) {
         return error_set(error, STATUS_BAD_INPUT, "the output's path is too long");
     }
-    return weights_check_output(options->output_path, error);
+    status result = weights_check_output(options->output_path, error);
+    return result == STATUS_OK ? output_claim_take(claim, options->output_path, error) : result;
 }
 
 static status read_file(regression *run, const char *path, error_message *error) {
@@ -165,7 +168,8 @@ static regression_report make_report(regression *run) {
 
 status regression_run(const regression_options *options, regression_report *report,
                       error_message *error) {
-    status result = check_output(options, error);
+    output_claim claim = {0};
+    status result = claim_output(options, &claim, error);
     if (result != STATUS_OK) {
         return result;
     }
@@ -176,6 +180,7 @@ status regression_run(const regression_options *options, regression_report *repo
         run->set = set;
         snprintf(run->checkpoint_path, sizeof run->checkpoint_path, "%s.checkpoint",
                  options->output_path);
+        safe_file_tidy(run->checkpoint_path);
         real_pairs_from_weights(options->start, run->prior);
         result = run_rounds(run, error);
         if (result == STATUS_OK) {
@@ -187,5 +192,6 @@ status regression_run(const regression_options *options, regression_report *repo
     }
     training_set_destroy(set);
     free(run);
+    output_claim_release(&claim);
     return result;
 }

@@ -7,7 +7,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/output.h"
 #include "base/safe_file.h"
+#include "base/threads.h"
 #include "tune/selfplay_game.h"
 #include "tune/selfplay_record.h"
 
@@ -20,8 +22,6 @@ typedef struct {
     bool *taken; /* by game number, from 0 */
     int64_t next_number;
     int64_t games_done, games_begun;
-    status result;
-    error_message error;
 } selfplay_run;
 
 /* Copies the whole games of an earlier run. A last game that was cut short is left behind. */
@@ -89,7 +89,7 @@ static status open_for_more(selfplay_run *run, error_message *error) {
 static int64_t take_number(selfplay_run *run) {
     pthread_mutex_lock(&run->lock);
     int64_t number = -1;
-    if (run->result == STATUS_OK && run->games_begun < run->options->games) {
+    if (run->games_begun < run->options->games) {
         while (run->taken[run->next_number]) {
             run->next_number++;
         }
@@ -114,52 +114,22 @@ static status record_game(selfplay_run *run, const pgn_game *game, error_message
     return result;
 }
 
-static void note_failure(selfplay_run *run, status result, const error_message *error) {
-    pthread_mutex_lock(&run->lock);
-    if (run->result == STATUS_OK) {
-        run->result = result;
-        run->error = *error;
-    }
-    pthread_mutex_unlock(&run->lock);
-}
-
-static void *play_games(void *argument) {
-    selfplay_run *run = argument;
-    error_message error;
+static status play_games(void *context, int thread, const atomic_bool *has_failed,
+                         error_message *error) {
+    (void)thread;
+    selfplay_run *run = context;
     selfplay_player *player = NULL;
-    status result = selfplay_player_open(run->weights, run->options->nodes, &player, &error);
-    for (int64_t number = 0; result == STATUS_OK && (number = take_number(run)) >= 0;) {
+    status result = selfplay_player_open(run->weights, run->options->nodes, &player, error);
+    int64_t number = 0;
+    while (result == STATUS_OK && !atomic_load(has_failed) && (number = take_number(run)) >= 0) {
         pgn_game game;
-        result = selfplay_player_play(player, run->options->seed, number, &game, &error);
+        result = selfplay_player_play(player, run->options->seed, number, &game, error);
         if (result == STATUS_OK) {
-            result = record_game(run, &game, &error);
+            result = record_game(run, &game, error);
         }
     }
     selfplay_player_close(player);
-    if (result != STATUS_OK) {
-        note_failure(run, result, &error);
-    }
-    return NULL;
-}
-
-static status play_on_threads(selfplay_run *run, error_message *error) {
-    pthread_t threads[SELFPLAY_THREADS_MAX];
-    int started = 0;
-    while (started < run->options->threads - 1 && started < SELFPLAY_THREADS_MAX) {
-        int failure = pthread_create(&threads[started], NULL, play_games, run);
-        if (failure) {
-            error_set(error, STATUS_FAILED, "cannot start a thread: %s", strerror(failure));
-            note_failure(run, STATUS_FAILED, error);
-            break;
-        }
-        started++;
-    }
-    play_games(run);
-    while (started > 0) {
-        pthread_join(threads[--started], NULL);
-    }
-    return run->result == STATUS_OK ? STATUS_OK
-                                    : error_set(error, run->result, "%s", run->error.text);
+    return result;
 }
 
 status selfplay_generate(const char *path, const eval_weights *weights,
@@ -173,11 +143,16 @@ status selfplay_generate(const char *path, const eval_weights *weights,
     if (!run.taken) {
         return error_set(error, STATUS_FAILED, "out of memory");
     }
-    status result = open_for_more(&run, error);
+    output_claim claim;
+    status result = output_claim_take(&claim, path, error);
     if (result == STATUS_OK) {
-        result = play_on_threads(&run, error);
+        result = open_for_more(&run, error);
+    }
+    if (result == STATUS_OK) {
+        result = threads_run((int)options->threads, play_games, &run, error);
         fclose(run.stream); /* each game was flushed and checked */
     }
+    output_claim_release(&claim);
     free(run.taken);
     *games_in_file = run.games_done;
     return result;

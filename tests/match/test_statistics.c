@@ -33,11 +33,11 @@ static void a_worked_example(void **state) {
     /* The mean is 0.6 and a pair's variance 0.065, so the interval is 0.55003 to 0.64997. */
     match_score score = score_of_pairs((int[]){5, 10, 40, 30, 15});
     strength_estimate estimate = statistics_estimate(&score);
-    assert_float_equal(estimate.score, 0.6, 1e-6);
-    assert_float_equal(estimate.score_error, 0.04997, 1e-5);
-    assert_float_equal(estimate.elo, 70.44, 0.01);
-    assert_float_equal(estimate.elo_error, 36.32, 0.01);
-    assert_float_equal(estimate.superiority, 0.99996, 1e-5);
+    test_assert_near(estimate.score, 0.6, 1e-6);
+    test_assert_near(estimate.score_error, 0.04997, 1e-5);
+    test_assert_near(estimate.elo, 70.44, 0.01);
+    test_assert_near(estimate.elo_error, 36.32, 0.01);
+    test_assert_near(estimate.superiority, 0.99996, 1e-5);
 }
 
 static void sweeps_and_ties_claim_no_certainty(void **state) {
@@ -45,7 +45,7 @@ static void sweeps_and_ties_claim_no_certainty(void **state) {
     match_score sweep = score_of_pairs((int[]){0, 0, 0, 0, 5});
     strength_estimate estimate = statistics_estimate(&sweep);
     assert_true(estimate.elo_is_clamped);
-    assert_float_equal(estimate.elo, 400 * log10(9.75 / 0.25), 0.01);
+    test_assert_near(estimate.elo, 400 * log10(9.75 / 0.25), 0.01);
     assert_true(estimate.elo_error > 100 && isfinite(estimate.elo_error));
     match_score ties = score_of_pairs((int[]){0, 0, 5, 0, 0});
     assert_true(statistics_estimate(&ties).elo_error > 100);
@@ -77,10 +77,10 @@ static void the_ratio_nears_the_normal_approximation(void **state) {
     double variance = (2400 / 16.0 + 5000 / 4.0 + 2550 * 9 / 16.0 + 120) / pairs - mean * mean;
     double high = 1 / (1 + pow(10, -5 / 400.0));
     sprt_state test = statistics_sprt(&score, &(sprt_test){0, 5, 0.05, 0.1, false});
-    assert_float_equal(test.llr, pairs * (high - 0.5) * (2 * mean - 0.5 - high) / (2 * variance),
+    test_assert_near(test.llr, pairs * (high - 0.5) * (2 * mean - 0.5 - high) / (2 * variance),
                        0.01);
-    assert_float_equal(test.lower, -2.251, 0.001);
-    assert_float_equal(test.upper, 2.890, 0.001);
+    test_assert_near(test.lower, -2.251, 0.001);
+    test_assert_near(test.upper, 2.890, 0.001);
 }
 
 /* fastchess prints these figures for the same pairs. */
@@ -88,9 +88,9 @@ static void normalised_elo_agrees_with_fastchess(void **state) {
     (void)state;
     match_score score = score_of_pairs((int[]){0, 0, 2, 0, 37});
     strength_estimate estimate = statistics_estimate(&score);
-    assert_float_equal(estimate.normalised_elo, 1056.68, 0.01);
-    assert_float_equal(estimate.normalised_elo_error, 77.10, 0.01);
-    assert_float_equal(statistics_sprt(&score, &(sprt_test){0, 20, 0.05, 0.05, true}).llr, 2.96,
+    test_assert_near(estimate.normalised_elo, 1056.68, 0.01);
+    test_assert_near(estimate.normalised_elo_error, 77.10, 0.01);
+    test_assert_near(statistics_sprt(&score, &(sprt_test){0, 20, 0.05, 0.05, true}).llr, 2.96,
                        0.01);
 }
 
@@ -100,7 +100,7 @@ static void the_normalised_ratio_nears_the_normal_approximation(void **state) {
     double unit = 800 / log(10);
     double seen = statistics_estimate(&score).normalised_elo / unit;
     double expected = match_score_games(&score) * (pow(seen + 1 / unit, 2) - pow(seen - 4 / unit, 2)) / 2;
-    assert_float_equal(statistics_sprt(&score, &(sprt_test){-1, 4, 0.05, 0.05, true}).llr, expected,
+    test_assert_near(statistics_sprt(&score, &(sprt_test){-1, 4, 0.05, 0.05, true}).llr, expected,
                        0.01);
 }
 

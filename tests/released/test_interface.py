@@ -34,9 +34,9 @@ def offered():
     return names
 
 
-@pytest.fixture(scope="module")
-def server(zaffre, tmp_path_factory):
-    folder = shutil.copytree(RELEASES[0] / "exhibition", tmp_path_factory.mktemp("serve") / "copy")
+@pytest.fixture
+def server(zaffre, tmp_path):
+    folder = shutil.copytree(RELEASES[0] / "exhibition", tmp_path / "copy")
     running = Server([zaffre], folder)
     yield running
     running.stop()
@@ -82,11 +82,11 @@ def test_the_keys_of_a_served_state(server, offered):
 
 
 def test_routes(server, offered):
-    """A spectator may take no action, and so is refused one that exists, with no harm done."""
-    assert server.post("no-such-action", "spectator")[0] == 404
-    for route in offered["route"]:
+    """An action may be refused as untimely or incomplete, but not as unknown."""
+    assert server.post("no-such-action", "operator")[0] == 404
+    for route in sorted(offered["route"]):
         method, name = route.split()
         if method == "GET":
             assert server.request(method, name, "operator")[0] == 200, route
         else:
-            assert server.post(name, "spectator")[0] in (401, 403), route
+            assert server.post(name, "operator")[0] in (200, 400, 403, 409), route

@@ -40,8 +40,8 @@ static void smooth_values_match_what_is_played(void **state) {
         /* Play rounds the scale to a whole number, which is a share of the whole lead. */
         float lead = value.slope[SUM_DRAWISH][0] + value.slope[SUM_DRAWISH][1] +
                      value.slope[SUM_DRAWISH + 1][0] + value.slope[SUM_DRAWISH + 1][1];
-        assert_float_equal(sign * value.host_cp, eval_position(eval, pos), 4 + fabsf(lead));
-        assert_float_equal(sign * value.core_cp, core_eval(&f->weights.core, pos), 1);
+        test_assert_near(sign * value.host_cp, eval_position(eval, pos), 4 + fabsf(lead));
+        test_assert_near(sign * value.core_cp, core_eval(&f->weights.core, pos), 1);
     }
     eval_destroy(eval);
 }

@@ -20,7 +20,7 @@ typedef struct {
     flag_list *list; /* may be given many times */
     int64_t *integer;
     double *real;
-    bool is_output; /* `text` names a file that will be replaced: it is tried before any work */
+    bool is_output;   /* `text` names a file that will be replaced: it is tried before any work */
     int64_t min, max; /* the range of an integer or a real */
 } flag;
 

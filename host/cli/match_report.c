@@ -92,7 +92,8 @@ static void print_two_engines(const match_state *state) {
     printf("\nElo      %s%s%s\n", format_elo(estimate.elo, estimate.elo_error, text),
            isfinite(estimate.elo_error) ? " (95%)" : "",
            estimate.elo_is_clamped ? ", counting the sweep a quarter point short" : "");
-    printf("nElo     %s\n", format_elo(estimate.normalised_elo, estimate.normalised_elo_error, text));
+    printf("nElo     %s\n",
+           format_elo(estimate.normalised_elo, estimate.normalised_elo_error, text));
     printf("pairs    %d, %d, %d, %d, %d (from 0 to 2 points)\n", score->pairs[0], score->pairs[1],
            score->pairs[2], score->pairs[3], score->pairs[4]);
     if (state->plan->sprt)

@@ -111,7 +111,8 @@ static int parse_and_tune(tuning *run, int argc, char **argv) {
     double range = 0.5;
     bool as_json = false;
     const flag flags[] = {
-        {"-o", "FILE", "the weights to write, after each generation", .text = &run->output_path, .is_output = true},
+        {"-o", "FILE", "the weights to write, after each generation", .text = &run->output_path,
+         .is_output = true},
         {"--output", "FILE", "the same", .text = &run->output_path, .is_output = true},
         {"--weights", "FILE", "to start from (default: the compiled-in ones)", .text = &start_path},
         {"--journal", "FILE", "to go on from, and add to (default: the output's name and .journal)",
@@ -127,7 +128,8 @@ static int parse_and_tune(tuning *run, int argc, char **argv) {
         {"--seed", "S", "default 1", .integer = &seed, .max = INT64_MAX},
         {"--ranks", "N", "MPI ranks to share the games (default 1)", .integer = &ranks, .min = 1,
          .max = RANKS_MAX},
-        {"--plot", "FILE.svg", "draw the progress, after each generation", .text = &run->plot_path, .is_output = true},
+        {"--plot", "FILE.svg", "draw the progress, after each generation", .text = &run->plot_path,
+         .is_output = true},
         {"--json", NULL, "end with one line of JSON", .on = &as_json},
         {0},
     };

@@ -13,7 +13,8 @@ int tune_selfplay_run(int argc, char **argv) {
     const char *weights_name = "built-in";
     bool as_json = false;
     const flag flags[] = {
-        {"-o", "OUT.pgn", "the file of games to write or go on with", .text = &path, .is_output = true},
+        {"-o", "OUT.pgn", "the file of games to write or go on with", .text = &path,
+         .is_output = true},
         {"--weights", "WEIGHTS", "built-in (default), plain, or a weights file",
          .text = &weights_name},
         {"--seed", "S", "for the openings; give each file its own (default 1)",

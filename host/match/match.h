@@ -3,7 +3,7 @@
 #include "match/tables.h"
 
 typedef struct {
-    void (*on_note)(void *context, const error_message *note); /* the note may be empty */
+    void (*on_note)(void *context, const error_message *note);          /* the note may be empty */
     void (*on_game)(void *context, int index, const game_record *game); /* as in tables_options */
     void *context;
 } match_listener;

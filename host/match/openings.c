@@ -53,7 +53,8 @@ static status skip_game(opening_set *set, const pgn_game *game, const char *caus
     return STATUS_OK;
 }
 
-/* A file of Chess960 starts may lack the Variant tag, without which its reader drops their rights. */
+/* A file of Chess960 starts may lack the Variant tag, without which its reader drops their rights.
+ */
 static position start_of(const opening_set *set, const pgn_game *game) {
     position start = game->start;
     const char *fen = pgn_find_tag(game, "FEN");
@@ -233,7 +234,7 @@ static void start_random_game(const opening_set *set, int index, game_record *ga
     seeds.state = rng_next(&seeds) + (uint64_t)index;
     rng random = {rng_next(&seeds)};
     position start = set->options.is_chess960 ? chess960_start(rng_below(&random, CHESS960_STARTS))
- : fen_start_position();
+                                              : fen_start_position();
     do {
         game_record_start(game, &start);
         while (game->ply_count < set->options.plies &&

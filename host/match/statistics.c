@@ -65,7 +65,8 @@ strength_estimate statistics_estimate(const match_score *score) {
         .elo_is_clamped = score->wins == games || score->losses == games,
         .superiority = 0.5 * erfc((0.5 - mean) / deviation / M_SQRT2),
         .normalised_elo = elo_per_deviation * (pairs.mean - 0.5) / sqrt(pairs.variance),
-        .normalised_elo_error = pairs.count < 2 ? NAN : elo_per_deviation * z_95 / sqrt(pairs.count),
+        .normalised_elo_error =
+            pairs.count < 2 ? NAN : elo_per_deviation * z_95 / sqrt(pairs.count),
     };
     double low = clamped - estimate.score_error;
     double high = clamped + estimate.score_error;
@@ -115,7 +116,8 @@ static double logistic_likelihood(const double counts[PAIR_OUTCOMES], double elo
 
 /* The condition, mean - 1/2 = lead x deviation, is not linear in the distribution. So each round
  * takes the deviation's tangent at the last fit, which is the method of Michel Van den Bergh. The
- * first tangent has offsets of both signs up to SPRT_MAX_NORMALISED_ELO, and a fit keeps that so. */
+ * first tangent has offsets of both signs up to SPRT_MAX_NORMALISED_ELO, and a fit keeps that so.
+ */
 static double normalised_likelihood(const double counts[PAIR_OUTCOMES], double elo) {
     enum { ROUNDS = 16 };
     double lead = elo / elo_per_deviation;

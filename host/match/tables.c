@@ -107,7 +107,8 @@ static status run_table(void *context, int number, const atomic_bool *has_failed
     table->hall = hall;
     table->number = number;
     status result = STATUS_OK;
-    for (int index = 0; result == STATUS_OK && !atomic_load(has_failed) && claim_game(hall, &index);)
+    for (int index = 0;
+         result == STATUS_OK && !atomic_load(has_failed) && claim_game(hall, &index);)
         result = play_at_table(table, index, error);
     if (result != STATUS_OK)
         atomic_store(&hall->options->control->stop, true);

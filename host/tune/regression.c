@@ -23,7 +23,8 @@ typedef struct {
     eval_weights rounded;
 } regression;
 
-static status claim_output(const regression_options *options, output_claim *claim, error_message *error) {
+static status claim_output(const regression_options *options, output_claim *claim,
+                           error_message *error) {
     if (strlen(options->output_path) >= PATH_MAX - SUFFIX_MAX_BYTES) {
         return error_set(error, STATUS_BAD_INPUT, "the output's path is too long");
     }

@@ -80,7 +80,8 @@ def test_chances_are_shown_when_asked_for(engine):
     engine.configure({"UCI_ShowWDL": True})
 
     def chances(fen):
-        return tuple(engine.analyse(chess.Board(fen), Limit(depth=5))["wdl"].relative)
+        wdl = engine.analyse(chess.Board(fen), Limit(depth=5))["wdl"].relative
+        return wdl.wins, wdl.draws, wdl.losses
 
     assert chances("6k1/5ppp/8/8/8/8/8/R3K3 w - -") == (1000, 0, 0)
     assert chances("7k/8/6K1/8/8/8/8/R7 b - -") == (0, 0, 1000)

@@ -60,7 +60,8 @@ void fuzz_journal(char *bytes, size_t length) {
         journal_close(log);
     }
     match_archive *archive = NULL;
-    archive_options options = {path, "/dev/null", "seed 1\n", "Event", {"A", "B"}, {"-", "-"}, false};
+    archive_options options = {path,       "/dev/null", "seed 1\n", "Event",
+                               {"A", "B"}, {"-", "-"},  false};
     tally.schedule.engines = 2;
     archive_open(&options, &tally, &archive, &message);
     archive_close(archive);

@@ -29,7 +29,7 @@ def test_the_clock_is_charged_virtual_time(run_json, tmp_path):
     clocks = [int(ms) for ms in re.findall(r"go wtime (\d+)", log.read_text())]
     assert spent_ms > 5000
     assert clocks[1] == pytest.approx(600000 - spent_ms, abs=1)
-    assert all(game.headers["Termination"] != "time forfeit" for game in read_games(pgn))
+    assert {game.headers["Termination"] for game in read_games(pgn)} == {"adjudication"}
 
 
 def test_a_board_plays_beside_a_measured_host(run_json, tmp_path):

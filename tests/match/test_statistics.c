@@ -78,7 +78,7 @@ static void the_ratio_nears_the_normal_approximation(void **state) {
     double high = 1 / (1 + pow(10, -5 / 400.0));
     sprt_state test = statistics_sprt(&score, &(sprt_test){0, 5, 0.05, 0.1, false});
     test_assert_near(test.llr, pairs * (high - 0.5) * (2 * mean - 0.5 - high) / (2 * variance),
-                       0.01);
+                     0.01);
     test_assert_near(test.lower, -2.251, 0.001);
     test_assert_near(test.upper, 2.890, 0.001);
 }
@@ -91,7 +91,7 @@ static void normalised_elo_agrees_with_fastchess(void **state) {
     test_assert_near(estimate.normalised_elo, 1056.68, 0.01);
     test_assert_near(estimate.normalised_elo_error, 77.10, 0.01);
     test_assert_near(statistics_sprt(&score, &(sprt_test){0, 20, 0.05, 0.05, true}).llr, 2.96,
-                       0.01);
+                     0.01);
 }
 
 static void the_normalised_ratio_nears_the_normal_approximation(void **state) {
@@ -99,9 +99,10 @@ static void the_normalised_ratio_nears_the_normal_approximation(void **state) {
     match_score score = score_of_pairs((int[]){100, 2400, 5000, 2550, 120});
     double unit = 800 / log(10);
     double seen = statistics_estimate(&score).normalised_elo / unit;
-    double expected = match_score_games(&score) * (pow(seen + 1 / unit, 2) - pow(seen - 4 / unit, 2)) / 2;
+    double expected =
+        match_score_games(&score) * (pow(seen + 1 / unit, 2) - pow(seen - 4 / unit, 2)) / 2;
     test_assert_near(statistics_sprt(&score, &(sprt_test){-1, 4, 0.05, 0.05, true}).llr, expected,
-                       0.01);
+                     0.01);
 }
 
 /* Sparse and lopsided counts are where a fit could fail. */
@@ -115,9 +116,11 @@ static void the_ratio_is_the_same_from_the_other_side(void **state) {
             score.pairs[i] = mirrored.pairs[PAIR_OUTCOMES - 1 - i] =
                 rng_below(&random, 2) * rng_below(&random, 1 << rng_below(&random, 17));
         bool is_normalised = trial % 2;
-        double high = 1 + rng_below(&random, is_normalised ? SPRT_MAX_NORMALISED_ELO : SPRT_MAX_ELO);
+        double high =
+            1 + rng_below(&random, is_normalised ? SPRT_MAX_NORMALISED_ELO : SPRT_MAX_ELO);
         double llr = statistics_sprt(&score, &(sprt_test){0, high, 0.1, 0.1, is_normalised}).llr;
-        double back = statistics_sprt(&mirrored, &(sprt_test){-high, 0, 0.1, 0.1, is_normalised}).llr;
+        double back =
+            statistics_sprt(&mirrored, &(sprt_test){-high, 0, 0.1, 0.1, is_normalised}).llr;
         assert_true(isfinite(llr) && fabs(llr + back) <= 1e-4 * (1 + fabs(llr)));
     }
 }

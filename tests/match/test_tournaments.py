@@ -6,7 +6,7 @@ import itertools
 import pytest
 from match_support import attempt, is_running, mock, play, read_games
 
-RULES = ("--depth", 1, "--resign", "300,1", "--max-moves", 15)
+RULES = ("--nodes", 30, "--option", "Hash=1", "--resign", "300,1", "--max-moves", 20)
 POINTS = {"1-0": 1, "1/2-1/2": 0.5, "0-1": 0}
 
 
@@ -22,16 +22,16 @@ def points_by_pairing(games):
 @pytest.mark.parametrize(("kind", "pairings"), [("round-robin", 6), ("gauntlet", 3)])
 def test_the_cross_table_agrees_with_the_games(zaffre, tmp_path, kind, pairings):
     pgn, journal = tmp_path / "games.pgn", tmp_path / "journal"
-    more = ("--engine3", mock("--greedy"), "--name3", "Ä <b>", "--nodes4", 200)
+    more = ("--name1", "Twin", "--name2", "Twin", "--name3", "Ä <b>", "--nodes4", 1000)
     files = ("--pgn", pgn, "--journal", journal, "--concurrency", 2)
-    event = (zaffre, mock(), mock(), *more, f"--{kind}", *RULES, *files)
+    event = (zaffre, zaffre, zaffre, *more, f"--{kind}", *RULES, *files)
     assert play(*event, "--games", 2)["games"] == 2 * pairings
     report = play(*event, "--games", 4)
     assert (report["resumed_games"], report["games"]) == (2 * pairings, 4 * pairings)
     assert report["format"] == kind.replace("-", "_")
 
     names = [engine["name"] for engine in report["engines"]]
-    assert names[:3] == ["Mock (1)", "Mock (2)", "Ä <b>"]
+    assert names[:3] == ["Twin (1)", "Twin (2)", "Ä <b>"]
     games = read_games(pgn)
     openings = collections.defaultdict(list)
     for game in games:

@@ -55,7 +55,8 @@ void test_assert_contains(const char *text, const char *part) {
         fail_msg("'%s' does not contain '%s'", text, part);
 }
 
-void test_assert_near_at(double value, double expected, double tolerance, const char *file, int line) {
+void test_assert_near_at(double value, double expected, double tolerance, const char *file,
+                         int line) {
     if (!(value >= expected - tolerance && value <= expected + tolerance))
         fail_msg("%s:%d: %.9g is not within %g of %.9g", file, line, value, tolerance, expected);
 }

@@ -30,9 +30,10 @@ void test_write_file(const void *bytes, size_t length, char path[TEST_PATH_BYTES
 void test_assert_contains(const char *text, const char *part);
 
 /* In place of cmocka's assert_float_equal, which passes if a value is infinite or not a number. */
-#define test_assert_near(value, expected, tolerance) \
+#define test_assert_near(value, expected, tolerance)                                               \
     test_assert_near_at(value, expected, tolerance, __FILE__, __LINE__)
-void test_assert_near_at(double value, double expected, double tolerance, const char *file, int line);
+void test_assert_near_at(double value, double expected, double tolerance, const char *file,
+                         int line);
 
 /* How many of a long test's random cases to run. Sanitizers slow it sixfold, and need fewer. */
 static inline int test_cases(int count) {

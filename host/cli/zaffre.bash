@@ -13,7 +13,8 @@ _zaffre() {
     --accel) choices="none model sim usb" ;;
     boards) choices="list test flash rule" ;;
     --color) choices="white black" ;;
-    --link | --board[12]) choices="fifo uart" ;;
+    --link | --board[1-9]*) choices="fifo uart" ;;
+    --sprt-model) choices="logistic normalised" ;;
     *)
         local wanted='[a-z]'
         [[ $word == -* ]] && wanted=--

@@ -6,7 +6,9 @@
 
 #include "base/fingerprint.h"
 #include "base/journal.h"
+#include "base/output.h"
 #include "base/text.h"
+#include "cluster/cluster.h"
 #include "match/local_player.h"
 #include "match/openings.h"
 #include "match/play.h"
@@ -22,6 +24,9 @@ typedef struct {
 
 typedef struct {
     const highlander_options *options;
+    cluster *ranks; /* NULL for one */
+    bool leads;
+    output_claim claim;
     engine *engines[2];
     local_player players[2];
     opening_set *openings;
@@ -57,7 +62,7 @@ static double play(arena *self, uint64_t trial, int child_color) {
 static status judge(void *context, const double *parent, const double *const *children, int count,
                     uint64_t first_trial, int trials, double *scores, error_message *error) {
     arena *self = context;
-    cluster *ranks = self->options->ranks;
+    cluster *ranks = self->ranks;
     const transport *link = ranks ? cluster_transport(ranks) : &(transport){.size = 1};
     double points[EVOLUTION_CHILDREN_MAX] = {0};
     status result = equip(self, PARENT, parent, error);
@@ -125,21 +130,43 @@ static status resume(arena *self, error_message *error) {
                : result;
 }
 
+static status save(arena *self, double stored[GENES_MAX], error_message *error) {
+    engine_options numbers = engine_default_options();
+    genome_write(self->options->chosen, self->state.values, &self->weights, &numbers);
+    genome_read(self->options->chosen, &self->weights, &numbers, stored);
+    return weights_save(self->options->output_path, &self->weights, error);
+}
+
 static status record_generation(arena *self, double score, error_message *error) {
     enum { NUMBER_BYTES = 26 };
     char record[(GENES_MAX + 1) * NUMBER_BYTES];
     int length = snprintf(record, NUMBER_BYTES, "%.4f", score);
     for (int i = 0; i < self->options->chosen->size; i++)
         length += snprintf(record + length, NUMBER_BYTES, " %.17g", self->state.values[i]);
+    double stored[GENES_MAX];
     status result = journal_append(self->log, record, error);
+    if (result == STATUS_OK)
+        result = save(self, stored, error);
     return result == STATUS_OK ? report(self, score, false, error) : result;
+}
+
+static status open_files(arena *self, error_message *error) {
+    const char *output_path = self->options->output_path;
+    eval_weights *start = NULL;
+    status result = eval_weights_load(self->options->start_path, &start, error);
+    if (start)
+        self->weights = *start;
+    free(start);
+    if (result != STATUS_OK || !self->leads)
+        return result;
+    result = weights_check_output(output_path, error);
+    return result == STATUS_OK ? output_claim_take(&self->claim, output_path, error) : result;
 }
 
 static status open_arena(arena *self, error_message *error) {
     engine_options options = engine_default_options();
     options.hash_mb = 1;
     options.search.use.mate_proofs = false;
-    self->weights = *self->options->start;
     genome_read(self->options->chosen, &self->weights, &options, self->state.values);
     status result = openings_open(&(opening_options){.plies = -1, .seed = self->options->plan.seed},
                                   &self->openings, error);
@@ -151,8 +178,8 @@ static status open_arena(arena *self, error_message *error) {
 }
 
 static status evolve(arena *self, error_message *error) {
-    cluster *ranks = self->options->ranks;
-    bool leads = !ranks || cluster_transport(ranks)->rank == 0;
+    cluster *ranks = self->ranks;
+    bool leads = self->leads;
     double scales[GENES_MAX];
     for (int i = 0; i < GENES_MAX; i++)
         scales[i] = LEAST_SCALE;
@@ -162,7 +189,9 @@ static status evolve(arena *self, error_message *error) {
     plan.judge = judge;
     plan.context = self;
 
-    status result = open_arena(self, error);
+    status result = open_files(self, error);
+    if (result == STATUS_OK)
+        result = open_arena(self, error);
     if (result == STATUS_OK && leads)
         result = resume(self, error);
     if (ranks)
@@ -177,12 +206,32 @@ static status evolve(arena *self, error_message *error) {
     return result;
 }
 
-status highlander_run(const highlander_options *options, error_message *error) {
+evolution highlander_plan(int generations, int children, double range, uint64_t seed) {
+    return (evolution){.children = children,
+                       .trials = 1,
+                       .first_range = range,
+                       .last_range = range / 10,
+                       .generations = generations,
+                       .kick_every = 12,
+                       .seed = seed};
+}
+
+status highlander_run(const highlander_options *options, double survivor[GENES_MAX],
+                      error_message *error) {
     arena *self = calloc(1, sizeof *self);
     if (!self)
         return error_set(error, STATUS_FAILED, "out of memory for the games");
     self->options = options;
+    self->ranks = cluster_was_launched() ? cluster_join(clock_real()) : NULL;
+    self->leads = !self->ranks || cluster_transport(self->ranks)->rank == 0;
     status result = evolve(self, error);
+    if (self->ranks)
+        cluster_leave(self->ranks);
+    if (!self->leads)
+        result = STATUS_END;
+    else if (result == STATUS_OK)
+        result = save(self, survivor, error);
+    output_claim_release(&self->claim);
     journal_close(self->log);
     openings_close(self->openings);
     for (int i = 0; i < 2; i++)

@@ -37,7 +37,9 @@ def test_an_output_that_cannot_be_written_is_refused_at_once(run, tmp_path, comm
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("command", [[*SELFPLAY, "-o"], CORE, REGRESSION], ids=lambda c: c[1])
+@pytest.mark.parametrize(
+    "command", [[*SELFPLAY, "-o"], CORE, REGRESSION, [*HIGHLANDER, "-o"]], ids=lambda c: c[1]
+)
 def test_a_second_run_on_one_output_is_refused(zaffre, run, tmp_path, command):
     output = tmp_path / "output"
     with subprocess.Popen([zaffre, *map(str, command), output], stderr=subprocess.PIPE) as first:

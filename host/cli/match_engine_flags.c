@@ -54,7 +54,7 @@ const flag *match_engine_flags_start(match_engine_flags *given) {
          .list = &all->options},
         {"--accel", "KIND", "the accelerator of each engine that is left as this program",
          .text = &given->accel},
-        {"--ranks", "N", "and its ranks", .integer = &given->ranks, .min = 1, .max = 4096},
+        {"--ranks", "N", "and its ranks", .integer = &given->ranks, .min = 1, .max = RANKS_MAX},
         {"--node-ns", "NS", "charge every host this for each node, in place of measuring its time",
          .integer = &given->node_ns, .min = 1, .max = 1000000},
         {"--timeout", "SECONDS", "the wait for an answer that no clock bounds (default: 60)",

@@ -17,15 +17,21 @@ _Static_assert(UCI_MAX_SETTINGS >=
                    COUNT_OF(defaults) + ENTRANT_OWN_SETTINGS + 2 * ENTRANT_MAX_OPTIONS,
                "room for every setting");
 
-static void quote_own_program(char command[2 * PATH_MAX]) {
-    char path[PATH_MAX];
-    installed_program(path);
-    for (const char *c = path; *c; c++) {
+/* The command is how a journal knows the engine. `Threads` alone would be cut to the processors,
+ * so the ranks go in the words that start it as well. */
+static void enter_own_program(match_entrant *entrant, int64_t ranks) {
+    installed_program(entrant->own_program);
+    char *end = entrant->own_command;
+    for (const char *c = entrant->own_program; *c; c++) {
         if (strchr(" \t\n'\"\\", *c))
-            *command++ = '\\';
-        *command++ = *c;
+            *end++ = '\\';
+        *end++ = *c;
     }
-    *command = '\0';
+    snprintf(entrant->ranks_flag, sizeof entrant->ranks_flag, "--ranks=%" PRId64, ranks);
+    entrant->own_words[0] = entrant->own_program;
+    entrant->own_words[1] = ranks ? entrant->ranks_flag : NULL;
+    entrant->config.command = entrant->own_command;
+    entrant->config.argv = entrant->own_words;
 }
 
 static void add_settings(uci_config *config, option_list settings) {
@@ -64,9 +70,9 @@ status entrant_enter(match_entrant *entrant, const entry_form *form, error_messa
     entrant->limits = form->limits;
     entrant->has_virtual_clock = link != BOARD_LINK_NONE || form->node_ns;
     uci_config *config = &entrant->config;
+    config->command = form->command;
     if (!form->command)
-        quote_own_program(entrant->own_command);
-    config->command = form->command ? form->command : entrant->own_command;
+        enter_own_program(entrant, form->ranks);
     config->timeout_ns = form->timeout_ns;
     add_settings(config, (option_list){defaults, COUNT_OF(defaults)});
     entrant->first_shared_setting = config->setting_count;

@@ -35,7 +35,8 @@ typedef struct {
     uci_config config;
     int first_shared_setting, first_own_setting;
 
-    char own_command[2 * PATH_MAX];
+    char own_program[PATH_MAX], own_command[2 * PATH_MAX], ranks_flag[32];
+    const char *own_words[3];
     int made_count;
     char made_settings[ENTRANT_OWN_SETTINGS][64];
 } match_entrant;

@@ -1,5 +1,6 @@
 """Whole matches between mock engines, with python-chess as a second referee."""
 
+import os
 import random
 
 import chess
@@ -115,6 +116,15 @@ def test_engines_get_their_own_options_and_limits(zaffre, tmp_path):
     assert searches[0] == "go wtime 60000 winc 1000 btime 60000 binc 1000 movestogo 2"
     assert [line.split()[-1] for line in searches] == ["2", "1", "2"]
     assert 100000 < int(searches[2].split()[2]) < 122000
+
+
+@pytest.mark.lengthy
+def test_the_ranks_asked_for_are_not_cut_to_the_processors(run_json, tmp_path):
+    log, one = tmp_path / "log", {min(os.sched_getaffinity(0))}
+    flags = ("--engine2", mock(), "--ranks", 2, "--depth", 1, "--games", 1, "--max-moves", 1)
+    run_json("match", *flags, "--log", log, preexec_fn=lambda: os.sched_setaffinity(0, one))
+    assert "setoption name Threads value 2" in commands_sent(log, 1)
+    assert "want of processors" not in log.read_text()
 
 
 @pytest.mark.parametrize("model", ["logistic", "normalised"])

@@ -32,13 +32,21 @@ static status check_writable(const char *path, error_message *error) {
     return STATUS_OK;
 }
 
+static const sim_harness *choose_harness(const accel_config *config) {
+    if (!config->trace_path)
+        return config->watcher && !sim_plain_harness.can_watch ? &sim_fst_harness
+                                                               : &sim_plain_harness;
+    return accel_trace_is_vcd(config->trace_path) ? &sim_vcd_harness : &sim_fst_harness;
+}
+
 static status sim_open(const accel_config *config, void **state, error_message *error) {
     if (config->trace_path && check_writable(config->trace_path, error) != STATUS_OK)
         return STATUS_BAD_INPUT;
     sim_core *core = calloc(1, sizeof *core);
     if (core) {
-        sim_options options = {config->trace_path, config->state_seed, config->stall_seed};
-        core->harness = config->trace_path ? &sim_traced_harness : &sim_plain_harness;
+        sim_options options = {config->trace_path, config->state_seed, config->stall_seed,
+                               config->watcher};
+        core->harness = choose_harness(config);
         core->rtl = core->harness->create(&options);
     }
     if (!core || !core->rtl) {

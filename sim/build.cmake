@@ -12,7 +12,7 @@ enable_language(CXX)
 
 # Verilator's code is not ours to check, and is too slow to build and run under sanitizers.
 set(VERILATED_FLAGS -w -g0 -fno-sanitize=all -fno-lto)
-set(verilated_sources verilated.cpp verilated_threads.cpp verilated_dpi.cpp verilated_fst_c.cpp)
+set(verilated_sources verilated.cpp verilated_threads.cpp verilated_dpi.cpp)
 list(TRANSFORM verilated_sources PREPEND "${VERILATOR_ROOT}/include/")
 set(ZAFFRE_REUSE "" CACHE PATH "An up-to-date build, whose compiled Verilator output is taken")
 
@@ -31,18 +31,26 @@ set_source_files_properties(${verilated_sources} PROPERTIES COMPILE_OPTIONS "${V
 include_directories(SYSTEM "${VERILATOR_ROOT}/include" "${VERILATOR_ROOT}/include/vltstd")
 target_link_libraries(zaffre_verilated INTERFACE ZLIB::ZLIB ${VERILATOR_LIBRARIES} Threads::Threads)
 
-# A library that holds one Verilated core and defines the sim_harness named HARNESS. With TOP
-# and GLUE, it holds another module behind other C++.
+# A library that holds one Verilated core and defines the sim_harness named HARNESS. A WATCHED
+# core shows its turns, and TRACE is fst or vcd. With TOP and GLUE, it holds another module behind
+# other C++.
 function(zaffre_add_verilated_core target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "TRACE;SHARED" "HARNESS;OPTIMIZE;TOP;GLUE" "ARGUMENTS;DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "WATCHED;SHARED" "TRACE;HARNESS;OPTIMIZE;TOP;GLUE" "ARGUMENTS;DEPENDS")
   if(NOT arg_TOP)
     set(arg_TOP core)
     set(arg_GLUE "${SIM_DIR}/harness.cpp")
   endif()
+  if(arg_WATCHED)
+    set(arg_TOP watched_core)
+    list(APPEND arg_ARGUMENTS "${SIM_DIR}/watched_core.sv")
+    list(APPEND arg_DEPENDS "${SIM_DIR}/watched_core.sv")
+  endif()
   set(directory "${PROJECT_BINARY_DIR}/verilated/${target}")
   set(model "V${target}")
-  if(arg_TRACE)
+  if(arg_TRACE STREQUAL fst)
     list(APPEND arg_ARGUMENTS --trace-fst --trace-structs)
+  elseif(arg_TRACE STREQUAL vcd)
+    list(APPEND arg_ARGUMENTS --trace --trace-structs)
   endif()
   add_custom_command(
     OUTPUT "${directory}/hot.cpp" "${directory}/cold.cpp" "${directory}/${model}.h"
@@ -52,7 +60,8 @@ function(zaffre_add_verilated_core target)
     DEPENDS ${arg_DEPENDS} "${SIM_DIR}/verilate.cmake"
     COMMENT "Verilating ${target}"
     VERBATIM)
-  set(tracing VM_TRACE=$<BOOL:${arg_TRACE}> VM_TRACE_FST=$<BOOL:${arg_TRACE}>)
+  set(tracing VM_TRACE=$<BOOL:${arg_TRACE}> VM_TRACE_FST=$<STREQUAL:${arg_TRACE},fst>
+              VM_TRACE_VCD=$<STREQUAL:${arg_TRACE},vcd>)
   set(generated "${directory}/hot.cpp" "${directory}/cold.cpp")
   add_custom_target(verilate_${target} DEPENDS ${generated})
   add_verilator_library(${target}_model ${arg_SHARED} ${generated})
@@ -69,22 +78,32 @@ function(zaffre_add_verilated_core target)
   target_compile_options(${target} PRIVATE -std=gnu++17)  # which clang-tidy does not assume
   target_include_directories(${target} SYSTEM PRIVATE "${directory}")
   target_compile_definitions(${target} PRIVATE
-    SIM_MODEL=${model} SIM_MODEL_HEADER="${model}.h" SIM_HARNESS=${arg_HARNESS} ${tracing})
+    SIM_MODEL=${model} SIM_MODEL_HEADER="${model}.h" SIM_HARNESS=${arg_HARNESS} ${tracing}
+    SIM_WATCHED=$<BOOL:${arg_WATCHED}>)
+  target_include_directories(${target} PRIVATE "${RTL_INCLUDE}")
   target_link_libraries(${target} PUBLIC ${target}_model)
 endfunction()
 
 # The back end, in front of the core in library `core`.
 function(zaffre_add_sim target core)
   add_library(${target} STATIC EXCLUDE_FROM_ALL "${SIM_DIR}/backend.c")
-  target_link_libraries(${target} PUBLIC zaffre_accel PRIVATE ${core} core_traced)
+  target_link_libraries(${target} PUBLIC zaffre_accel PRIVATE ${core} core_fst core_vcd)
   # host/accel refers to the back end weakly, which alone would not pull it from the archive.
   target_link_options(${target} INTERFACE "LINKER:--undefined=accel_sim_backend")
 endfunction()
 
 zaffre_add_verilated_core(core_plain SHARED HARNESS sim_plain_harness OPTIMIZE -O2
                           ARGUMENTS -O3 ${RTL_SOURCES} DEPENDS ${RTL_DEPENDS})
-zaffre_add_verilated_core(core_traced SHARED TRACE HARNESS sim_traced_harness OPTIMIZE -O0
-                          ARGUMENTS ${RTL_SOURCES} DEPENDS ${RTL_DEPENDS})
+foreach(format fst vcd)
+  zaffre_add_verilated_core(core_${format} SHARED WATCHED TRACE ${format} HARNESS sim_${format}_harness
+                            OPTIMIZE -O0 ARGUMENTS ${RTL_SOURCES} DEPENDS ${RTL_DEPENDS})
+  set(writer "${VERILATOR_ROOT}/include/verilated_${format}_c.cpp")
+  add_verilator_library(${format}_writer TRUE "${writer}")
+  set_source_files_properties("${writer}" PROPERTIES COMPILE_OPTIONS "${VERILATED_FLAGS};-O1")
+  target_link_libraries(${format}_writer INTERFACE zaffre_verilated)
+  target_link_libraries(core_${format}_model INTERFACE ${format}_writer)
+endforeach()
+set_target_properties(core_vcd PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # lint the harness once
 zaffre_add_sim(zaffre_sim core_plain)
 
 include("${SIM_DIR}/board/build.cmake")

@@ -1,5 +1,6 @@
 // Compiled once for each Verilated model. The build names the model's class (SIM_MODEL), its
-// header (SIM_MODEL_HEADER) and the table to define (SIM_HARNESS).
+// header (SIM_MODEL_HEADER) and the table to define (SIM_HARNESS). With SIM_WATCHED, the model is
+// watched_core.sv.
 #include "harness.h"
 
 #include <new>
@@ -11,8 +12,12 @@
 #else
 #define VM_COVERAGE 0
 #endif
-#if VM_TRACE
+#if VM_TRACE_FST
 #include <verilated_fst_c.h>
+using Trace = VerilatedFstC;
+#elif VM_TRACE
+#include <verilated_vcd_c.h>
+using Trace = VerilatedVcdC;
 #endif
 
 namespace {
@@ -33,10 +38,12 @@ class Harness {
   public:
     explicit Harness(const sim_options &options)
         : context(options.state_seed), model(&context), stalls(options.stall_seed),
-          stalling(options.stall_seed != 0) {
+          stalling(options.stall_seed != 0), watcher(options.watcher) {
 #if VM_TRACE
-        model.trace(&trace, 99);
-        trace.open(options.trace_path);
+        if (options.trace_path) {
+            model.trace(&trace, 99);
+            trace.open(options.trace_path);
+        }
 #endif
         model.in_valid_i = 0;
         model.out_ready_i = 0;
@@ -97,13 +104,29 @@ class Harness {
     void tick() {
         set_clock(0);
         set_clock(1);
+#if SIM_WATCHED
+        if (watcher && model.is_searching_o) {
+            const core_turn turn = {model.number_o,
+                                    true,
+                                    model.nodes_o,
+                                    model.ply_o,
+                                    static_cast<int16_t>(model.depth_o),
+                                    model.key_o,
+                                    static_cast<int16_t>(model.eval_o),
+                                    static_cast<int16_t>(model.best_o),
+                                    model.moves_counted_o,
+                                    model.has_answer_o != 0,
+                                    static_cast<int16_t>(model.answer_o)};
+            watcher->see(watcher, model.slot_o, &turn);
+        }
+#endif
     }
 
     void set_clock(int level) {
         model.clk_i = level;
         model.eval();
 #if VM_TRACE
-        if (awaiting) {
+        if (awaiting && trace.isOpen() && !(watcher && watcher->pauses_trace)) {
             trace.dump(context.time());
             context.timeInc(1);
         }
@@ -113,10 +136,11 @@ class Harness {
     Context context;
     SIM_MODEL model;
 #if VM_TRACE
-    VerilatedFstC trace;
+    Trace trace;
 #endif
     std::minstd_rand stalls;
     bool stalling;
+    core_watcher *watcher;
     bool offering = false;
     bool awaiting = false; // a result; loading the weights would only swell a trace
 };
@@ -143,4 +167,4 @@ void step(void *rtl, sim_pins *pins) {
 
 } // namespace
 
-const sim_harness SIM_HARNESS = {create, destroy, exchange, step};
+const sim_harness SIM_HARNESS = {create, destroy, exchange, step, SIM_WATCHED};

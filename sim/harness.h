@@ -3,14 +3,17 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "core/turn.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 typedef struct {
-    const char *trace_path; /* for sim_traced_harness */
+    const char *trace_path; /* for a harness that writes waveforms; or NULL */
     uint32_t state_seed;    /* if not 0, registers and memories power up at random */
     uint32_t stall_seed;    /* if not 0, both sides of the link stall at random */
+    core_watcher *watcher;  /* for a harness that can_watch; or NULL */
 } sim_options;
 
 /* The pointers move on, and the counts down, as words move. */
@@ -38,10 +41,12 @@ typedef struct {
     bool (*exchange)(void *rtl, sim_link *link, int cycles);
     /* Or one clock edge: takes the inputs, and gives the outputs after it. */
     void (*step)(void *rtl, sim_pins *pins);
+    bool can_watch;
 } sim_harness;
 
-/* The same RTL built twice, because code that can trace is slower even when it does not. */
-extern const sim_harness sim_plain_harness, sim_traced_harness;
+/* The same RTL built three times: code that can trace is slower even when it does not, and
+ * Verilator writes one format. */
+extern const sim_harness sim_plain_harness, sim_fst_harness, sim_vcd_harness;
 
 #ifdef __cplusplus
 }

@@ -1,5 +1,8 @@
 #include "accel/config.h"
 
+#include <string.h>
+#include <strings.h>
+
 #include "base/text.h"
 
 static const char *const kind_names[ACCEL_KINDS] = {"none", "model", "sim", "usb"};
@@ -15,4 +18,9 @@ status accel_kind_parse(const char *name, accel_kind *kind, error_message *error
                          "unknown accelerator '%.40s': choose none, model, sim or usb", name);
     *kind = (accel_kind)index;
     return STATUS_OK;
+}
+
+bool accel_trace_is_vcd(const char *path) {
+    const char *extension = path ? strrchr(path, '.') : NULL;
+    return extension && strcasecmp(extension, ".vcd") == 0;
 }

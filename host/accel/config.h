@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "board/link.h"
+#include "core/turn.h"
 
 typedef enum { ACCEL_NONE, ACCEL_MODEL, ACCEL_SIM, ACCEL_USB, ACCEL_KINDS } accel_kind;
 
@@ -28,14 +29,18 @@ typedef struct {
 } usb_config;
 
 typedef struct {
-    accel_kind kind;        /* not ACCEL_NONE */
-    int cores;              /* 1 to ACCEL_CORES_MAX; a real board has as many as it has */
-    const char *trace_path; /* for ACCEL_SIM: write the first core's FST waveform here; or NULL */
+    accel_kind kind; /* not ACCEL_NONE */
+    int cores;       /* 1 to ACCEL_CORES_MAX; a real board has as many as it has */
+    /* For ACCEL_SIM, where to write the first core's waveform: VCD if it ends in .vcd, else FST. */
+    const char *trace_path;
     /* For testing ACCEL_SIM, when not 0: power up in a random state; stall the link at random. */
     uint32_t state_seed, stall_seed;
     virtual_board_config board;
     usb_config usb;
+    core_watcher *watcher; /* of the first core of ACCEL_SIM; or NULL */
 } accel_config;
+
+bool accel_trace_is_vcd(const char *path); /* takes NULL */
 
 /* "none", "model", "sim" or "usb", and back, in either letter case. */
 const char *accel_kind_name(accel_kind kind);

@@ -107,6 +107,7 @@ status core_pool_open(const accel_config *config, accel_device **opened, error_m
             return result;
         }
         core_config.trace_path = NULL;
+        core_config.watcher = NULL;
     }
     *opened = &pool->base;
     return STATUS_OK;

@@ -388,6 +388,24 @@ CPU_CLONES void core_model_start(core_model_slot *slot, const core_job *job) {
                               (uint8_t)piece_type(pos->board[move_from(job->first_move)])};
 }
 
+core_turn core_model_turn(const core_model_slot *slot) {
+    uint32_t number = (uint32_t)slot->result.cycles;
+    if (!slot->job || slot->load_turns > 0)
+        return (core_turn){.number = number};
+    const core_model_node *node = &slot->stack[slot->ply];
+    return (core_turn){.number = number,
+                       .is_searching = true,
+                       .nodes = (uint32_t)slot->result.nodes,
+                       .ply = slot->ply,
+                       .depth = node->depth,
+                       .key = node->key,
+                       .eval = node->eval,
+                       .best = node->best,
+                       .moves_counted = node->count,
+                       .has_answer = slot->has_answer,
+                       .answer = slot->has_answer ? slot->answer : 0};
+}
+
 void core_model_cancel(core_model_slot *slot) {
     if (!slot->is_stopping)
         slot->result.outcome = CORE_CANCELLED;

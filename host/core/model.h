@@ -1,6 +1,7 @@
 /* The C model of one slot of a core: the search of rtl/core, node for node and turn for turn. */
 #pragma once
 #include "core/model_node.h"
+#include "core/turn.h"
 
 enum { CORE_MODEL_HASH_ENTRIES = 1 << CORE_HASH_INDEX_BITS, CORE_MODEL_PLIES = CORE_PLY_MAX + 1 };
 
@@ -44,3 +45,6 @@ void core_model_cancel(core_model_slot *slot);
 /* Takes up to `turns` turns, and returns how many. When the job ends, slot->job becomes NULL and
  * slot->result is complete. */
 int64_t core_model_run(core_model_slot *slot, int64_t turns);
+
+/* The state in which its next turn begins. */
+core_turn core_model_turn(const core_model_slot *slot);

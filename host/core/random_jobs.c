@@ -156,12 +156,8 @@ static chess_move choose_first_move(rng *random, const position *pos) {
     return one_in(random, 5) ? (chess_move)(move ^ 1 << rng_below(random, 16)) : move;
 }
 
-void random_jobs_next(random_jobs *source, core_job *job) {
+static void choose_job(random_jobs *source, core_job *job) {
     rng *random = &source->random;
-    if (one_in(random, 16))
-        start_game(source);
-    play(source, rng_below(random, 8));
-
     *job = (core_job){.pos = source->game.pos};
     job->tag = (uint16_t)rng_next(random);
     job->node_budget = (uint32_t)rng_between(random, 1, one_in(random, 8) ? 40 : 1000);
@@ -186,4 +182,16 @@ void random_jobs_next(random_jobs *source, core_job *job) {
     job->beta = choose_beta(random, core_eval(&source->weights, &job->pos) + job->bias);
     job->first_move = choose_first_move(random, &job->pos);
     choose_history(source, job);
+}
+
+void random_jobs_next(random_jobs *source, core_job *job) {
+    if (one_in(&source->random, 16))
+        start_game(source);
+    play(source, rng_below(&source->random, 8));
+    choose_job(source, job);
+}
+
+void random_jobs_at(random_jobs *source, const position *pos, core_job *job) {
+    game_start(&source->game, pos);
+    choose_job(source, job);
 }

@@ -15,3 +15,6 @@ void random_jobs_start(random_jobs *source, uint64_t seed);
 
 /* Every job has a node budget, of a few thousand at most. */
 void random_jobs_next(random_jobs *source, core_job *job);
+
+/* The same for a given position, which starts the game anew. */
+void random_jobs_at(random_jobs *source, const position *pos, core_job *job);

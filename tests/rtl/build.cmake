@@ -31,12 +31,12 @@ add_custom_command(
   DEPENDS ${RTL_DEPENDS} "${here}/mutate.py"
   VERBATIM)
 add_custom_target(mutant-sources DEPENDS "${mutants}/mutant_names.h")
-zaffre_add_verilated_core(core_mutants HARNESS sim_plain_harness OPTIMIZE -O1
+zaffre_add_verilated_core(core_mutants WATCHED HARNESS sim_plain_harness OPTIMIZE -O1
                           ARGUMENTS -Wno-fatal -Wno-lint ${mutant_sources}
                           DEPENDS ${mutant_sources})
 target_compile_options(core_mutants_model PRIVATE -include "${here}/mutant.h")
 add_core_test(mutants)
-target_sources(rtl_test_mutants PRIVATE "${mutants}/mutant_names.h")
+target_sources(rtl_test_mutants PRIVATE "${mutants}/mutant_names.h" "${RTL_INCLUDE}/cli/verify_output.c")
 target_include_directories(rtl_test_mutants PRIVATE "${mutants}")
 
 # Synthesis takes minutes on one processor and needs no build, so it runs beside the other tests.

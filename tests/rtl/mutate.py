@@ -43,6 +43,7 @@ MUTANTS = {
         ("the stack has no limit", "ply9 == turn9_i.ply_limit", "1'b0"),
         ("both sides get the bias", "-job_bias", "job_bias"),
         ("castling is not in the key", "rights[i]", "1'b0"),
+        ("another job's scores are believed", "entry12_i.serial == serial12", "1'b1"),
         ("the hash table ignores depth", "entry12_i.depth >= facts12.origin.depth[3:0]", "1'b1"),
     ],
     "core_tally.sv": [

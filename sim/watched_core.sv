@@ -1,0 +1,53 @@
+// The core, with the turn that is entering its ring shown at ports: see host/core/turn.h.
+`default_nettype none
+
+module watched_core (
+  input  logic        clk_i,
+  input  logic        rst_ni,
+  input  logic        in_valid_i,
+  output logic        in_ready_o,
+  input  logic [31:0] in_data_i,
+  output logic        out_valid_o,
+  input  logic        out_ready_i,
+  output logic [31:0] out_data_o,
+  // The turn
+  output logic        is_searching_o,
+  output logic [3:0]  slot_o,
+  output logic [31:0] number_o,
+  output logic [31:0] nodes_o,
+  output logic [4:0]  ply_o,
+  output logic [15:0] depth_o,
+  output logic [31:0] key_o,
+  output logic [15:0] eval_o,
+  output logic [15:0] best_o,
+  output logic [5:0]  moves_counted_o,
+  output logic        has_answer_o,
+  output logic [15:0] answer_o
+);
+  core core (.*);
+
+  core_pkg::turn_t turn;
+  core_pkg::news_t news;
+  core_pkg::facts_t facts;
+  core_pkg::progress_t progress;
+  assign turn = core.search.turn_q0;
+  assign news = core.search.news_q0;
+  assign facts = core.search.facts0;
+  assign progress = core.search.progress0;
+
+  assign is_searching_o = rst_ni && !core.forget && turn.phase == core_pkg::Searching;
+  assign slot_o = turn.slot;
+  assign ply_o = turn.ply;
+  assign depth_o = 16'($signed(facts.origin.depth));
+  assign key_o = facts.key;
+  assign eval_o = facts.eval;
+  assign best_o = news.is_new ? news.score : progress.best;
+  assign moves_counted_o = news.is_new ? '0 : progress.count;
+  assign has_answer_o = news.has_answer;
+  assign answer_o = news.has_answer ? -news.score : '0;
+
+  always_ff @(posedge clk_i) begin
+    number_o <= core.result.cycles[31:0];
+    nodes_o <= core.result.nodes;
+  end
+endmodule

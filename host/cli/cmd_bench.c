@@ -65,21 +65,14 @@ static int run(int argc, char **argv) {
     limit_flags given = {0};
     bool as_json = false;
     bool is_for_hardware = false;
-    board_bench_flags board = {"fifo", "2,4,6,8,10", .jobs = 2000, .play_ms = 200};
+    board_bench_flags board = BOARD_BENCH_DEFAULTS;
     engine_flags shared;
     const flag flags[] = {
         LIMIT_FLAGS(given),
         {"--json", NULL, "print only the totals, as one JSON object", .on = &as_json},
-        {"--hardware", NULL, "measure a board and its link instead; the next five are for that",
+        {"--hardware", NULL, "measure a board and its link instead; the next ten are for that",
          .on = &is_for_hardware},
-        {"--link", "LINK", "without --accel usb, that of a virtual board: uart or fifo (default)",
-         .text = &board.link},
-        {"--depths", "LIST", "of the jobs (default 2,4,6,8,10)", .text = &board.depths},
-        {"--jobs", "N", "to measure at each depth (default 2000)", .integer = &board.jobs, .min = 1,
-         .max = INT32_MAX},
-        {"--play-ms", "MS", "for each of four moves of play (default 200)",
-         .integer = &board.play_ms, .min = 1, .max = INT32_MAX},
-        {"--plot", "FILE.svg", "draw the table", .text = &board.plot_path, .is_output = true},
+        BOARD_BENCH_FLAGS(board),
         {0},
     };
     flag_syntax syntax = {"bench [options]",

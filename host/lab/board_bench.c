@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/util.h"
 #include "engine/engine.h"
 #include "lab/bench_positions.h"
 
@@ -13,9 +14,9 @@ const char *board_bench_kind(const board_bench_report *found) {
                                        : "measured";
 }
 
-static status run_workouts(const board_bench_plan *plan, const eval_weights *weights,
-                           board_bench_report *found, error_message *error) {
-    const engine_options *options = &plan->options;
+static status run_workouts(const board_bench_plan *plan, const engine_options *options,
+                           const eval_weights *weights, board_bench_report *found,
+                           error_message *error) {
     counted_clock idle_host;
     accel_config config = {.kind = ACCEL_USB, .cores = options->cores};
     memcpy(config.usb.serials, options->board_serials, sizeof config.usb.serials);
@@ -31,11 +32,15 @@ static status run_workouts(const board_bench_plan *plan, const eval_weights *wei
     status result = accel_open(&config, eval_weights_core(weights), &device, error);
     if (result != STATUS_OK)
         return result;
-    for (int i = 0; i < plan->depth_count && result == STATUS_OK; i++)
+    for (int i = 0; i < found->row_count && result == STATUS_OK; i++) {
+        workout_plan row = {plan->depths.values[i % plan->depths.count],
+                            plan->busy.values[i / plan->depths.count], plan->jobs};
         result = workout_run(device, eval_weights_core(weights), positions, bench_position_count,
-                             plan->depths[i], plan->jobs, &found->rows[i], error);
+                             row, &found->rows[i], error);
+    }
     accel_read_meter(device, &found->meter);
     found->slots = accel_slots(device);
+    found->cores = found->slots / (found->is_virtual ? options->board_slots : ACCEL_SLOTS);
     accel_close(device);
     return result;
 }
@@ -71,11 +76,29 @@ static status measure_play(engine_options options, const eval_weights *weights, 
     return result;
 }
 
-status board_bench_run(const board_bench_plan *plan, const eval_weights *weights,
+int board_bench_count_boards(const board_bench_plan *plan) {
+    return max_int(plan->links.count, 1) * max_int(plan->cores.count, 1) *
+           max_int(plan->clocks_mhz.count, 1);
+}
+
+/* Takes the lowest digit of a board's number, in the base of this axis. */
+static int take_value(const board_bench_axis *axis, int *board, int otherwise) {
+    if (!axis->count)
+        return otherwise;
+    int value = axis->values[*board % axis->count];
+    *board /= axis->count;
+    return value;
+}
+
+status board_bench_run(const board_bench_plan *plan, int board, const eval_weights *weights,
                        board_bench_report *found, error_message *error) {
-    *found = (board_bench_report){.is_virtual = plan->options.accelerator != ACCEL_USB,
-                                  .row_count = plan->depth_count};
-    status result = run_workouts(plan, weights, found, error);
-    return result == STATUS_OK ? measure_play(plan->options, weights, plan->play_ms, found, error)
+    engine_options options = plan->options;
+    options.board_mhz = take_value(&plan->clocks_mhz, &board, options.board_mhz);
+    options.cores = take_value(&plan->cores, &board, options.cores);
+    options.board = (board_link)take_value(&plan->links, &board, (int)options.board);
+    *found = (board_bench_report){.is_virtual = options.accelerator != ACCEL_USB,
+                                  .row_count = plan->depths.count * max_int(plan->busy.count, 1)};
+    status result = run_workouts(plan, &options, weights, found, error);
+    return result == STATUS_OK ? measure_play(options, weights, plan->play_ms, found, error)
                                : result;
 }

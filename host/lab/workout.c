@@ -4,6 +4,7 @@
 
 #include "accel/job_line.h"
 #include "base/random.h"
+#include "base/util.h"
 #include "core/wire.h"
 
 enum { BETA_SPREAD = 30, NODE_BUDGET = 20000, POLL_NS = 10 * NS_PER_US };
@@ -65,15 +66,16 @@ static accel_meter run_jobs(workout *run, int64_t jobs) {
 }
 
 status workout_run(accel *device, const core_weights *weights, const position *positions,
-                   int position_count, int depth, int64_t jobs, workout_report *report,
+                   int position_count, workout_plan plan, workout_report *report,
                    error_message *error) {
-    workout run = {device, weights, positions, position_count, .depth = depth};
-    for (int tag = 0; tag < accel_capacity(device); tag++)
+    workout run = {device, weights, positions, position_count, .depth = plan.depth};
+    int busy = plan.busy ? min_int(plan.busy, accel_capacity(device)) : accel_capacity(device);
+    for (int tag = 0; tag < busy; tag++)
         submit_one(&run, tag);
-    accel_meter start = run_jobs(&run, accel_capacity(device) / 2);
+    accel_meter start = run_jobs(&run, busy / 2);
     run.jobs = 0;
     run.nodes = run.cycles = run.loading_cycles = 0;
-    accel_meter end = run_jobs(&run, jobs);
+    accel_meter end = run_jobs(&run, plan.jobs);
 
     double seconds = (double)(end.elapsed_ns - start.elapsed_ns) / NS_PER_SECOND;
     double down = (double)(end.bytes_down - start.bytes_down);
@@ -82,7 +84,8 @@ status workout_run(accel *device, const core_weights *weights, const position *p
     /* Bytes are counted as they are queued, so this can run a little ahead of the link. */
     double carried = link->is_half_duplex ? down + up : fmax(down, up);
     *report = (workout_report){
-        .depth = depth,
+        .depth = plan.depth,
+        .busy = plan.busy,
         .jobs = run.jobs,
         .seconds = seconds,
         .jobs_per_second = (double)run.jobs / seconds,

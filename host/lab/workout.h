@@ -4,6 +4,12 @@
 
 typedef struct {
     int depth;
+    int busy; /* the most jobs in flight, and so slots at work; 0 for all that the board takes */
+    int64_t jobs; /* the least to measure */
+} workout_plan;
+
+typedef struct {
+    int depth, busy;
     int64_t jobs;
     double seconds; /* by the board's clock */
     double positions_per_second, jobs_per_second, nodes_per_job, cycles_per_node;
@@ -15,8 +21,7 @@ typedef struct {
 } workout_report;
 
 /* The jobs are these positions, with the features of play and a bound near the evaluation.
- * The device must have a meter, and no
- * job in flight. Blocks until at least `jobs` have been measured. */
+ * The device must have a meter, and no job in flight. Blocks. */
 status workout_run(accel *device, const core_weights *weights, const position *positions,
-                   int position_count, int depth, int64_t jobs, workout_report *report,
+                   int position_count, workout_plan plan, workout_report *report,
                    error_message *error);

@@ -18,6 +18,7 @@ target_link_libraries(verify_alone PUBLIC zaffre_accel)
 set_target_properties(verify_alone PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_custom_target(test-programs)
+add_dependencies(test-programs placer router)
 if(TARGET zaffre-emulate)
   add_executable(board_noisy_link EXCLUDE_FROM_ALL board/noisy_link.c)
   target_link_libraries(board_noisy_link PRIVATE test_support zaffre_accel)

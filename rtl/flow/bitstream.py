@@ -17,7 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from parts import PARTS
+from parts import part_named
 from placement import place
 from routing import route
 from sources import BITSTREAM, BOARD_LISTS, CORE_LISTS, ROOT, Board, core_hash, listed
@@ -109,7 +109,7 @@ def synthesize_board(board: Board, work: Path, picorv32: Path, core: Path) -> No
 
 
 def nextpnr(board: Board, work: Path, *arguments: object) -> None:
-    part = [PARTS[board.part].flag, "--package", board.package, "--speed", board.speed]
+    part = [part_named(board.part).flag, "--package", board.package, "--speed", board.speed]
     run(work, "nextpnr-ecp5", *part, "--seed", board.seed, "--freq", 60, "--quiet", *arguments)
 
 
@@ -118,12 +118,18 @@ def place_board(board: Board, work: Path, placer: Path) -> None:
     packing = ["--lpf", "pins.lpf", "--pack-only", "--write", "packed.json", "--log", "pack.log"]
     nextpnr(board, work, "--json", "whole.json", *packing)
     command = [str(word) for word in (placer, board.seed, PLACER_SWEEPS, PLACER_GOAL_PICOSECONDS)]
-    place(work / "packed.json", work / "placed.json", PARTS[board.part], command, SPARE_PICOSECONDS)
+    place(
+        work / "packed.json",
+        work / "placed.json",
+        part_named(board.part),
+        command,
+        SPARE_PICOSECONDS,
+    )
 
 
 def chip_database(board: Board) -> Path:
     """nextpnr's own, in the YoWASP package or beside a native build."""
-    name = f"ecp5/chipdb-{PARTS[board.part].flag.lstrip('-')}.bin"
+    name = f"ecp5/chipdb-{part_named(board.part).flag.lstrip('-')}.bin"
     native = Path(tool("nextpnr-ecp5")).parents[1] / "share/nextpnr" / name
     packaged = ROOT.glob(f"{YOWASP_SHARE}/{name}")
     found = next((path for path in (native, *packaged) if path.exists()), None)
@@ -228,6 +234,7 @@ def main() -> None:
     if not (options.board / "board.json").exists():
         sys.exit(f"There is no {options.board}/board.json.")
     board = Board.load(options.board)
+    part_named(board.part)  # before minutes of synthesis
     board = dataclasses.replace(board, seed=options.seed or board.seed)
     work, core = options.work / board.folder.name, options.work / "core"
     work.mkdir(parents=True, exist_ok=True)

@@ -1,5 +1,6 @@
 """Where the ECP5's tiles are, from Project Trellis's database."""
 
+import sys
 from dataclasses import dataclass
 
 
@@ -41,3 +42,10 @@ PARTS = {
         (4, 13, 22, 31, 40, 49, 58, 69, 78, 87, 96, 105, 114),
     ),
 }
+
+
+def part_named(name: str) -> Part:
+    known = " and ".join(PARTS)
+    return PARTS.get(name) or sys.exit(
+        f"The part {name} is unknown: rtl/flow/parts.py describes {known}. Add its tiles there."
+    )

@@ -131,6 +131,7 @@ set(CPACK_PACKAGE_CONTACT "The Zaffre maintainers")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS openmpi-bin)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS umockdev) # whose library zaffre-emulate preloads
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "openfpgaloader, xboard, polyglot")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_STRIP_FILES ON)

@@ -110,6 +110,25 @@ int wire_encode_forget(uint32_t *words) {
     return put_header(words, WIRE_TYPE_FORGET, 0, 1);
 }
 
+/* Between the board as White sees it and as the mover does, either way. */
+static chess_move turn_move(int side, chess_move move) {
+    return move ? move_make(square_relative(side, move_from(move)),
+                            square_relative(side, move_to(move)), move_kind(move))
+                : MOVE_NONE;
+}
+
+int wire_encode_result(const core_job *job, const core_result *result, int slot, uint32_t *words) {
+    memset(words, 0, WIRE_RESULT_WORDS * sizeof *words);
+    PUT(words, LEAVES, result->leaves);
+    PUT(words, SCORE, result->score);
+    PUT(words, MOVE, turn_move(job->pos.side, result->move));
+    PUT(words, NODES, result->nodes);
+    put(words, WIRE_CYCLES_AT, 32, (uint32_t)result->cycles);
+    put(words, WIRE_CYCLES_AT + 32, WIRE_CYCLES_BITS - 32, (uint32_t)(result->cycles >> 32));
+    PUT(words, OUTCOME, result->outcome);
+    return put_header(words, WIRE_TYPE_RESULT, slot, WIRE_RESULT_WORDS);
+}
+
 int wire_result_slot(const uint32_t words[WIRE_RESULT_WORDS]) {
     return (int)(GET(words, TAG) % CORE_SLOTS);
 }
@@ -127,10 +146,7 @@ core_result wire_decode_result(const core_job *job, const uint32_t words[WIRE_RE
         result.score = (int16_t)GET(words, SCORE);
         if (result.score < -SCORE_INFINITE || result.score > SCORE_INFINITE)
             return (core_result){.tag = job->tag, .outcome = CORE_FAILED};
-        chess_move move = (chess_move)GET(words, MOVE);
-        if (move)
-            result.move = move_make(square_relative(job->pos.side, move_from(move)),
-                                    square_relative(job->pos.side, move_to(move)), move_kind(move));
+        result.move = turn_move(job->pos.side, (chess_move)GET(words, MOVE));
     }
     return result;
 }

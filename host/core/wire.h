@@ -27,6 +27,9 @@ int wire_encode_job(const core_job *job, int slot, uint32_t *words);
 int wire_encode_cancel(int slot, uint32_t *words);
 int wire_encode_forget(uint32_t *words);
 
+/* What a core would answer, for a test bench. */
+int wire_encode_result(const core_job *job, const core_result *result, int slot, uint32_t *words);
+
 /* The slot that a result names. */
 int wire_result_slot(const uint32_t words[WIRE_RESULT_WORDS]);
 

@@ -24,13 +24,14 @@ add_custom_target(firmware DEPENDS "${firmware}")
 
 set(BOARD_SHARED_SOURCES wire_pkg.sv core_ram.sv core_slot_ram.sv)
 list(TRANSFORM BOARD_SHARED_SOURCES PREPEND "${RTL_DIR}/")
-set(arguments -O3 ${BOARD_ARGUMENTS} "-DFIRMWARE_HEX=\"${firmware}\""
-              ${BOARD_SHARED_SOURCES} ${BOARD_SOURCES} "${here}/core.sv")
+set(arguments -O3 ${BOARD_ARGUMENTS} "-DFIRMWARE_HEX=board_firmware_path()"
+              "${here}/firmware_path.sv" ${BOARD_SHARED_SOURCES} ${BOARD_SOURCES} "${here}/core.sv")
 set(cores 1)
 foreach(model board_with_1_core board_with_2_cores)
   zaffre_add_verilated_core(${model} SHARED TOP board GLUE "${here}/pins.cpp" HARNESS ${model}
                             OPTIMIZE -O2 ARGUMENTS -GCores=${cores} ${arguments}
-                            DEPENDS ${BOARD_SHARED_SOURCES} ${BOARD_DEPENDS} "${here}/core.sv")
+                            DEPENDS ${BOARD_SHARED_SOURCES} ${BOARD_DEPENDS} "${here}/core.sv"
+                                    "${here}/firmware_path.sv")
   math(EXPR cores "${cores} + 1")
 endforeach()
 set_target_properties(board_with_2_cores PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # lint the pins once
@@ -39,5 +40,7 @@ file(GLOB sources CONFIGURE_DEPENDS "${here}/*.c")
 add_library(emulator OBJECT EXCLUDE_FROM_ALL ${sources} host/cli/flags.c host/cli/command.c)
 target_link_libraries(emulator PUBLIC board_with_2_cores core_plain zaffre_board PkgConfig::UMOCKDEV)
 add_dependencies(emulator firmware)
-add_executable(zaffre-emulate EXCLUDE_FROM_ALL)
+add_executable(zaffre-emulate)
 target_link_libraries(zaffre-emulate PRIVATE emulator board_with_1_core)
+install(TARGETS zaffre-emulate OPTIONAL)
+install(FILES "${firmware}" DESTINATION ${CMAKE_INSTALL_DATADIR}/zaffre OPTIONAL)

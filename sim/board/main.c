@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/installed.h"
 #include "base/text.h"
 #include "base/util.h"
 #include "board/makes.h"
@@ -22,6 +23,12 @@ enum { BOARDS_MAX = 4, NOISE_ONE_IN = 1500 };
 typedef enum { NONE, NOISE, HANG, UNPLUG, RESET, BLANK, BUSY, FORBIDDEN, FOREIGN, FAULTS } fault;
 static const char *const fault_names[FAULTS] = {"none",  "noise", "hang",      "unplug", "reset",
                                                 "blank", "busy",  "forbidden", "foreign"};
+
+static char firmware_path[PATH_MAX];
+
+const char *board_firmware_path(void) {
+    return firmware_path;
+}
 
 static void set_fault(usb_device *device, fault kind, bool is_on) {
     if (kind == NOISE)
@@ -139,6 +146,8 @@ int main(int argc, char **argv) {
         return cli_bad_input("there is no fault '%s': --help lists them", fault_name);
     if (own + 1 >= argc)
         return cli_bad_input("give a command after --");
+    if (!installed_file("firmware.hex", firmware_path))
+        return cli_fail(STATUS_FAILED, &(error_message){"firmware.hex is not installed"});
     preload(argv);
     setenv(USB_SLOWDOWN_VARIABLE, "150", false);
     exit_status = emulate(config, (int)boards, kind, is_later, argv + own + 1);

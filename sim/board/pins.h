@@ -25,6 +25,9 @@ enum { BOARD_MODEL_CORES_MAX = 2 };
 /* The bitstream's board, and one that shows the dispatcher at work on several cores. */
 extern const board_model board_with_1_core, board_with_2_cores;
 
+/* For the RTL, which loads it. The program defines this. */
+const char *board_firmware_path(void);
+
 #ifdef __cplusplus
 }
 #endif

@@ -39,6 +39,12 @@ add_core_test(mutants)
 target_sources(rtl_test_mutants PRIVATE "${mutants}/mutant_names.h" "${RTL_INCLUDE}/cli/verify_output.c")
 target_include_directories(rtl_test_mutants PRIVATE "${mutants}")
 
+if(ZAFFRE_REUSE)
+  add_test(NAME rtl/core_bench COMMAND "${here}/core_bench.sh" "${ZAFFRE_REUSE}/zaffre"
+                                       "${CMAKE_CURRENT_BINARY_DIR}/core_bench")
+  set_tests_properties(rtl/core_bench PROPERTIES LABELS slow TIMEOUT 600)
+endif()
+
 # Synthesis takes minutes on one processor and needs no build, so it runs beside the other tests.
 set(synthesis "${CMAKE_CURRENT_BINARY_DIR}/synthesis")
 add_test(NAME rtl/synthesis COMMAND "${CMAKE_COMMAND}" "-DDIRECTORY=${synthesis}" -P "${RTL_FLOW}")

@@ -15,6 +15,9 @@ enum {
     PGN_MAX_NAGS = 4,                        /* on one move; later ones are dropped */
 };
 
+/* In a whole game, this parts the comments that follow one move. */
+#define PGN_COMMENT_BREAK "\x1E"
+
 typedef enum { PGN_UNFINISHED, PGN_WHITE_WINS, PGN_BLACK_WINS, PGN_DRAW } pgn_result;
 
 /* The Numeric Annotation Glyphs that are also written ! ? !! ?? !? and ?! */
@@ -51,7 +54,7 @@ typedef struct {
     int ply_count;
     const pgn_ply *plies;
     long line;     /* where the game starts in its file */
-    bool is_whole; /* read by pgn_reader_keep_all, so its comments keep their own lines */
+    bool is_whole; /* read by pgn_reader_keep_all, so its comments keep their own form */
 } pgn_game;
 
 typedef struct pgn_reader pgn_reader;
@@ -66,8 +69,8 @@ void pgn_reader_follow_variations(pgn_reader *reader,
                                   void (*visit)(void *context, const pgn_game *line),
                                   void *context);
 
-/* From now on a game keeps its variations, the line breaks in its comments, and comments that
- * follow its result. An illegal move in a variation makes its game a bad one. */
+/* From now on a game keeps its variations, the breaks in and between its comments, and those
+ * that follow its result. An illegal move in a variation makes its game a bad one. */
 void pgn_reader_keep_all(pgn_reader *reader);
 
 /* The next game, valid until the next call. STATUS_END after the last. STATUS_BAD_INPUT names the

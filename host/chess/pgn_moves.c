@@ -70,9 +70,12 @@ void pgn_take_comment(pgn_reader *reader) {
         comment = &fork->comment;
     else if (game->ply_count > 0)
         comment = &reader->plies[game->ply_count - 1].comment;
-    bool breaks_line = reader->keeps_all && reader->token.continues_comment;
+    char joint = (char)(reader->token.continues_comment ? '\n' : *PGN_COMMENT_BREAK);
+    if (joint == '\n' && reader->keeps_all && reader->token.follows_blank_line && *comment &&
+        length > 0)
+        add_to_comment(reader, comment, joint, "", 0);
     if (length > 0)
-        add_to_comment(reader, comment, breaks_line ? '\n' : ' ', text, length);
+        add_to_comment(reader, comment, (char)(reader->keeps_all ? joint : ' '), text, length);
 }
 
 static void take_nag(pgn_reader *reader, int nag) {
@@ -174,7 +177,7 @@ static void keep_variation(pgn_reader *reader, fork_point *fork) {
     int count = reader->game.ply_count - first;
     if (count == 0) {
         if (fork->comment)
-            add_to_comment(reader, &fork->last_ply.comment, ' ', fork->comment,
+            add_to_comment(reader, &fork->last_ply.comment, *PGN_COMMENT_BREAK, fork->comment,
                            strlen(fork->comment));
         return;
     }

@@ -81,23 +81,26 @@ static bool may_start_line(const char *word) {
     return *word != '%' && (*word != '[' || word[1] == '%');
 }
 
-static void write_comment_with_its_lines(line_filler *filler, const char *comment) {
-    make_room(filler, strcspn(comment, "\n") + 2, true);
+/* Writes up to the next PGN_COMMENT_BREAK, and returns what follows that, or NULL. */
+static const char *write_comment_with_its_lines(line_filler *filler, const char *comment) {
+    make_room(filler, strcspn(comment, "\n" PGN_COMMENT_BREAK) + 2, true);
     fputc('{', filler->stream);
-    for (; *comment; comment++) {
+    for (; *comment && *comment != *PGN_COMMENT_BREAK; comment++) {
         fputc(*comment == '}' ? ')' : *comment, filler->stream);
         if (*comment != '\n')
             continue;
         fputs(may_start_line(comment + 1) ? "" : " ", filler->stream);
-        filler->column = strcspn(comment + 1, "\n") + 2;
+        filler->column = strcspn(comment + 1, "\n" PGN_COMMENT_BREAK) + 2;
     }
     fputc('}', filler->stream);
+    return *comment ? comment + 1 : NULL;
 }
 
 /* Returns whether there was anything to write. */
 static bool write_comment(line_filler *filler, const char *comment) {
     if (comment && filler->keeps_lines) {
-        write_comment_with_its_lines(filler, comment);
+        while (comment)
+            comment = write_comment_with_its_lines(filler, comment);
         return true;
     }
     static const char spaces[] = " \t\r\n";

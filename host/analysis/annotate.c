@@ -37,26 +37,28 @@ static bool starts_with(const char *text, const char *opening) {
     return text && strncmp(text, opening, strlen(opening)) == 0;
 }
 
-/* Skips what we wrote at the start of a comment, and tells what judgement that gave. */
-static const char *skip_ours(const pgn_game *game, const char *comment, move_judgement *earlier) {
+/* Ours is the last comment. Returns how much comes before it, and tells what judgement it gave. */
+static int own_length(const pgn_game *game, const char *comment, move_judgement *earlier) {
     *earlier = JUDGEMENT_NONE;
-    if (!pgn_find_tag(game, REVIEW_TAG) || !starts_with(comment, EVAL_OPENING) ||
-        !strchr(comment, ']'))
-        return comment;
-    comment = strchr(comment, ']') + 1;
-    const char *ending = strstr(comment, ADVICE_ENDING);
+    if (!comment)
+        return 0;
+    const char *joint = strrchr(comment, *PGN_COMMENT_BREAK);
+    const char *last = joint ? joint + 1 : comment;
+    const char *bracket = strchr(last, ']');
+    if (!pgn_find_tag(game, REVIEW_TAG) || !starts_with(last, EVAL_OPENING) || !bracket)
+        return (int)strlen(comment);
+    const char *ending = strstr(last, ADVICE_ENDING);
     for (move_judgement each = JUDGEMENT_INACCURACY; each < JUDGEMENTS && ending; each++)
-        if (starts_with(comment, marks[each].opening))
+        if (starts_with(bracket + 1, marks[each].opening) && strcmp(ending, ADVICE_ENDING) == 0)
             *earlier = each;
-    if (*earlier != JUDGEMENT_NONE)
-        comment = ending + strlen(ADVICE_ENDING);
-    comment += strspn(comment, " \n");
-    return *comment ? comment : NULL;
+    if (bracket[1] && *earlier == JUDGEMENT_NONE)
+        return (int)strlen(comment);
+    return joint ? (int)(joint - comment) : 0;
 }
 
-const char *annotate_own_comment(const pgn_game *game, int ply) {
+int annotate_own_comment_length(const pgn_game *game, int ply) {
     move_judgement earlier;
-    return skip_ours(game, game->plies[ply].comment, &earlier);
+    return own_length(game, game->plies[ply].comment, &earlier);
 }
 
 /* Ours is bare, but for a score on its first move. One that someone has added to stays. */
@@ -113,7 +115,10 @@ static bool replace_line(pgn_ply *ply, move_judgement earlier, const move_review
     for (const pgn_variation *line = ply->variations; line; line = line->next)
         if (line->next || earlier == JUDGEMENT_NONE || !is_our_line(line))
             lines[count++] = *line;
-    if (move->judgement != JUDGEMENT_NONE)
+    bool is_wanted = move->judgement != JUDGEMENT_NONE;
+    for (int i = 0; i < count; i++)
+        is_wanted &= lines[i].plies[0].move != move->best.moves[0];
+    if (is_wanted)
         lines[count++] = better_line(move, parts);
     for (int i = 0; i < count; i++)
         lines[i].next = i + 1 < count ? &lines[i + 1] : NULL;
@@ -121,12 +126,12 @@ static bool replace_line(pgn_ply *ply, move_judgement earlier, const move_review
     return true;
 }
 
-/* Our score comes first, since a reader takes the first that it finds. */
+/* Our score comes last, where python-chess takes it for the move's. */
 static bool annotate_ply(const game_review *review, int number, pgn_ply *ply, ply_parts *parts) {
     const move_review *move = &review->moves[number];
     *ply = review->game->plies[number];
     move_judgement earlier;
-    const char *own = skip_ours(review->game, ply->comment, &earlier);
+    int own = own_length(review->game, ply->comment, &earlier);
     char eval[EVAL_BYTES];
     format_eval(review_white_score(review, number + 1), eval);
     char advice[REASON_BYTES + 48] = "";
@@ -134,8 +139,10 @@ static bool annotate_ply(const game_review *review, int number, pgn_ply *ply, pl
     if (move->judgement != JUDGEMENT_NONE)
         snprintf(advice, sizeof advice, "%s%s %s" ADVICE_ENDING, marks[move->judgement].opening,
                  move->reason, notation_san(&move->before, move->best.moves[0], san));
+    const char *joint = review->game->is_whole ? PGN_COMMENT_BREAK : " ";
     char *comment = NULL;
-    if (asprintf(&comment, "%s%s%s%s", eval, advice, own ? " " : "", own ? own : "") < 0)
+    if (asprintf(&comment, "%.*s%s%s%s", own, own ? ply->comment : "", own ? joint : "", eval,
+                 advice) < 0)
         return false;
     ply->comment = parts->comment = comment;
     replace_mark(ply, earlier, move->judgement);

@@ -7,5 +7,5 @@
  * has marked keeps that mark. Fails only for memory; the caller checks the stream. */
 status annotate_write(FILE *stream, const game_review *review, error_message *error);
 
-/* A ply's comment without what an earlier review of ours put there. NULL if nothing is left. */
-const char *annotate_own_comment(const pgn_game *game, int ply);
+/* How much of a ply's comment comes before what an earlier review of ours put there. */
+int annotate_own_comment_length(const pgn_game *game, int ply);

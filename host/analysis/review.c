@@ -8,6 +8,8 @@
 #include "base/util.h"
 #include "chess/movegen.h"
 
+enum { SHORT_LINE_PLIES = 6 };
+
 status review_start(game_review *review, const pgn_game *game, error_message *error) {
     size_t positions = (size_t)game->ply_count + 1;
     *review = (game_review){
@@ -73,6 +75,26 @@ void review_answer(game_review *review, int score, const chess_move *moves, int 
     }
 }
 
+/* A search that ends just as it finds a better move may give no more of its line. A shallow search,
+ * mostly from the hash table, supplies the rest. */
+static status lengthen(engine *searcher, game_state *state, search_report *report,
+                       error_message *error) {
+    variation *line = &report->pv;
+    if (line->length >= min_int(report->depth, SHORT_LINE_PLIES))
+        return STATUS_OK;
+    for (int ply = 0; ply < line->length; ply++)
+        game_play(state, line->moves[ply]);
+    if (game_check_ending(state) != GAME_ONGOING)
+        return STATUS_OK;
+    search_limits limits = {.depth = min_int(report->depth - line->length, SHORT_LINE_PLIES)};
+    limits.move_count = movegen_all(&state->pos, limits.moves); /* which keeps the book out */
+    search_result rest;
+    status result = engine_search(searcher, state, &limits, NULL, &rest, error);
+    for (int ply = 0; ply < rest.best.pv.length && line->length < REVIEW_LINE_PLIES; ply++)
+        line->moves[line->length++] = rest.best.pv.moves[ply];
+    return result;
+}
+
 status review_step(game_review *review, engine *searcher, search_limits limits,
                    error_message *error) {
     bool is_first = review->unsearched > review->game->ply_count;
@@ -82,6 +104,8 @@ status review_step(game_review *review, engine *searcher, search_limits limits,
         return result;
     search_result found;
     result = engine_search(searcher, &state, &limits, NULL, &found, error);
+    if (result == STATUS_OK)
+        result = lengthen(searcher, &state, &found.best, error);
     if (result == STATUS_OK)
         review_answer(review, found.best.score, found.best.pv.moves, found.best.pv.length);
     return result;

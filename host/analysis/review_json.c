@@ -1,6 +1,8 @@
 #include "analysis/review_json.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "analysis/annotate.h"
 #include "chess/fen.h"
@@ -59,6 +61,14 @@ static void put_fen(json_writer *json, const position *pos) {
     json_put_string(json, "fen", fen);
 }
 
+static void put_comment(json_writer *json, const char *comment, size_t length) {
+    char *copy = length ? strndup(comment, length) : NULL;
+    for (char *at = copy; at && (at = strpbrk(at, PGN_COMMENT_BREAK));)
+        *at = ' ';
+    json_put_string(json, "comment", copy);
+    free(copy);
+}
+
 static void put_line(json_writer *json, const char *key, position pos, const review_line *line) {
     char text[MOVE_TEXT_BYTES];
     json_open_array(json, key);
@@ -83,7 +93,7 @@ void review_json_game(json_writer *json, const game_review *review) {
     json_open_object(json, "start");
     put_fen(json, &game->start);
     put_score(json, review, 0);
-    json_put_string(json, "comment", game->comment);
+    put_comment(json, game->comment, game->comment ? strlen(game->comment) : 0);
     json_close_object(json);
     json_open_array(json, "moves");
     for (int ply = 0; ply < game->ply_count; ply++) {
@@ -91,7 +101,7 @@ void review_json_game(json_writer *json, const game_review *review) {
         json_open_object(json, NULL);
         review_json_move(json, review, ply);
         put_fen(json, &review->moves[ply + 1].before);
-        json_put_string(json, "comment", annotate_own_comment(game, ply));
+        put_comment(json, game->plies[ply].comment, (size_t)annotate_own_comment_length(game, ply));
         if (move->judgement != JUDGEMENT_NONE) {
             put_line(json, "best_line", move->before, &move->best);
             put_line(json, "played_line", move->before, &move->played);

@@ -8,6 +8,7 @@ static const cli_command methods[] = {
     {"selfplay", "play games for regression to learn from", tune_selfplay_run},
     {"core", "fit the search core's evaluation to the host's", tune_core_run},
     {"highlander", "evolve chosen weights or search margins by games", tune_highlander_run},
+    {"wdl", "fit the chances of a win, a draw and a loss to games", tune_wdl_run},
 };
 
 static int run_tune(int argc, char **argv) {

@@ -57,6 +57,11 @@ void *key_map_take(key_map *map, uint64_t key) {
     return record_at(map, *place - 1);
 }
 
+void *key_map_find(const key_map *map, uint64_t key) {
+    uint32_t number = map->capacity ? *place_for(map, key) : 0;
+    return number ? record_at(map, number - 1) : NULL;
+}
+
 void key_map_free(key_map *map) {
     free(map->records);
     free(map->places);

@@ -21,4 +21,6 @@ void key_map_prefetch(const key_map *map, uint64_t key);
  * when another is made. */
 void *key_map_take(key_map *map, uint64_t key);
 
+void *key_map_find(const key_map *map, uint64_t key); /* or NULL */
+
 void key_map_free(key_map *map);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/embed.h"
+#include "base/safe_file.h"
 
 EMBED(book_default, DEFAULT_BOOK);
 
@@ -76,6 +77,8 @@ void book_close(book *self) {
 
 int book_moves(const book *self, const position *pos, chess_move last_move,
                book_move moves[MOVES_MAX]) {
+    if (!polyglot_has_key(pos))
+        return 0;
     uint64_t key = polyglot_key(pos, last_move);
     int64_t low = 0;
     for (int64_t high = self->entry_count; low < high;) {
@@ -96,7 +99,7 @@ int book_moves(const book *self, const position *pos, chess_move last_move,
         int at = count++;
         for (; at > 0 && moves[at - 1].weight < entry.weight; at--)
             moves[at] = moves[at - 1];
-        moves[at] = (book_move){move, entry.weight};
+        moves[at] = (book_move){move, entry.weight, polyglot_games(entry.learn)};
     }
     return count;
 }
@@ -112,4 +115,21 @@ chess_move book_pick(const book *self, const position *pos, chess_move last_move
         if ((lot -= moves[i].weight) < 0)
             return moves[i].move;
     return MOVE_NONE;
+}
+
+status book_save_without(const book *self, const char *path,
+                         bool (*drops)(void *context, uint64_t entry), void *context,
+                         error_message *error) {
+    safe_file file;
+    status result = safe_file_open(&file, path, error);
+    if (result != STATUS_OK)
+        return result;
+    for (int64_t i = 0; i < self->entry_count; i++) {
+        polyglot_entry entry = entry_at(self, i);
+        uint8_t bytes[POLYGLOT_ENTRY_BYTES];
+        polyglot_pack(entry, bytes);
+        if (!drops(context, polyglot_entry_name(entry.key, entry.move)))
+            fwrite(bytes, sizeof bytes, 1, file.stream);
+    }
+    return safe_file_commit(&file, error);
 }

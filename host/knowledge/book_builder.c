@@ -10,10 +10,11 @@
 #include "knowledge/book.h"
 
 enum { USUAL_RATING = 2400, RATING_PER_DOUBLING = 200, RATING_MIN = 1000, RATING_MAX = 3000 };
-/* The rival's score after a move is drawn towards his usual one, as if by this many more games. */
-static const double RIVAL_PRIOR_GAMES = 6;
+/* The opponent's score after a move is drawn towards his usual one, as if by this many more games.
+ */
+static const double OPPONENT_PRIOR_GAMES = 6;
 /* Each tenth of a point that he then loses multiplies the move's weight by e to this. */
-static const double RIVAL_STEEPNESS = 1.5;
+static const double OPPONENT_STEEPNESS = 1.5;
 
 typedef enum { MARK_NONE, MARK_CHOSEN, MARK_GOOD, MARK_BAD } move_mark;
 
@@ -21,19 +22,19 @@ typedef struct {
     uint64_t name; /* of position and move together */
     uint64_t key;
     float weight;
-    uint32_t games, rival_games, rival_half_points;
+    uint32_t games, opponent_games, opponent_half_points;
     uint16_t move;
     uint8_t mark;
 } move_tally;
 
-static uint64_t name_of(uint64_t key, chess_move move) {
-    return key ^ rng_next(&(rng){polyglot_code_move(move)});
-}
-
-static move_tally *tally_of(book_builder *builder, uint64_t key, chess_move move) {
-    uint16_t code = polyglot_code_move(move);
+/* NULL for a move that the book does not take. */
+static move_tally *tally_of(book_builder *builder, const position *pos, uint64_t key,
+                            chess_move move) {
+    if (builder->leaves_out[pos->side] || !polyglot_has_key(pos))
+        return NULL;
+    uint16_t code = polyglot_code_move(move, pos->chess960);
     builder->moves.record_bytes = sizeof(move_tally);
-    move_tally *tally = key_map_take(&builder->moves, name_of(key, move));
+    move_tally *tally = key_map_take(&builder->moves, polyglot_entry_name(key, code));
     builder->is_out_of_memory |= !tally;
     if (tally) {
         tally->key = key;
@@ -48,21 +49,21 @@ static float trust_in(const char *rating_text) {
     return exp2f((float)(rating - USUAL_RATING) / RATING_PER_DOUBLING);
 }
 
-bool book_builder_add_game(book_builder *builder, const pgn_game *game) {
-    static const char *const name_tags[COLORS] = {"White", "Black"};
+book_game_fate book_builder_add_game(book_builder *builder, const pgn_game *game) {
     if (game->result == PGN_UNFINISHED)
-        return false;
+        return BOOK_GAME_UNFINISHED;
+    if (book_games_is_repeat(&builder->games, game))
+        return BOOK_GAME_REPEATED;
     int white_halves = game->result == PGN_DRAW ? 1 : 2 * (game->result == PGN_WHITE_WINS);
     const int half_points[COLORS] = {white_halves, 2 - white_halves};
     const float trust[COLORS] = {trust_in(pgn_find_tag(game, "WhiteElo")),
                                  trust_in(pgn_find_tag(game, "BlackElo"))};
-    int rival = -1;
-    for (int color = WHITE; color < COLORS && builder->against; color++) {
-        const char *name = pgn_find_tag(game, name_tags[color]);
-        rival = name && strcasestr(name, builder->against) ? color : rival;
+    bool is_opponent[COLORS];
+    for (int color = WHITE; color < COLORS; color++) {
+        is_opponent[color] = book_games_has_opponent(&builder->games, game, color);
+        builder->opponent_games += is_opponent[color];
+        builder->opponent_points += is_opponent[color] ? half_points[color] / 2.0 : 0;
     }
-    builder->rival_games += rival >= 0;
-    builder->rival_points += rival >= 0 ? half_points[rival] / 2.0 : 0;
 
     position before_and_after[2] = {game->start};
     uint64_t next_key = polyglot_key(&game->start, MOVE_NONE);
@@ -73,21 +74,22 @@ bool book_builder_add_game(book_builder *builder, const pgn_game *game) {
         chess_move move = game->plies[ply].move;
         int mover = before->side;
         uint64_t key = next_key;
-        key_map_prefetch(&builder->moves, name_of(key, move));
+        key_map_prefetch(&builder->moves,
+                         polyglot_entry_name(key, polyglot_code_move(move, before->chess960)));
         position_play(before, move, after);
         next_key ^=
             polyglot_key_change(before, ply ? game->plies[ply - 1].move : MOVE_NONE, move, after);
-        move_tally *tally = tally_of(builder, key, move);
+        move_tally *tally = tally_of(builder, before, key, move);
         if (!tally)
-            break;
+            continue;
         tally->games++;
         tally->weight += trust[mover] * (float)half_points[mover];
-        if (rival == !mover) {
-            tally->rival_games++;
-            tally->rival_half_points += (uint32_t)half_points[rival];
+        if (is_opponent[!mover]) {
+            tally->opponent_games++;
+            tally->opponent_half_points += (uint32_t)half_points[!mover];
         }
     }
-    return true;
+    return BOOK_GAME_TAKEN;
 }
 
 static move_mark mark_of(const pgn_ply *ply) {
@@ -104,15 +106,16 @@ void book_builder_add_line(book_builder *builder, const pgn_game *line) {
     position pos = line->start;
     for (int ply = 0; ply < line->ply_count && line->plies[ply].move; ply++) {
         uint64_t key = polyglot_key(&pos, ply ? line->plies[ply - 1].move : MOVE_NONE);
-        move_tally *tally = tally_of(builder, key, line->plies[ply].move);
+        move_tally *tally = tally_of(builder, &pos, key, line->plies[ply].move);
         if (tally)
             tally->mark = (uint8_t)max_int(tally->mark, mark_of(&line->plies[ply]));
         position_advance(&pos, line->plies[ply].move);
     }
 }
 
-void book_builder_add_move(book_builder *builder, uint64_t key, chess_move move, double weight) {
-    move_tally *tally = tally_of(builder, key, move);
+void book_builder_add_move(book_builder *builder, const position *pos, uint64_t key,
+                           chess_move move, double weight) {
+    move_tally *tally = tally_of(builder, pos, key, move);
     if (tally) {
         tally->weight += (float)weight;
         tally->mark = (uint8_t)max_int(tally->mark, MARK_CHOSEN);
@@ -129,12 +132,12 @@ static int in_book_order(const void *first, const void *second) {
 }
 
 static double steer(const book_builder *builder, const move_tally *tally) {
-    if (tally->rival_games == 0)
+    if (tally->opponent_games == 0)
         return 1;
-    double usual = builder->rival_points / (double)builder->rival_games;
-    double score = (tally->rival_half_points / 2.0 + RIVAL_PRIOR_GAMES * usual) /
-                   (tally->rival_games + RIVAL_PRIOR_GAMES);
-    return exp(10 * RIVAL_STEEPNESS * (usual - score));
+    double usual = builder->opponent_points / (double)builder->opponent_games;
+    double score = (tally->opponent_half_points / 2.0 + OPPONENT_PRIOR_GAMES * usual) /
+                   (tally->opponent_games + OPPONENT_PRIOR_GAMES);
+    return exp(10 * OPPONENT_STEEPNESS * (usual - score));
 }
 
 static void weigh_position(move_tally *moves, size_t count) {
@@ -158,8 +161,13 @@ static void weigh_position(move_tally *moves, size_t count) {
 
 status book_builder_save(book_builder *builder, const char *path, book_size *size,
                          error_message *error) {
-    if (builder->is_out_of_memory)
+    if (builder->is_out_of_memory || builder->games.is_out_of_memory)
         return error_set(error, STATUS_FAILED, "out of memory for the book: use fewer --plies");
+    const char *missing = book_games_missing_opponent(&builder->games);
+    if (missing)
+        return error_set(error, STATUS_BAD_INPUT,
+                         "no player in these games is called '%s'; give the whole surname",
+                         missing);
     move_tally *moves = builder->moves.records;
     size_t count = 0;
     for (size_t i = 0; i < builder->moves.count; i++) {
@@ -186,7 +194,8 @@ status book_builder_save(book_builder *builder, const char *path, book_size *siz
         weigh_position(moves + first, end - first);
         for (uint8_t bytes[POLYGLOT_ENTRY_BYTES]; first < end; first++) {
             polyglot_pack((polyglot_entry){moves[first].key, moves[first].move,
-                                           (uint16_t)moves[first].weight},
+                                           (uint16_t)moves[first].weight,
+                                           polyglot_learn_from_games(moves[first].games)},
                           bytes);
             fwrite(bytes, sizeof bytes, 1, file.stream);
         }
@@ -196,6 +205,7 @@ status book_builder_save(book_builder *builder, const char *path, book_size *siz
 
 void book_builder_free(book_builder *builder) {
     key_map_free(&builder->moves);
+    book_games_free(&builder->games);
 }
 
 status book_check_output(const char *path, error_message *error) {

@@ -1,28 +1,32 @@
 /* Gathers games, hand-written lines and searched moves, and weighs them into a book.
  * docs/openings.md gives the rules. */
 #pragma once
-#include "base/key_map.h"
-#include "chess/pgn.h"
+#include "knowledge/book_games.h"
 
-/* Set the first three and leave the rest zero. */
+/* Set the first four and leave the rest zero. */
 typedef struct {
-    int max_plies;       /* of a game */
-    int min_games;       /* that a move needs, unless it was written or searched */
-    const char *against; /* part of a player's name, or NULL */
+    int max_plies;           /* of a game */
+    int min_games;           /* that a move needs, unless it was written or searched */
+    bool leaves_out[COLORS]; /* that side's moves */
+    book_games games;
 
     key_map moves;
     bool is_out_of_memory;
-    int64_t rival_games;
-    double rival_points;
+    int64_t opponent_games;
+    double opponent_points;
 } book_builder;
 
-/* False for one that has no result, which says nothing of its moves. */
-bool book_builder_add_game(book_builder *builder, const pgn_game *game);
+/* A game with no result says nothing of its moves. */
+typedef enum { BOOK_GAME_TAKEN, BOOK_GAME_UNFINISHED, BOOK_GAME_REPEATED } book_game_fate;
+
+book_game_fate book_builder_add_game(book_builder *builder, const pgn_game *game);
 
 /* All its moves, however long it is; with what its ! and ? say. */
 void book_builder_add_line(book_builder *builder, const pgn_game *line);
 
-void book_builder_add_move(book_builder *builder, uint64_t key, chess_move move, double weight);
+/* `key` is the position's polyglot_key. */
+void book_builder_add_move(book_builder *builder, const position *pos, uint64_t key,
+                           chess_move move, double weight);
 
 typedef struct {
     int64_t positions, moves;

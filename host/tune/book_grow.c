@@ -88,13 +88,14 @@ static void note_line(void *context, const search_report *report) {
 }
 
 /* Where a line has been written, the engine's other moves are only prepared for, and not played. */
-static void branch_out(book_grower *self, bud parent) {
+static void branch_out(book_grower *self, bud parent, const position *pos) {
     for (int i = 0; i < self->found_count; i++) {
         int loss = max_int(self->found[0].score - self->found[i].score, 0);
         book_line line = parent.line;
         chess_move move = self->found[i].pv.moves[0];
         if (loss <= PLAYABLE_LOSS_CP && !parent.is_written)
-            book_builder_add_move(self->builder, parent.key, move, exp2(-loss / CP_PER_HALVING));
+            book_builder_add_move(self->builder, pos, parent.key, move,
+                                  exp2(-loss / CP_PER_HALVING));
         if (loss <= ANSWERED_LOSS_CP && line.length < GROWN_PLIES_MAX) {
             line.moves[line.length++] = move;
             add_bud(self, &line, parent.cost + PLY_COST + loss / 2 + line.length / 2);
@@ -103,13 +104,13 @@ static void branch_out(book_grower *self, bud parent) {
 }
 
 status book_grower_run(book_grower *self, engine *player, const search_limits *limits,
-                       int64_t positions, error_message *error) {
+                       int64_t positions, book_progress progress, error_message *error) {
     engine_options options = *engine_current_options(player);
     options.search.multi_pv = CANDIDATES;
     options.own_book = false;
     status result = engine_configure(player, &options, error);
     add_bud(self, &(book_line){0}, 0);
-    for (; positions > 0 && result == STATUS_OK; positions--) {
+    for (int64_t done = 0; done < positions && result == STATUS_OK;) {
         bud *next = NULL;
         for (bud *one = self->buds.records; one < (bud *)self->buds.records + self->buds.count;
              one++)
@@ -124,7 +125,8 @@ status book_grower_run(book_grower *self, engine *player, const search_limits *l
         self->found_count = 0;
         result = engine_search(player, &game, limits, &(search_listener){self, .report = note_line},
                                &searched, error);
-        branch_out(self, *next);
+        branch_out(self, *next, &game.pos);
+        progress.show(progress.context, ++done, positions);
     }
     return result;
 }

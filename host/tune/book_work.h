@@ -1,4 +1,4 @@
-/* What an engine does for a book: growing one from main lines, and checking where one ends. */
+/* What an engine does for a book: growing one from main lines. book_check.h checks one. */
 #pragma once
 #include "engine/engine.h"
 #include "knowledge/book.h"
@@ -12,6 +12,11 @@ typedef struct {
     chess_move moves[BOOK_PLIES_MAX];
 } book_line;
 
+typedef struct {
+    void *context;
+    void (*show)(void *context, int64_t done, int64_t total); /* `total` is 0 if it is not known */
+} book_progress;
+
 typedef struct book_grower book_grower;
 
 /* NULL when memory runs out. It fills `builder`, which is the caller's. */
@@ -23,11 +28,4 @@ void book_grower_add_line(book_grower *self, const pgn_game *line);
 
 /* Searches `positions` positions, those likeliest to arise first. Sets the engine's MultiPV. */
 status book_grower_run(book_grower *self, engine *player, const search_limits *limits,
-                       int64_t positions, error_message *error);
-
-/* A place where the book ends. The score is for the side that made its last move. */
-typedef void book_exit_visitor(void *context, const book_line *line, int score);
-
-/* Searches every exit that playable moves reach from the start. */
-status book_search_exits(const book *checked, engine *player, const search_limits *limits,
-                         book_exit_visitor *visit, void *context, error_message *error);
+                       int64_t positions, book_progress progress, error_message *error);

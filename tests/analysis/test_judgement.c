@@ -12,18 +12,18 @@ static void marks_follow_the_lost_chances(void **state) {
     (void)state;
     enum { MATE = SCORE_MATE - 5, SLOWER_MATE = SCORE_MATE - 15 };
     static const int cases[][3] = {
-        {0, -54, JUDGEMENT_NONE},
-        {0, -55, JUDGEMENT_INACCURACY},
-        {0, -111, JUDGEMENT_MISTAKE},
-        {0, -169, JUDGEMENT_BLUNDER},
+        {0, -40, JUDGEMENT_NONE},
+        {0, -44, JUDGEMENT_INACCURACY},
+        {0, -87, JUDGEMENT_MISTAKE},
+        {0, -132, JUDGEMENT_BLUNDER},
         {1500, 900, JUDGEMENT_NONE},
         {MATE, SLOWER_MATE, JUDGEMENT_NONE},
         {-SLOWER_MATE, -MATE, JUDGEMENT_NONE},
         {MATE, 1200, JUDGEMENT_INACCURACY},
-        {MATE, 800, JUDGEMENT_MISTAKE},
+        {MATE, 600, JUDGEMENT_MISTAKE},
         {MATE, -MATE, JUDGEMENT_BLUNDER},
-        {-800, -MATE, JUDGEMENT_MISTAKE},
-        {-600, -MATE, JUDGEMENT_BLUNDER},
+        {-600, -MATE, JUDGEMENT_MISTAKE},
+        {-500, -MATE, JUDGEMENT_BLUNDER},
     };
     for (int i = 0; i < COUNT_OF(cases); i++)
         assert_int_equal(judgement_of(cases[i][0], cases[i][1]), cases[i][2]);

@@ -12,6 +12,10 @@ void channel_time_out(channel *self) {
         self->trouble = "a rank did not answer in time";
 }
 
+bool channel_saw_rank_end(const channel *self) {
+    return self->trouble == troubles[RANK_ENDED];
+}
+
 static bool await(channel *self, short events, int other, int64_t until_ns) {
     while (!self->trouble) {
         int64_t left_ns = until_ns - clock_now_ns(clock_real());

@@ -23,3 +23,4 @@ bool channel_receive(channel *self, void *data, size_t bytes);
 
 /* Gives up on ranks that have missed a deadline. */
 void channel_time_out(channel *self);
+bool channel_saw_rank_end(const channel *self);

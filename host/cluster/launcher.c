@@ -155,8 +155,10 @@ status launcher_start(int rank_count, int64_t deadline_ns, launched_ranks *ranks
 void launcher_kill(launched_ranks *ranks) {
     if (!ranks->mpirun)
         return;
-    /* Asked to end, mpirun tidies up without reporting the deaths that follow. */
-    process_signal(ranks->mpirun, SIGTERM);
+    /* Asked to end, mpirun tidies up without reporting the deaths that follow. After a death it
+     * is ending already, and Open MPI 4's would crash if it were asked again. */
+    if (!channel_saw_rank_end(&ranks->to_rank_zero))
+        process_signal(ranks->mpirun, SIGTERM);
     rank_watch_kill(ranks->to_rank_zero.watch);
 }
 

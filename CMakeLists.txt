@@ -82,6 +82,9 @@ target_link_libraries(zaffre_knowledge PRIVATE "${FATHOM}")
 target_link_libraries(zaffre_board PRIVATE ZLIB::ZLIB PkgConfig::LIBUSB)
 target_link_libraries(zaffre_cluster PRIVATE MPI::MPI_C)
 target_link_libraries(zaffre_tune PRIVATE ZLIB::ZLIB)
+# The trainer's loops become vector instructions only if errno and traps may be ignored.
+set_source_files_properties(host/tune/network/gradient.c host/tune/network/learner.c PROPERTIES
+                            COMPILE_OPTIONS "-O3;-fno-math-errno;-fno-trapping-math;-fno-lto")
 target_link_libraries(zaffre_base PUBLIC PkgConfig::JANSSON)
 target_link_libraries(zaffre_exhibition PUBLIC PkgConfig::SODIUM)
 target_link_libraries(zaffre_web PRIVATE PkgConfig::MICROHTTPD)

@@ -8,12 +8,14 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 /* Compiles a hot function twice, for any x86-64 and for one with POPCNT, BMI and AVX2; the loader
- * picks. Only what is inlined into the function gains. */
+ * picks. Only what is inlined into the function gains. WIDE_CLONES adds AVX-512, for long loops. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12 &&          \
     !defined(__SANITIZE_ADDRESS__)
 #define CPU_CLONES __attribute__((target_clones("arch=x86-64-v3", "default")))
+#define WIDE_CLONES __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
 #define CPU_CLONES
+#define WIDE_CLONES
 #endif
 
 /* Starts to fetch a cache line. Without the empty statement, GCC finds that a function that only

@@ -4,6 +4,7 @@
 
 static const cli_command methods[] = {
     {"label", "have a teacher score positions for a network", tune_label_run},
+    {"network", "train a network on those positions", tune_network_run},
     {"regression", "fit the weights to the results of games", tune_regression_run},
     {"selfplay", "play games for regression to learn from", tune_selfplay_run},
     {"core", "fit the search core's evaluation to the host's", tune_core_run},

@@ -6,11 +6,16 @@
 #include "cli/command.h"
 #include "cli/flags.h"
 #include "eval/breakdown.h"
+#include "eval/network/file.h"
+#include "eval/network/sums.h"
 
 typedef struct {
     eval_breakdown breakdown;
     int total_cp;
     int core_cp;
+    const network *net;
+    int network_cp;
+    bool network_plays; /* here, or else the terms do */
     const char *side;
     const char *weights_path; /* NULL for the built-in ones */
 } eval_report;
@@ -36,6 +41,8 @@ static void print_json(const eval_report *report) {
     }
     json_close_object(&json);
     json_put_int(&json, "chip_cp", report->core_cp);
+    json_put_int(&json, "network_cp", report->network_cp);
+    json_put_string(&json, "network_teacher", report->net->teacher);
     json_put_int(&json, "weights", count_tunable_host_weights());
     json_put_string(&json, "weights_file", report->weights_path);
     json_put_string(&json, "side", report->side);
@@ -49,18 +56,41 @@ static void print_table(const eval_report *report) {
     for (int term = 0; term < TERM_COUNT; term++) {
         printf("  %-18s %+6d\n", eval_term_name(term), report->breakdown.term_cp[term]);
     }
-    printf("\n  %-18s %+6d\n  %-18s %+6d\n\n", "total", report->total_cp, "chip", report->core_cp);
+    printf("\n  %-18s %+6d\n", "total", report->total_cp);
+    printf("  %-18s %+6d%s\n", "network", report->network_cp,
+           report->network_plays ? "" : "  (not used against a bare king)");
+    printf("  %-18s %+6d\n\n", "core", report->core_cp);
+    printf("A network %d wide, in %s, taught by %s\n", report->net->shape.width,
+           network_kernels_best()->name, report->net->teacher);
     printf("%d weights, %s%s\n", count_tunable_host_weights(),
            report->weights_path ? "from " : "built in",
            report->weights_path ? report->weights_path : "");
 }
 
+static status evaluate_terms(const position *pos, eval_report *report, error_message *error) {
+    eval_weights *weights = NULL;
+    status result = eval_weights_load(report->weights_path, &weights, error);
+    evaluator *eval = result == STATUS_OK ? eval_create(weights) : NULL;
+    if (eval) {
+        report->total_cp = eval_position(eval, pos);
+        report->breakdown = eval_break_down(weights, pos);
+        report->core_cp = core_eval(eval_weights_core(weights), pos);
+    } else if (result == STATUS_OK) {
+        result = error_set(error, STATUS_FAILED, "out of memory");
+    }
+    eval_destroy(eval);
+    free(weights);
+    return result;
+}
+
 static int run_eval(int argc, char **argv) {
-    const char *fen = NULL;
+    const char *fen = NULL, *moves = "", *network_path = NULL;
     eval_report report = {0};
     bool as_json = false;
     const flag flags[] = {
         {"--fen", "FEN", "the position (default: the start position)", .text = &fen},
+        {"--moves", "MOVES", "played from that position first", .text = &moves},
+        {"--network", "FILE", "a network (default: the built-in one)", .text = &network_path},
         {"--weights", "FILE", "a weights file (default: the built-in weights)",
          .text = &report.weights_path},
         {"--json", NULL, "print one JSON object", .on = &as_json},
@@ -68,36 +98,34 @@ static int run_eval(int argc, char **argv) {
     };
     const flag_syntax syntax = {
         .usage = "eval [options]",
-        .description = "Shows the host's static evaluation term by term, and the search core's.\n"
-                       "Scores are centipawns for the side to move. Nothing is searched.",
+        .description =
+            "Shows the hand-written evaluation term by term, the network's and the core's.\n"
+            "Scores are centipawns for the side to move. Nothing is searched.",
         .flags = flags,
     };
     int exit_status = EXIT_DONE;
     if (!flags_parse(&syntax, argc, argv, &exit_status)) {
         return exit_status;
     }
-    position pos;
-    if (!cli_read_fen(fen, &pos)) {
+    game_state game;
+    if (!cli_read_game(fen, moves, &game)) {
         return EXIT_BAD_INPUT;
     }
     error_message error;
-    eval_weights *weights = NULL;
-    status result = eval_weights_load(report.weights_path, &weights, &error);
+    network *net = NULL;
+    status result = evaluate_terms(&game.pos, &report, &error);
+    if (result == STATUS_OK) {
+        result = network_load(network_path, &net, &error);
+    }
     if (result != STATUS_OK) {
         return cli_fail(result, &error);
     }
-    evaluator *eval = eval_create(weights);
-    if (!eval) {
-        free(weights);
-        return cli_fail(error_set(&error, STATUS_FAILED, "out of memory"), &error);
-    }
-    report.total_cp = eval_position(eval, &pos);
-    report.breakdown = eval_break_down(weights, &pos);
-    report.core_cp = core_eval(eval_weights_core(weights), &pos);
-    report.side = pos.side == WHITE ? "white" : "black";
-    eval_destroy(eval);
-    free(weights);
+    report.net = net;
+    report.network_cp = network_evaluate_afresh(net, &game.pos);
+    report.network_plays = network_covers(&game.pos);
+    report.side = game.pos.side == WHITE ? "white" : "black";
     (as_json ? print_json : print_table)(&report);
+    network_destroy(net);
     return EXIT_DONE;
 }
 

@@ -13,7 +13,8 @@
 struct engine {
     engine_options options;
     eval_weights *weights;
-    bool has_fixed_ranks; /* a launcher outside chose them */
+    bool has_given_weights; /* which select the hand-written evaluation */
+    bool has_fixed_ranks;   /* a launcher outside chose them */
     team *local;
     remote *launched;
     book *openings; /* NULL while it is not used */
@@ -31,8 +32,10 @@ static status configure_in_place(engine *self, const engine_options *options,
         level_distort(options->elo, self->persona, distorted);
         weights = distorted;
     }
-    status result = self->local ? team_configure(self->local, options, weights, error)
-                                : remote_configure(self->launched, options, weights, error);
+    engine_options meant = *options;
+    meant.use_network &= !self->has_given_weights && !options->limits_strength;
+    status result = self->local ? team_configure(self->local, &meant, weights, error)
+                                : remote_configure(self->launched, &meant, weights, error);
     free(distorted);
     return result;
 }
@@ -47,7 +50,7 @@ static void dismiss(engine *self) {
 /* The old ranks go only once the new ones are ready. */
 static status replace_ranks(engine *self, const engine_options *options,
                             const eval_weights *weights, error_message *error) {
-    engine fresh = {.persona = self->persona};
+    engine fresh = {.persona = self->persona, .has_given_weights = self->has_given_weights};
     status result = STATUS_OK;
     if (options->ranks == 1)
         result = team_open(false, &fresh.local, error);
@@ -149,13 +152,22 @@ status engine_configure(engine *self, const engine_options *options, error_messa
     return result;
 }
 
-status engine_use_weights(engine *self, const eval_weights *weights, error_message *error) {
+static status use_weights(engine *self, const eval_weights *weights, bool are_given,
+                          error_message *error) {
     if (!self->weights && !(self->weights = malloc(eval_weights_size())))
         return error_set(error, STATUS_FAILED, "out of memory for the weights");
+    bool were_given = self->has_given_weights;
+    self->has_given_weights = are_given;
     status result = apply(self, &self->options, weights, error);
     if (result == STATUS_OK)
         memcpy(self->weights, weights, eval_weights_size());
+    else
+        self->has_given_weights = were_given;
     return result;
+}
+
+status engine_use_weights(engine *self, const eval_weights *weights, error_message *error) {
+    return use_weights(self, weights, true, error);
 }
 
 status engine_load_weights(engine *self, const char *path, error_message *error) {
@@ -163,7 +175,7 @@ status engine_load_weights(engine *self, const char *path, error_message *error)
     status result = eval_weights_load(path, &weights, error);
     if (result != STATUS_OK)
         return result;
-    result = engine_use_weights(self, weights, error);
+    result = use_weights(self, weights, path != NULL, error);
     free(weights);
     return result;
 }

@@ -23,6 +23,8 @@ const engine_options *engine_current_options(const engine *self);
 /* If these fail, the engine is as it was, but that boards it let go of for others stay closed until
  * it is next configured. */
 status engine_configure(engine *self, const engine_options *options, error_message *error);
+
+/* Weights select the hand-written evaluation, until ours are loaded again. */
 status engine_use_weights(engine *self, const eval_weights *weights, error_message *error);
 status engine_load_weights(engine *self, const char *path, error_message *error); /* NULL: ours */
 

@@ -30,6 +30,7 @@ static const struct {
     const char *name;
     size_t offset;
 } switches[] = {{"Ponder", offsetof(engine_options, ponder)},
+                {"UseNetwork", offsetof(engine_options, use_network)},
                 {"OwnBook", offsetof(engine_options, own_book)},
                 {"UCI_Chess960", offsetof(engine_options, is_chess960)},
                 {"UCI_ShowWDL", offsetof(engine_options, shows_wdl)},
@@ -46,7 +47,7 @@ static const struct {
     const char *name;
     size_t offset, bytes;
 } texts[] = {TEXT_OPTION("BoardSerial", board_serials), TEXT_OPTION("BookFile", book_path),
-             TEXT_OPTION("SyzygyPath", syzygy_path)};
+             TEXT_OPTION("SyzygyPath", syzygy_path), TEXT_OPTION("EvalFile", network_path)};
 
 engine_options engine_default_options(void) {
     /* The table fits the 64 MB of shared memory that a container usually has. */
@@ -57,6 +58,7 @@ engine_options engine_default_options(void) {
                             .ranks = 1,
                             .hash_mb = 16,
                             .elo = 1500,
+                            .use_network = true,
                             .search = search_default_settings()};
 }
 

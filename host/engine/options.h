@@ -19,6 +19,8 @@ typedef struct {
     bool is_chess960, shows_wdl; /* only change how UCI reads and writes */
     search_settings search;
     char board_serials[BOARD_SERIALS_BYTES]; /* as in usb_config */
+    bool use_network; /* unless the engine has been given weights, or plays at a level */
+    char network_path[OPTION_PATH_BYTES]; /* empty for the built-in network */
     bool own_book;
     char book_path[OPTION_PATH_BYTES]; /* empty for the built-in book */
     char syzygy_path[OPTION_PATH_BYTES];

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "engine/table_memory.h"
+#include "eval/network/file.h"
 #include "knowledge/syzygy.h"
 
 typedef enum {
@@ -27,6 +28,7 @@ struct team {
     engine_options options;
     eval_weights *weights;  /* in use */
     eval_weights *proposed; /* by the configuration under way */
+    network *net;           /* loaded, though perhaps not in use */
     counted_clock node_clock;
     unsigned serial;
 };
@@ -53,6 +55,8 @@ static void new_game(team *self) {
 /* The parts of a configuration that can fail. Those that do not change stay empty. */
 typedef struct {
     evaluator *eval;
+    bool changes_network;
+    network *net;
     bool changes_cores;
     accel *cores;
     table_memory memory;
@@ -102,9 +106,26 @@ static status open_cores(team *self, accel_config *config, accel **cores, error_
     return agree(self, result == STATUS_END ? STATUS_OK : result, error);
 }
 
+/* A named file is read even while it is not used, so that a wrong name is reported at once. */
+static status open_network(team *self, const engine_options *options, replacements *fresh,
+                           error_message *error) {
+    const char *path = options->network_path;
+    fresh->changes_network =
+        strcmp(path, self->options.network_path) != 0 || (options->use_network && !self->net);
+    status result = fresh->changes_network && (*path || options->use_network)
+                        ? network_load(*path ? path : NULL, &fresh->net, error)
+                        : STATUS_OK;
+    uint32_t own = fresh->net ? fresh->net->checksum : 0, first = own;
+    if (self->ranks)
+        cluster_broadcast(self->ranks, &first, sizeof first);
+    if (result == STATUS_OK && own != first)
+        result = error_set(error, STATUS_BAD_INPUT, "its network is not the same as rank 0's");
+    return result;
+}
+
 static status prepare(team *self, const engine_options *options, replacements *fresh,
                       error_message *error) {
-    status result = STATUS_OK;
+    status result = open_network(self, options, fresh, error);
     if (!self->resources.eval || memcmp(self->weights, self->proposed, eval_weights_size()) != 0) {
         fresh->eval = eval_create(self->proposed);
         if (!fresh->eval)
@@ -135,6 +156,7 @@ static status configure(team *self, const engine_options *options, error_message
     status result = prepare(self, options, &fresh, error);
     if (result != STATUS_OK) {
         eval_destroy(fresh.eval);
+        network_destroy(fresh.net);
         accel_close(fresh.cores);
         return result;
     }
@@ -145,6 +167,11 @@ static status configure(team *self, const engine_options *options, error_message
         resources->eval = fresh.eval;
         memcpy(self->weights, self->proposed, eval_weights_size());
     }
+    if (fresh.changes_network) {
+        network_destroy(self->net);
+        self->net = fresh.net;
+    }
+    resources->net = options->use_network ? self->net : NULL;
     if (fresh.changes_cores) {
         accel_close(resources->cores);
         resources->cores = fresh.cores;
@@ -160,8 +187,9 @@ static status configure(team *self, const engine_options *options, error_message
         resources->table = hash_table_over(fresh.memory.address, fresh.memory.bytes);
     }
     /* Stored scores belong to the evaluation and the techniques that made them. */
-    bool scores_are_stale = fresh.eval || fresh.changes_cores ||
-                            fresh.table_men != resources->table_men ||
+    bool scores_are_stale = fresh.eval || fresh.changes_network ||
+                            options->use_network != self->options.use_network ||
+                            fresh.changes_cores || fresh.table_men != resources->table_men ||
                             !search_settings_score_alike(&options->search, &self->options.search);
     self->options = *options;
     resources->table_men = fresh.table_men;
@@ -174,6 +202,7 @@ static status configure(team *self, const engine_options *options, error_message
 static void release(team *self) {
     accel_close(self->resources.cores);
     eval_destroy(self->resources.eval);
+    network_destroy(self->net);
     searcher_destroy(self->search);
     table_memory_close(&self->memory);
     if (self->ranks)

@@ -12,6 +12,7 @@ void pool_begin(worker_pool *pool, const transport *link, int64_t now_ns) {
 
 static void destroy(pooled_worker *self) {
     coroutine_destroy(self->routine);
+    network_sums_destroy(self->search.sums);
     free(self);
 }
 
@@ -37,7 +38,8 @@ pooled_worker *pool_find_free(worker_pool *pool) {
     if (!self)
         return NULL;
     self->routine = coroutine_create(live, self);
-    if (!self->routine) {
+    self->search.sums = network_sums_create(network_kernels_best());
+    if (!self->routine || !self->search.sums) {
         destroy(self);
         return NULL;
     }

@@ -183,7 +183,7 @@ static void choose_splitting(search_tree *tree, int ranks) {
 static void begin_search(searcher *self, const search_resources *resources, unsigned serial,
                          bool is_unaided, search_result *result) {
     search_tree *tree = &self->tree;
-    tree_begin(tree, &resources->settings, resources->table, resources->eval);
+    tree_begin(tree, &resources->settings, resources->table, resources->eval, resources->net);
     tree->table.generation = serial;
     self->clock = resources->clock;
     self->node_ns = resources->settings.node_ns;

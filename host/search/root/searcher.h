@@ -4,6 +4,7 @@
 #include "accel/accel.h"
 #include "base/clock.h"
 #include "eval/eval.h"
+#include "eval/network/network.h"
 #include "search/settings.h"
 #include "search/transport.h"
 #include "search/tree/hash_table.h"
@@ -12,6 +13,7 @@
 typedef struct {
     const time_source *clock;
     evaluator *eval;
+    const network *net; /* NULL: `eval` serves alone */
     hash_table table;
     accel *cores;                     /* NULL: the host searches to the leaves */
     const core_weights *core_weights; /* those loaded into `cores` */

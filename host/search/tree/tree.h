@@ -53,8 +53,12 @@ static inline unsigned tree_sequence(worker *self, int ply) {
 }
 
 static inline int tree_evaluate(worker *self, const position *pos, int ply) {
-    (void)ply;
-    return eval_position(self->tree->eval, pos);
+    const network *net = self->tree->net;
+    if (!net || !network_covers(pos))
+        return eval_position(self->tree->eval, pos);
+    int score = network_evaluate(self->sums, net, pos, self->parents[ply], ply);
+    assert(self->tree->counters.host_nodes % 256 || score == network_evaluate_afresh(net, pos));
+    return score;
 }
 
 static inline int tree_correct_eval(worker *self, const position *pos, int ply, int raw_eval) {

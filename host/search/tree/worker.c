@@ -21,7 +21,7 @@ static void fill_reductions(search_tree *tree) {
 }
 
 void tree_begin(search_tree *tree, const search_settings *settings, hash_table table,
-                evaluator *eval) {
+                evaluator *eval, const network *net) {
     tree->use = settings->use;
     if (memcmp(&tree->numbers, &settings->numbers, sizeof tree->numbers) != 0) {
         tree->numbers = settings->numbers;
@@ -29,6 +29,7 @@ void tree_begin(search_tree *tree, const search_settings *settings, hash_table t
     }
     tree->table = table;
     tree->eval = eval;
+    tree->net = net;
     tree->table_men = 0;
     tree->capture_plies = PLY_MAX;
     tree->splitting = SPLIT_NEVER;

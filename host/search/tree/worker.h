@@ -7,6 +7,7 @@
 #include "chess/movegen.h"
 #include "chess/zobrist.h"
 #include "eval/eval.h"
+#include "eval/network/sums.h"
 #include "search/exchange.h"
 #include "search/tree/node.h"
 
@@ -15,6 +16,8 @@ enum {
     REPETITION_PLIES = 100, /* further back than this, the fifty-move rule has drawn already */
     REDUCTION_TABLE_SIZE = 64,
 };
+
+_Static_assert((int)PLY_MAX < (int)NETWORK_PLIES_MAX, "every ply has its sums");
 
 typedef struct worker worker;
 
@@ -58,8 +61,9 @@ typedef struct {
     search_numbers numbers;
     hash_table table;
     evaluator *eval;
-    int table_men;     /* of the largest endgame table */
-    int capture_plies; /* of quiescence */
+    const network *net; /* NULL: the hand-written terms evaluate every position */
+    int table_men;      /* of the largest endgame table */
+    int capture_plies;  /* of quiescence */
     split_mode splitting;
     int split_depth; /* nodes with less depth are never split */
     helper_calls helpers;
@@ -115,12 +119,14 @@ struct worker {
     int no_pass_before_ply; /* while a null move's result is being verified */
     stack_entry stack[STACK_BEFORE + PLY_MAX + 2];
     uint64_t keys[REPETITION_PLIES + PLY_MAX + 1]; /* 0 for one whose return would not draw */
+    const position *parents[PLY_MAX + 1];          /* of the node at each ply */
+    network_sums *sums;
     variation pv[PLY_MAX + 1];
 };
 
 /* Sets what is fixed during a search, for a worker on its own, and zeroes the counters. */
 void tree_begin(search_tree *tree, const search_settings *settings, hash_table table,
-                evaluator *eval);
+                evaluator *eval, const network *net);
 
 /* Inside the tree, one return to a position is scored as a draw. A position from before the root
  * must have stood twice already, or the opponent could simply play something else. */
@@ -171,6 +177,7 @@ static inline void worker_play(worker *self, const position *pos, int ply, chess
     here[1].double_extensions = here->double_extensions;
     here[1].quiescent_plies = 0;
     *worker_key(self, ply + 1) = next->key;
+    self->parents[ply + 1] = pos;
     if (++tree->counters.host_nodes >= tree->turn_end_nodes)
         tree->helpers.end_turn(self);
 }
@@ -188,4 +195,5 @@ static inline void worker_pass(worker *self, const position *pos, int ply, posit
     here[1].reversible_plies = here[1].quiescent_plies = 0;
     here[1].double_extensions = here->double_extensions;
     *worker_key(self, ply + 1) = next->key;
+    self->parents[ply + 1] = pos;
 }

@@ -48,6 +48,7 @@ status parent_source_open(uint64_t seed, int64_t nodes, parent_source **source,
     self->limits.nodes = (uint64_t)nodes;
     engine_options options = engine_default_options();
     options.hash_mb = 1;
+    options.use_network = false; /* so that a network's faults do not choose its own lessons */
     status result = engine_options_set(&options, "MateProofs", "false", error);
     if (result == STATUS_OK)
         result = engine_open(&options, &self->player, error);

@@ -105,6 +105,15 @@ void teacher_ask(teacher *self, const position *parent, rng *random) {
     uci_client_send(self->client, command);
 }
 
+/* An engine may cut its line short, where its hash table knew the rest. */
+static bool has_winning_capture(const position *pos) {
+    chess_move moves[MOVES_MAX];
+    for (int i = movegen_noisy(pos, moves) - 1; i >= 0; i--)
+        if (exchange_gains(pos, moves[i], 1))
+            return true;
+    return false;
+}
+
 /* A line's score belongs to each position on it. The network is asked only about quiet ones, so
  * the label goes to the first from which the line goes on with no capture or check. */
 static labelled_position first_quiet_position(const position *parent, const uci_info *info) {
@@ -122,7 +131,7 @@ static labelled_position first_quiet_position(const position *parent, const uci_
         word += strcspn(word, " \t");
         word += strspn(word, " \t");
     }
-    if (plies == 0 || end.pos.checkers || abs(info->score) > SCORE_EVAL_MAX)
+    if (plies == 0 || end.pos.checkers || abs(info->score) > SCORE_EVAL_MAX || has_winning_capture(&end.pos))
         end.score = SCORE_NONE;
     return end;
 }

@@ -7,6 +7,7 @@ int tune_selfplay_run(int argc, char **argv);
 
 int tune_label_run(int argc, char **argv);
 int tune_network_run(int argc, char **argv);
+int tune_spsa_run(int argc, char **argv);
 int tune_core_run(int argc, char **argv);
 int tune_highlander_run(int argc, char **argv);
 int tune_wdl_run(int argc, char **argv);

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "base/json.h"
-#include "base/output.h"
 #include "cli/plot.h"
 #include "cli/selfplay_flags.h"
 #include "cli/tune_methods.h"
@@ -70,9 +69,7 @@ static int train(const training_options *options, const char *plot_path, bool as
                              NETWORK_WIDTH_STEP);
     training_result trained;
     error_message error;
-    status result = plot_path ? output_check(plot_path, &error) : STATUS_OK;
-    if (result == STATUS_OK)
-        result = training_run(options, &trained, &error);
+    status result = training_run(options, &trained, &error);
     progress_clear(options->context);
     if (result == STATUS_OK && plot_path)
         result = draw(plot_path, &trained.history, &error);
@@ -90,7 +87,7 @@ int tune_network_run(int argc, char **argv) {
     bool as_json = false;
     flag_list inputs = {0};
     const flag flags[] = {
-        {"-o", "OUT.network", "the network to write", .text = &output},
+        {"-o", "OUT.network", "the network to write", .text = &output, .is_output = true},
         {"--width", "N", "neurons for each side, a multiple of 32 (default 512)", .integer = &width,
          .min = NETWORK_WIDTH_STEP, .max = NETWORK_WIDTH_MAX},
         {"--weight-bits", "N", "of the first layer: 8 or 16 (default 16)", .integer = &bits,
@@ -108,7 +105,7 @@ int tune_network_run(int argc, char **argv) {
          .max = SEED_MAX},
         {"--checkpoint-seconds", "N", "between checkpoints (default 60)",
          .integer = &checkpoint_seconds, .max = INT32_MAX},
-        {"--plot", "FILE.svg", "draw the errors", .text = &plot_path},
+        {"--plot", "FILE.svg", "draw the errors", .text = &plot_path, .is_output = true},
         {"--json", NULL, "print one JSON object", .on = &as_json},
         {0},
     };

@@ -1,5 +1,7 @@
 #include "match/local_player.h"
 
+#include "base/clock.h"
+
 static status prepare(player *self, error_message *error) {
     return engine_prepare(((local_player *)self)->own, error);
 }
@@ -11,8 +13,14 @@ static player_outcome new_game(player *self, error_message *detail) {
 
 static player_outcome choose_move(player *self, const move_request *request, move_record *move,
                                   error_message *detail) {
+    const game_clock *clock = &request->clocks[request->game->state.pos.side];
     search_limits limits = {.depth = (int)request->limits->depth,
-                            .nodes = (uint64_t)request->limits->nodes};
+                            .nodes = (uint64_t)request->limits->nodes,
+                            .movetime_ms = request->limits->movetime_ms,
+                            .has_clock = game_clock_is_used(clock),
+                            .clock_ms = clock->remaining_ns / NS_PER_MS,
+                            .increment_ms = game_clock_increment_ns(clock) / NS_PER_MS,
+                            .moves_to_go = clock->moves_to_go};
     search_result found;
     if (engine_search(((local_player *)self)->own, &request->game->state, &limits, NULL, &found,
                       detail) != STATUS_OK)

@@ -1,4 +1,4 @@
-/* An engine in this process as a player, for games at fixed nodes or depth. */
+/* An engine in this process as a player. */
 #pragma once
 #include "engine/engine.h"
 #include "match/player.h"

@@ -13,6 +13,10 @@
     X(history, "History", true)                                                                    \
     X(continuation_history, "ContinuationHistory", true)                                           \
     X(capture_history, "CaptureHistory", true)                                                     \
+    X(pawn_history, "PawnHistory", false)                                                          \
+    X(cutoff_history, "CutoffHistory", false)                                                      \
+    X(upcoming_repetition, "UpcomingRepetition", false)                                            \
+    X(capture_futility, "CaptureFutility", false)                                                  \
     X(correction_history, "CorrectionHistory", true)                                               \
     X(static_exchange, "StaticExchange", true)                                                     \
     X(aspiration, "AspirationWindows", true)                                                       \

@@ -40,7 +40,24 @@ static bool prunes_quiet(const worker *self, node *here, chess_move move, int de
            !exchange_gains(here->pos, move, -numbers(self)->quiet_exchange_margin * depth * depth);
 }
 
-static bool prunes_noisy(const worker *self, const node *here, chess_move move) {
+/* Even with what it takes, the mover would be far behind. A check may win more. */
+static bool capture_is_futile(const worker *self, const node *here, chess_move move, int depth) {
+    const position *pos = here->pos;
+    const search_numbers *tuned = numbers(self);
+    if (depth > tuned->capture_futility_max_depth || pos->checkers ||
+        score_is_decisive(here->alpha) ||
+        here->static_eval + tuned->capture_futility_base + tuned->capture_futility_margin * depth +
+                exchange_first_gain(pos, move) >
+            here->alpha)
+        return false;
+    int type = piece_type(pos->board[move_from(move)]);
+    return type != PAWN && !bb_has(attacks_piece(type, move_to(move), position_occupied(pos)),
+                                   position_king(pos, !pos->side));
+}
+
+static bool prunes_noisy(const worker *self, const node *here, chess_move move, int depth) {
+    if (techniques(self)->capture_futility && capture_is_futile(self, here, move, depth))
+        return true;
     return techniques(self)->static_exchange && here->picker.stage == PICK_BAD_NOISY &&
            !exchange_gains(here->pos, move, -numbers(self)->capture_exchange_margin * here->depth);
 }
@@ -65,7 +82,7 @@ static int extension_of(worker *self, const node *here, chess_move move) {
         return here->hash_move_extension;
     if (here->ply >= 2 * self->root_depth)
         return 0;
-    bool recaptures = last->move && last->is_noisy && move_to(move) == move_to(last->move);
+    bool recaptures = last->is_noisy && tree_recaptures(self, here->ply, move);
     return (use->recapture_extension && here->kind == NODE_PV && recaptures) ||
            (use->threat_extension && here->is_threatened && here->move_count == 1);
 }
@@ -94,10 +111,9 @@ ALWAYS_INLINE bool next_brother(worker *self, node *here, brother *next) {
             reduction = tree->reductions[is_noisy][min_int(here->depth, REDUCTION_TABLE_SIZE - 1)]
                                         [min_int(number, REDUCTION_TABLE_SIZE - 1)] -
                         history * PLY / numbers(self)->reduction_history_per_ply;
-            if (may_prune(here) &&
-                (is_noisy ? prunes_noisy(self, here, move)
-                          : prunes_quiet(self, here, move,
-                                         max_int(here->depth - reduction / PLY, 0), history)))
+            int depth = max_int(here->depth - reduction / PLY, 0);
+            if (may_prune(here) && (is_noisy ? prunes_noisy(self, here, move, depth)
+                                             : prunes_quiet(self, here, move, depth, history)))
                 continue;
             bool reduces = use->late_move_reductions && here->depth >= 2 &&
                            number > 1 + (here->kind == NODE_PV) + (here->ply == 0);

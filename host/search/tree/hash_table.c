@@ -86,14 +86,17 @@ static inline uint64_t pack(const hash_table *table, int ply, const hash_entry *
            (uint64_t)(table->generation % HASH_GENERATIONS) << GENERATION_SHIFT;
 }
 
-/* What to keep of a position's old data and its new. */
+/* What to keep of a position's old data and its new. An evaluation alone leaves the old bound. */
 static inline uint64_t merge(const hash_table *table, uint64_t old, uint64_t data,
                              const hash_entry *entry) {
-    uint64_t move = entry->move ? entry->move : (chess_move)old;
     bool old_is_better =
-        entry->bound != BOUND_EXACT && age_of(table, old) == 0 &&
-        stored_depth(old) > stored_depth(data) + OVERWRITE_DEPTH_SLACK + 2 * entry->was_pv;
-    return ((old_is_better ? old : data) & ~(uint64_t)UINT16_MAX) | move;
+        entry->bound == BOUND_NONE ||
+        (entry->bound != BOUND_EXACT && age_of(table, old) == 0 &&
+         stored_depth(old) > stored_depth(data) + OVERWRITE_DEPTH_SLACK + 2 * entry->was_pv);
+    const uint64_t move_bits = UINT16_MAX, eval_bits = (uint64_t)UINT16_MAX << EVAL_SHIFT;
+    return ((old_is_better ? old : data) & ~(move_bits | eval_bits)) |
+           ((entry->move ? data : old) & move_bits) |
+           ((entry->eval != SCORE_NONE ? data : old) & eval_bits);
 }
 
 void hash_table_store(hash_table *table, uint64_t key, int ply, const hash_entry *entry) {
@@ -102,7 +105,7 @@ void hash_table_store(hash_table *table, uint64_t key, int ply, const hash_entry
     int least = INT_MAX; /* the worth of the cheapest entry, times 8, plus its way */
     for (int way = 0; way < HASH_WAYS; way++) {
         uint64_t old = LOAD(bucket->data[way]);
-        if (LOAD(bucket->check[way]) == check_of(key, old)) {
+        if (old && LOAD(bucket->check[way]) == check_of(key, old)) {
             data = merge(table, old, data, entry);
             least = way;
             break;

@@ -18,7 +18,8 @@ static int guess_eval(worker *self, const node *here, int earlier_eval) {
         earlier_eval == SCORE_NONE
             ? if_improving
             : clamp_int(earlier_eval, if_improving, if_improving + tuned->reverse_futility_margin);
-    int futile_from = here->alpha - tuned->futility_margin * (here->depth - 1);
+    int futile_from =
+        here->alpha - tuned->futility_base - tuned->futility_margin * (here->depth - 1);
     return tree_guess_eval(self, here->ply, futile_from, pruned_from);
 }
 
@@ -90,6 +91,21 @@ static void learn_from_refutation(worker *self, const node *here) {
     if (!is_noisy && use->killers)
         own->killer = here->best_move;
     own->refutations += own->refutations < UINT8_MAX;
+}
+
+/* A stored refutation is as good a lesson as a new one, for the tables that need no view. */
+static void learn_from_hash_cutoff(worker *self, const node *here) {
+    const position *pos = here->pos;
+    chess_move move = here->stored.move;
+    if (here->stored.score < here->beta || !move ||
+        !bb_has(pos->by_color[pos->side], move_from(move)) || position_is_noisy(pos, move))
+        return;
+    const stack_entry *own = worker_stack(self, here->ply);
+    for (int back = 1; back <= 2 && techniques(self)->continuation_history; back++)
+        if (own[-back].arrival != NO_ARRIVAL)
+            history_nudge(
+                &self->tree->history.continuation[own[-back].arrival][history_arrival(pos, move)],
+                history_bonus(numbers(self), here->depth), HISTORY_LIMIT);
 }
 
 /* A bound teaches only if the evaluation lies on the wrong side of it. */
@@ -203,6 +219,9 @@ CPU_CLONES int tree_search(worker *self, const position *pos, int ply, int depth
     if (ply > 0) {
         if (tree_is_drawn(self, pos, ply))
             return SCORE_DRAW;
+        if (beta <= SCORE_DRAW && !excluded && techniques(self)->upcoming_repetition &&
+            tree_can_repeat(self, pos, ply))
+            return SCORE_DRAW;
         /* No mate found from here can beat a shorter one already known. */
         if (ply - SCORE_MATE >= beta)
             return ply - SCORE_MATE;
@@ -220,6 +239,8 @@ CPU_CLONES int tree_search(worker *self, const position *pos, int ply, int depth
     if (self->tree->offloading == CORES_AHEAD && !excluded)
         self->tree->cores.enter(self, &here);
     if (!excluded && hash_settles(self, &here)) {
+        if (techniques(self)->cutoff_history)
+            learn_from_hash_cutoff(self, &here);
         if (here.is_offered)
             self->tree->cores.settled(self, &here);
         return here.stored.score;

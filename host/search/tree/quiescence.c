@@ -17,8 +17,7 @@ ALWAYS_INLINE bool prunes(worker *self, quiet_node *here, chess_move move, int n
     const position *pos = here->pos;
     if (here->best_score <= -SCORE_DECISIVE_MIN)
         return false;
-    bool recaptures = move_to(move) == move_to(worker_stack(self, here->ply - 1)->move);
-    if (!pos->checkers && !recaptures && !move_is_promotion(move)) {
+    if (!pos->checkers && !tree_recaptures(self, here->ply, move) && !move_is_promotion(move)) {
         if (use->late_move_pruning && number >= numbers(self)->quiescence_max_moves)
             return true;
         int hope = here->static_eval + numbers(self)->quiescence_margin;

@@ -7,6 +7,9 @@
 int tree_search(worker *self, const position *pos, int ply, int depth, int alpha, int beta,
                 node_kind kind, chess_move excluded);
 
+/* repetition.c: whether the mover can go back to a position of this search's path, and so draw. */
+bool tree_can_repeat(worker *self, const position *pos, int ply);
+
 /* quiescence.c */
 int tree_quiesce(worker *self, const position *pos, int ply, int alpha, int beta);
 
@@ -44,6 +47,12 @@ static inline bool tree_is_drawn(worker *self, const position *pos, int ply) {
     if (pos->rule50 >= 100)
         return !pos->checkers || movegen_count(pos) > 0;
     return !pos->by_type[PAWN] && position_is_dead(pos);
+}
+
+/* Whether `move` goes to the square where the last one went. A pass went nowhere. */
+static inline bool tree_recaptures(worker *self, int ply, chess_move move) {
+    const stack_entry *last = worker_stack(self, ply - 1);
+    return last->move != MOVE_NONE && move_to(move) == move_to(last->move);
 }
 
 /* Names the two moves that led to `ply`. */

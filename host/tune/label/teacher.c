@@ -131,7 +131,8 @@ static labelled_position first_quiet_position(const position *parent, const uci_
         word += strcspn(word, " \t");
         word += strspn(word, " \t");
     }
-    if (plies == 0 || end.pos.checkers || abs(info->score) > SCORE_EVAL_MAX || has_winning_capture(&end.pos))
+    if (plies == 0 || end.pos.checkers || abs(info->score) > SCORE_EVAL_MAX ||
+        has_winning_capture(&end.pos))
         end.score = SCORE_NONE;
     return end;
 }

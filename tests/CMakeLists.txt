@@ -56,6 +56,19 @@ foreach(folder IN LISTS ZAFFRE_FOLDERS ITEMS sim)
   endforeach()
 endforeach()
 
+# Many processors lack AVX-512, so its kernels are tested in emulation too.
+find_path(SIMDE simde/x86/avx512.h)
+if(SIMDE AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT ZAFFRE_SANITIZE)
+  add_executable(eval_emulated_sums EXCLUDE_FROM_ALL eval/test_network_sums.c
+                 ${PROJECT_SOURCE_DIR}/host/eval/network/kernels.c)
+  target_include_directories(eval_emulated_sums SYSTEM PRIVATE eval/emulated)
+  target_compile_options(eval_emulated_sums PRIVATE -Wno-psabi -fwrapv)
+  target_link_libraries(eval_emulated_sums PRIVATE test_support zaffre_eval)
+  set_target_properties(eval_emulated_sums PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  add_dependencies(test-programs eval_emulated_sums)
+  add_test(NAME eval/emulated_sums COMMAND eval_emulated_sums)
+endif()
+
 # These spend their time in Verilator's code, which the sanitizers do not see.
 foreach(name sim/test_core board/noisy_link)
   if(TEST ${name})

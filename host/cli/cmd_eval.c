@@ -6,6 +6,7 @@
 #include "cli/command.h"
 #include "cli/flags.h"
 #include "eval/breakdown.h"
+#include "eval/eval.h"
 #include "eval/network/file.h"
 #include "eval/network/sums.h"
 

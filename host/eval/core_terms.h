@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "eval/core_board.h"
-#include "eval/core_eval.h"
+#include "eval/core_weights.h"
 
 /* A side's pawns and king, turned so that its pawns go north. */
 typedef struct {

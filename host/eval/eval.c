@@ -7,7 +7,6 @@
 #include "eval/term_material.h"
 #include "eval/term_pieces.h"
 #include "eval/term_threats.h"
-#include "eval/weights.h"
 
 enum { PAWN_CACHE_BITS = 14, MATERIAL_CACHE_BITS = 12, CACHE_LINE_BYTES = 64 };
 

@@ -1,14 +1,23 @@
 /* The host's and the core's weights as one row of pairs in named groups, and their file. */
 #pragma once
+#include <stddef.h>
 #include <stdio.h>
 
-#include "eval/eval.h"
+#include "base/error.h"
+#include "eval/core_eval.h"
 #include "eval/trace.h"
 
-struct eval_weights {
+/* Every weight of the hand-written evaluation and the core's. It has no pointers, so a copy can go
+ * to another rank. */
+typedef struct eval_weights {
     host_weights host;
     core_weights core;
-};
+} eval_weights;
+
+/* Reads a weights file, or the compiled-in weights if `path` is NULL. Free the result with free. */
+status eval_weights_load(const char *path, eval_weights **weights, error_message *error);
+size_t eval_weights_size(void);
+const core_weights *eval_weights_core(const eval_weights *weights);
 
 /* The host's pairs come first. */
 enum { WEIGHT_PAIRS = HOST_PAIRS + CORE_WEIGHT_COUNT, HOST_WEIGHT_MAX = 10000 };

@@ -5,6 +5,7 @@
 #include "base/util.h"
 #include "chess/movegen.h"
 #include "chess/pgn.h"
+#include "eval/eval.h"
 #include "search/exchange.h"
 
 enum { HELD_OUT_ONE_IN = 20, STRAY_PLIES_MAX = 9, TRIES_FOR_A_SOUND_MOVE = 3 };

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/output.h"
+#include "eval/eval.h"
 #include "eval/weights.h"
 
 static status fit(const core_tuning_options *options, core_sampler *sampler, eval_weights *weights,

@@ -25,6 +25,8 @@ LONG_WORK = [
     ["book", "grow", "--depth", 99, "-o"],
     ["book", "check", "--depth", 99, "--prune"],
     *(["analyse", GAMES, "--depth", 99, flag] for flag in ("-o", "--html")),
+    ["tune", "network", "labels", "-o"],
+    ["tune", "spsa", "FutilityMargin", "--journal"],
     ["regress", "--save"],
     ["regress", "--junit"],
     *(["match", "--depth", 99, flag] for flag in ("--pgn", "--journal", "--log")),

@@ -1,3 +1,4 @@
+#include "eval/eval.h"
 #include "support/check.h"
 
 #include <stdlib.h>

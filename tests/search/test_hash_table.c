@@ -40,6 +40,18 @@ static void every_field_comes_back(void **state) {
     }
 }
 
+static void an_evaluation_and_a_bound_do_not_erase_each_other(void **state) {
+    (void)state;
+    hash_table table = tiny_table();
+    hash_table_store(&table, 7, 0, &(hash_entry){5, 40, SCORE_NONE, 1, BOUND_LOWER, true});
+    hash_table_store(&table, 7, 0, &(hash_entry){MOVE_NONE, SCORE_NONE, 33, -1, BOUND_NONE, false});
+    hash_entry found = probe(&table, 7, 0);
+    assert_true(found.move == 5 && found.score == 40 && found.eval == 33 && found.depth == 1 &&
+                found.bound == BOUND_LOWER && found.was_pv);
+    hash_table_store(&table, 7, 0, &(hash_entry){6, 50, SCORE_NONE, 2, BOUND_EXACT, false});
+    assert_true(probe(&table, 7, 0).eval == 33 && probe(&table, 7, 0).score == 50);
+}
+
 static void a_mate_keeps_its_distance_from_the_position(void **state) {
     (void)state;
     hash_table table = tiny_table();
@@ -84,6 +96,7 @@ static void keys_reach_the_end_of_a_table_of_a_terabyte(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_field_comes_back),
+        cmocka_unit_test(an_evaluation_and_a_bound_do_not_erase_each_other),
         cmocka_unit_test(a_mate_keeps_its_distance_from_the_position),
         cmocka_unit_test(a_deep_entry_outlasts_shallow_ones_until_it_is_old),
         cmocka_unit_test(a_half_written_entry_is_a_miss),

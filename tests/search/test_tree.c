@@ -3,6 +3,7 @@
 
 #include "accel/minimax.h"
 #include "base/util.h"
+#include "chess/chess960.h"
 #include "chess/fen.h"
 #include "chess/movegen.h"
 #include "search/root/searcher.h"
@@ -207,6 +208,44 @@ static void a_short_fixed_time_finds_a_quiet_sacrifice_that_mates(void **state) 
     assert_int_equal(search_best_move(&result), test_move(&problem, "Ra6"));
 }
 
+static void working_out_bishop_and_knight_keeps_to_the_time(void **state) {
+    (void)state;
+    position ending = test_position("8/8/8/4k3/8/8/8/KBN5 w - -");
+    resources.settings = search_default_settings();
+    search(&ending, (search_limits){.movetime_ms = 10});
+    assert_in_range(result.best.elapsed_ns / NS_PER_MS, 10, 15);
+    assert_true(result.best.depth > 1);
+}
+
+static void a_search_for_mate_sees_that_the_mover_is_mated(void **state) {
+    (void)state;
+    position lost = test_position("7k/8/8/5K2/8/8/8/6R1 b - -");
+    resources.settings = search_default_settings();
+    assert_int_equal(score_mate_moves(search(&lost, (search_limits){.mate_moves = 3})), -3);
+    assert_int_equal(result.best.pv.length, 6);
+    for (int ply = 0; ply < result.best.pv.length; ply++)
+        position_advance(&lost, result.best.pv.moves[ply]);
+    assert_true(lost.checkers && movegen_count(&lost) == 0);
+}
+
+static void cores_are_not_given_castling_that_they_do_not_know(void **state) {
+    (void)state;
+    accel_config config = {.kind = ACCEL_MODEL, .cores = 1};
+    assert_int_equal(accel_open(&config, resources.core_weights, &resources.cores, NULL),
+                     STATUS_OK);
+    resources.settings = search_default_settings();
+    resources.settings.use.lookahead = false;
+    position start = chess960_start(0);
+    search(&start, (search_limits){.depth = 2});
+    assert_int_equal(result.best.counters.core_jobs, 0);
+    start = test_position("bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w - -");
+    position_set_chess960(&start, true);
+    search(&start, (search_limits){.depth = 2});
+    assert_true(result.best.counters.core_jobs > 0);
+    accel_close(resources.cores);
+    resources.cores = NULL;
+}
+
 static void every_line_is_legal_with_every_technique_on(void **state) {
     (void)state;
     resources.settings = search_default_settings();
@@ -232,6 +271,9 @@ int main(void) {
         cmocka_unit_test(the_host_never_waits_for_a_board),
         cmocka_unit_test(limits_hold_on_a_simulated_clock),
         cmocka_unit_test(a_short_fixed_time_finds_a_quiet_sacrifice_that_mates),
+        cmocka_unit_test(working_out_bishop_and_knight_keeps_to_the_time),
+        cmocka_unit_test(a_search_for_mate_sees_that_the_mover_is_mated),
+        cmocka_unit_test(cores_are_not_given_castling_that_they_do_not_know),
         cmocka_unit_test(every_line_is_legal_with_every_technique_on),
     };
     return cmocka_run_group_tests(tests, open_all, close_all);

@@ -194,8 +194,9 @@ static void every_deep_bound_reaches_the_other_host(void **state) {
             uint64_t data = own->data[way];
             bool has_arrived = (uint8_t)(data >> 48) - 2 < 1;
             for (int k = 0; k < HASH_WAYS; k++)
-                has_arrived |= (uint32_t)(other->check[k] ^ other->data[k] ^ other->data[k] >> 32) ==
-                               (uint32_t)(own->check[way] ^ data ^ data >> 32);
+                has_arrived |=
+                    (uint32_t)(other->check[k] ^ other->data[k] ^ other->data[k] >> 32) ==
+                    (uint32_t)(own->check[way] ^ data ^ data >> 32);
             assert_true(has_arrived);
         }
     }
@@ -211,7 +212,8 @@ static void an_entry_goes_once_to_each_other_host_and_keeps_its_meaning(void **s
     assert_true(hash_sharing_sends_to(&sender, 1) && hash_sharing_sends_to(&receiver, 0));
     assert_false(hash_sharing_sends_to(&sender, 2) || hash_sharing_sends_to(&receiver, 2));
     hash_entry win = {7, SCORE_TABLE_WIN - 9, -30, 6, BOUND_LOWER, true}, found;
-    hash_entry deeper = {8, 1, 2, 7, BOUND_UPPER, false}, shallow = {9, 1, 2, 3, BOUND_EXACT, false};
+    hash_entry deeper = {8, 1, 2, 7, BOUND_UPPER, false},
+               shallow = {9, 1, 2, 3, BOUND_EXACT, false};
     tree_store(&trees[0], 1, 5, &win, FOUND_HERE);
     tree_store(&trees[0], 2, 5, &win, FOUND_HERE);
     tree_store(&trees[0], 3, 5, &shallow, FOUND_HERE);

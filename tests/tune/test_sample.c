@@ -1,4 +1,5 @@
 /* The tuner's smooth evaluation against the real ones, and its gradient against differences. */
+#include "eval/eval.h"
 #include "support/check.h"
 
 #include <math.h>

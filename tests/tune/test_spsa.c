@@ -6,11 +6,12 @@
 /* A made-up game, in which each step from the best value costs more than the last. */
 static void noisy_games_lead_to_the_best_values(void **state) {
     (void)state;
-    spsa_plan plan = {2,
-                      {search_number_find("futilitymargin"), search_number_find("ReductionCutNode")},
-                      2000,
-                      0.002,
-                      1};
+    spsa_plan plan = {
+        2,
+        {search_number_find("futilitymargin"), search_number_find("ReductionCutNode")},
+        2000,
+        0.002,
+        1};
     const double best[] = {120, 100};
     double values[] = {80, 192};
     rng random = {1};

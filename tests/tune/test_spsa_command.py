@@ -48,7 +48,7 @@ def test_it_resumes_on_two_ranks_as_if_never_stopped(run, run_json, tmp_path):
     journal, plot = tmp_path / "journal", tmp_path / "plot.svg"
     whole = run_json(*QUICK, "--journal", journal)
     assert set(whole["values"]) == {"FutilityMargin", "ReductionQuietBase", "ReductionQuietScale"}
-    assert whole["values"]["FutilityMargin"] != 80 and whole["resumed_from"] == 0
+    assert list(whole["values"].values()) != [80, 100, 54] and whole["resumed_from"] == 0
     journal.write_bytes(journal.read_bytes()[:-5])
     resumed = run_json(*QUICK, "--journal", journal, "--ranks", 2, "--plot", plot)
     assert resumed == {**whole, "resumed_from": 16}

@@ -93,7 +93,7 @@ static void search_line(deepening *state, int index, int depth) {
     for (int fail_highs = 0;;) {
         /* A move that keeps failing high is good enough to confirm with less depth. */
         int spared = techniques(self)->late_move_reductions ? min_int(fail_highs, 3) : 0;
-        self->tree->counters.host_nodes++;
+        worker_count_node(self);
         int score = tree_search(self, &state->root->game->pos, 0, max_int(depth - spared, 1), alpha,
                                 beta, NODE_PV, MOVE_NONE);
         /* A search that was cut off may still have proved a better move. */

@@ -160,11 +160,17 @@ static inline void worker_prefetch(const hash_table *table, const position *pos,
     prefetch(hash_table_bucket(table, likely_key));
 }
 
-/* Steps from `pos`, at `ply`, to `next`, and counts the node. The worker may be suspended here. */
+/* The worker may be suspended here. */
+static inline void worker_count_node(worker *self) {
+    search_tree *tree = self->tree;
+    if (++tree->counters.host_nodes >= tree->turn_end_nodes)
+        tree->helpers.end_turn(self);
+}
+
+/* Steps from `pos`, at `ply`, to `next`, and counts the node. */
 static inline void worker_play(worker *self, const position *pos, int ply, chess_move move,
                                position *next) {
     assert(movegen_is_legal(pos, move) && *worker_key(self, ply) == pos->key);
-    search_tree *tree = self->tree;
     stack_entry *here = worker_stack(self, ply);
     here->move = move;
     here->arrival = (int16_t)history_arrival(pos, move);
@@ -178,8 +184,7 @@ static inline void worker_play(worker *self, const position *pos, int ply, chess
     here[1].quiescent_plies = 0;
     *worker_key(self, ply + 1) = next->key;
     self->parents[ply + 1] = pos;
-    if (++tree->counters.host_nodes >= tree->turn_end_nodes)
-        tree->helpers.end_turn(self);
+    worker_count_node(self);
 }
 
 /* The same for a null move, which is no node. */

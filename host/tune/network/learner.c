@@ -8,7 +8,8 @@
 #include "base/random.h"
 
 static const float MOMENTUM_DECAY = 0.9F, VARIANCE_DECAY = 0.999F, EPSILON = 1e-4F;
-static const float WEIGHT_DECAY = 0.01F;
+/* A zone's own weights decay faster: it sees few games, and would learn them by heart. */
+static const float WEIGHT_DECAY = 0.05F, ZONE_DECAY = 0.5F;
 static const float FIRST_SPREAD = 0.1F;
 /* Keeps the numbers of a dead neuron from becoming denormal, which some processors are slow at. */
 static const float TINY = 1e-15F;
@@ -108,12 +109,13 @@ WIDE_CLONES void learner_step(learner *self, float *const *gradients, int count,
     float steps = (float)(self->steps + 1);
     stride by = {rate * sqrtf(1 - powf(VARIANCE_DECAY, steps)) / (1 - powf(MOMENTUM_DECAY, steps)),
                  1 - rate * WEIGHT_DECAY};
+    stride in_zone = {by.rate, shape.zones > 1 ? 1 - rate * ZONE_DECAY : by.kept};
     _Alignas(64) float total[NETWORK_WIDTH_MAX] = {0};
     for (int input = NETWORK_INPUTS * part / count; input < NETWORK_INPUTS * (part + 1) / count;
          input++) {
         memset(total, 0, (size_t)shape.width * sizeof *total);
         for (int row = input; row < network_bias_row(shape); row += NETWORK_INPUTS)
-            step_row(self, learner_row_at(shape, row), gradients, count, by, total);
+            step_row(self, learner_row_at(shape, row), gradients, count, in_zone, total);
         if (shape.zones > 1)
             descend(self, shared_at(self, input), total, by);
         for (int row = input; row < network_bias_row(shape); row += NETWORK_INPUTS)

@@ -125,6 +125,7 @@ install(FILES host/cli/zaffre.bash RENAME zaffre
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+install(FILES host/web/page/types.d.ts DESTINATION ${CMAKE_INSTALL_DOCDIR}/host/web/page)
 install(FILES sim/baseline.txt sim/tactics.epd DESTINATION ${CMAKE_INSTALL_DATADIR}/zaffre/sim)
 install(DIRECTORY bitstreams DESTINATION ${CMAKE_INSTALL_DATADIR}/zaffre
         FILES_MATCHING PATTERN *.bit.gz PATTERN report.json)

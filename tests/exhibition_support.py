@@ -4,6 +4,7 @@ import hashlib
 import http.client
 import json
 import signal
+import socket
 import subprocess
 import time
 from pathlib import Path
@@ -21,6 +22,11 @@ def wait_for(probe, what):
         assert time.monotonic() < deadline, f"never saw {what}"
         time.sleep(0.01)
     return found
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 def children(pid):
@@ -70,11 +76,14 @@ class Events:
         assert self.response.status == 200
         self.seen = []
 
+    def next(self):
+        event, data, _ = (self.response.readline().decode() for _ in range(3))
+        return event.removeprefix("event:").strip(), json.loads(data[5:])
+
     def until(self, name, test=lambda view: True):
         deadline = time.monotonic() + PATIENCE_SECONDS
         while time.monotonic() < deadline:
-            event, data, _ = (self.response.readline().decode() for _ in range(3))
-            self.seen.append((event.removeprefix("event:").strip(), json.loads(data[5:])))
+            self.seen.append(self.next())
             if self.seen[-1][0] == name and test(self.seen[-1][1]):
                 return self.seen[-1][1]
         raise AssertionError(f"no such {name} event came")
@@ -84,7 +93,7 @@ class Server:
     def __init__(self, command, folder, *flags):
         self.folder = folder
         self.command = [*command, "serve", "--dir", folder, "--json", "--hash", 1, *flags]
-        self.port = 0
+        self.port = free_port() if "--url" in flags else 0
         self.start()
 
     def start(self):
@@ -98,8 +107,10 @@ class Server:
         line = self.process.stdout.readline()
         assert line, self.process.stderr.read()
         self.links = json.loads(line)
+        seats = enumerate(self.links.pop("players", []), 1)
+        self.links |= {f"board {number}": link for number, link in seats}
         self.keys = {role: urlsplit(link).fragment for role, link in self.links.items()}
-        self.port = urlsplit(self.links["player"]).port
+        self.port = self.port or urlsplit(self.links["player"]).port
 
     def stop(self):
         """Returns what it wrote on standard error."""
@@ -137,14 +148,14 @@ class Server:
         assert status == 200, answer
         return answer
 
-    def state(self):
-        return json.loads(self.request("GET", "/api/state")[1])
+    def state(self, role="player"):
+        return json.loads(self.request("GET", "/api/state", role)[1])
 
-    def players_turn(self):
+    def players_turn(self, role="player"):
         """The state once the engine has moved, or the game is over."""
 
         def probe():
-            state = self.state()
+            state = self.state(role)
             game = state["game"]
             return state if game["ending"] or state["fen"].split()[1] == game["color"][0] else None
 

@@ -236,8 +236,10 @@ static bool read_pattern(const position *pos, const char *text, move_pattern *pa
     *pattern = small ? as_file : as_bishop;
     /* "Bxc6" beside a small square is deliberate; "BXC6" is a locked shift key. */
     bool case_is_deliberate = !small && strpbrk(text, "abcdefghx");
+    /* A promotion that names no piece is still a pawn's move. */
     if (!case_is_deliberate &&
-        !legal_origins(pos, pattern->origins, pattern->to, pattern->promoted))
+        !legal_origins(pos, pattern->origins, pattern->to, pattern->promoted) &&
+        !legal_origins(pos, pattern->origins, pattern->to, QUEEN))
         *pattern = small ? as_bishop : as_file;
     return true;
 }

@@ -10,6 +10,8 @@
 #include "cli/search_output.h"
 #include "exhibition/audit.h"
 #include "exhibition/fields.h"
+#include "exhibition/happenings.h"
+#include "exhibition/records.h"
 #include "exhibition/thought.h"
 
 enum {
@@ -29,7 +31,8 @@ static const char meaning[] =
 typedef struct {
     engine *player; /* NULL to search nothing */
     search_limits limits;
-    bool as_json;
+    bool as_json, has_checked_pgn;
+    json_t *events;
     int moves, searched, same, book_moves, operator_actions, incidents;
     int total_loss_cp, worst_loss_cp;
     json_writer json;
@@ -51,13 +54,14 @@ static int bounded(int score) {
 
 static void print_move(review *self, const ledger *match, const json_t *record, chess_move played,
                        chess_move choice, int score, int loss_cp) {
-    const ledger_game *game = ledger_last_game(match);
+    const chessboard *board = ledger_board_of(match, record);
+    const ledger_game *game = ledger_game_at(match, board);
     char number[16];
     char texts[2][MOVE_TEXT_BYTES];
     char scores[2][SCORE_TEXT_BYTES] = {"-"};
     if (self->as_json) {
         json_open_object(&self->json, NULL);
-        json_put_int(&self->json, "game", match->game_count);
+        json_put_int(&self->json, "game", game->number);
         json_put_int(&self->json, "ply", game->ply_count);
         json_put_string(&self->json, "played", notation_uci(played, texts[0]));
         json_put_string(&self->json, "choice", notation_uci(choice, texts[1]));
@@ -68,10 +72,10 @@ static void print_move(review *self, const ledger *match, const json_t *record, 
     int logged = thought_score(json_object_get(record, "thought"));
     if (logged != SCORE_NONE)
         output_score(logged, scores[0]);
-    ledger_move_number(match, game->ply_count, number);
-    printf("%4d %6s %-8s %8s  %-8s %8s %6d%s\n", match->game_count, number,
-           notation_san(&match->state.pos, played, texts[0]), scores[0],
-           notation_san(&match->state.pos, choice, texts[1]), output_score(score, scores[1]),
+    ledger_move_number(game, game->ply_count, number);
+    printf("%4d %6s %-8s %8s  %-8s %8s %6d%s\n", game->number, number,
+           notation_san(&board->state.pos, played, texts[0]), scores[0],
+           notation_san(&board->state.pos, choice, texts[1]), output_score(score, scores[1]),
            loss_cp,
            !field_is(record, "by", "engine") ? "  entered by the operator"
            : game->elo                       ? "  played at a level"
@@ -80,13 +84,14 @@ static void print_move(review *self, const ledger *match, const json_t *record, 
 
 static status review_move(review *self, const ledger *match, const json_t *record,
                           error_message *error) {
-    chess_move played = notation_parse_uci(&match->state.pos, field_text(record, "move"));
+    const chessboard *board = ledger_board_of(match, record);
+    chess_move played = notation_parse_uci(&board->state.pos, field_text(record, "move"));
     search_result result;
-    if (search_again(self, &match->state, MOVE_NONE, &result, error) != STATUS_OK)
+    if (search_again(self, &board->state, MOVE_NONE, &result, error) != STATUS_OK)
         return STATUS_FAILED;
     chess_move choice = search_best_move(&result);
     int score = result.best.score;
-    if (choice != played && search_again(self, &match->state, played, &result, error) != STATUS_OK)
+    if (choice != played && search_again(self, &board->state, played, &result, error) != STATUS_OK)
         return STATUS_FAILED;
     int loss_cp = max_int(bounded(score) - bounded(result.best.score), 0);
     self->searched++;
@@ -97,11 +102,26 @@ static status review_move(review *self, const ledger *match, const json_t *recor
     return STATUS_OK;
 }
 
-static void print_event(const ledger *match, const json_t *record) {
+static void note_happening(review *self, const ledger *match, const json_t *record) {
+    error_message words;
+    happening kind = happening_of(match, record, &words);
+    if (kind == HAPPENING_NONE)
+        return;
+    self->incidents += kind == HAPPENING_INCIDENT;
+    self->operator_actions += kind == HAPPENING_INTERVENTION;
     char place[PLACE_TEXT_BYTES];
-    ledger_place(match, place);
-    printf("     At %s: %s", place, field_is(record, "type", "incident") ? "" : "the operator's ");
-    narrate_text(field_text(record, field_is(record, "type", "incident") ? "text" : "type"));
+    ledger_place(match, records_is_of_one_board(record) ? ledger_board_of(match, record) : NULL,
+                 place);
+    if (self->as_json) {
+        json_array_append_new(self->events,
+                              json_pack("{ss sI ss so}", "kind",
+                                        kind == HAPPENING_INCIDENT ? "incident" : "intervention",
+                                        "record", (json_int_t)match->head.records + 1, "place",
+                                        place, "text", json_from_text(words.text)));
+        return;
+    }
+    printf("     At %s: ", place);
+    narrate_text(words.text);
     putchar('\n');
 }
 
@@ -109,17 +129,9 @@ static status visit(void *context, const ledger *match, const json_t *record,
                     error_message *error) {
     review *self = context;
     bool is_move = field_is(record, "type", "move");
-    bool is_incident = field_is(record, "type", "incident");
-    bool is_engines = is_move && ledger_is_engines_turn(match);
-    /* Entering the person's moves is what an operator is for. */
-    bool intervenes =
-        field_is(record, "by", "operator") &&
-        (is_move ? is_engines : ledger_is_playing(match) || field_is(record, "type", "takeback"));
+    bool is_engines = is_move && ledger_is_engines_turn(match, ledger_board_of(match, record));
     self->moves += is_move;
-    self->incidents += is_incident;
-    self->operator_actions += intervenes;
-    if (!self->as_json && (is_incident || intervenes))
-        print_event(match, record);
+    note_happening(self, match, record);
     bool is_book = field_is(json_object_get(record, "thought"), "source", "book");
     self->book_moves += is_book;
     return is_engines && !is_book && self->player ? review_move(self, match, record, error)
@@ -142,12 +154,16 @@ static void print_json(review *self, const ledger *match, const char *fault) {
     json_put_int(&self->json, "worst_loss_cp", self->worst_loss_cp);
     json_put_int(&self->json, "operator_actions", self->operator_actions);
     json_put_int(&self->json, "incidents", self->incidents);
+    json_put_value(&self->json, "events", self->events);
+    json_put_bool(&self->json, "pgn_checked", self->has_checked_pgn);
     json_end(&self->json);
 }
 
 static void print_summary(const review *self, const ledger *match) {
     printf("\nThe chain is intact: %" PRId64 " records, %d games, %d moves. Its head is\n%s\n",
            match->head.records, match->game_count, self->moves, match->head.hash);
+    puts(self->has_checked_pgn ? "The PGN beside it is what the log gives."
+                               : "No PGN was compared with it.");
     printf("Book moves: %d. The operator's interventions: %d. Incidents: %d.\n", self->book_moves,
            self->operator_actions, self->incidents);
     if (self->searched)
@@ -162,10 +178,11 @@ static void print_summary(const review *self, const ledger *match) {
 static int audit(audit_request *request, review *self) {
     ledger match = {0};
     error_message error;
-    status result = audit_log(request, &match, &error);
+    status result = audit_log(request, &match, &self->has_checked_pgn, &error);
     if (self->as_json && result != STATUS_BAD_INPUT) {
         self->json = json_begin(stdout);
         json_open_array(&self->json, "reviews");
+        self->events = json_array();
     }
     if (result == STATUS_OK) {
         if (self->player && !self->as_json)
@@ -173,7 +190,7 @@ static int audit(audit_request *request, review *self) {
         ledger_free(&match);
         request->context = self;
         request->visit = visit;
-        result = audit_log(request, &match, &error);
+        result = audit_log(request, &match, &self->has_checked_pgn, &error);
     }
     if (self->as_json && result != STATUS_BAD_INPUT)
         print_json(self, &match, result == STATUS_OK ? NULL : error.text);

@@ -40,25 +40,25 @@ static void print_record(void *context, const ledger *match, const json_t *recor
 
 static void draw_board(const console *self) {
     const ledger *match = self->standing;
-    const ledger_game *game = ledger_last_game(match);
-    char captions[COLORS][LEDGER_NAME_BYTES + CLOCK_TEXT_BYTES + 2];
+    const ledger_game *game = ledger_game_at(match, match->boards);
+    char captions[COLORS][NAME_BYTES + CLOCK_TEXT_BYTES + 2];
     for (int color = WHITE; color < COLORS; color++) {
         char time[CLOCK_TEXT_BYTES] = "";
-        if (match->control.period_count)
-            narrate_clock(exhibition_clock_ms(self->match, color), time);
+        if (game_clock_is_used(&match->boards->clocks[color]))
+            narrate_clock(exhibition_clock_ms(self->match, match->boards, color), time);
         snprintf(captions[color], sizeof captions[color], "%s  %s",
                  color == game->player_color ? game->player : "Zaffre", time);
     }
-    terminal_board_draw(&match->state.pos, match->state.last_move, game->player_color,
-                        (const char *[]){captions[WHITE], captions[BLACK]});
+    terminal_board_draw(&match->boards->state.pos, match->boards->state.last_move,
+                        game->player_color, (const char *[]){captions[WHITE], captions[BLACK]});
 }
 
 static void list_moves(const ledger *match) {
-    const ledger_game *game = ledger_last_game(match);
+    const ledger_game *game = ledger_game_at(match, match->boards);
     for (int ply = 0; ply < game->ply_count; ply++) {
         char number[16] = "";
-        if (ply == 0 || ledger_mover(match, ply) == WHITE)
-            ledger_move_number(match, ply, number);
+        if (ply == 0 || ledger_mover(game, ply) == WHITE)
+            ledger_move_number(game, ply, number);
         printf("%s%s%c", number, game->plies[ply].san,
                ply % 12 == 11 || ply == game->ply_count - 1 ? '\n' : ' ');
     }
@@ -67,7 +67,7 @@ static void list_moves(const ledger *match) {
 /* Takes over `arguments`, which may be NULL. */
 static bool act(console *self, actor by, const char *action, json_t *arguments) {
     error_message reason;
-    action_outcome outcome = exhibition_act(self->match, by, action, arguments, &reason);
+    action_outcome outcome = exhibition_act(self->match, by, 0, action, arguments, &reason);
     json_decref(arguments);
     if (outcome != ACTION_DONE) {
         narrate_text(reason.text);
@@ -77,19 +77,21 @@ static bool act(console *self, actor by, const char *action, json_t *arguments) 
 }
 
 static void act_with_move(console *self, const char *action, const char *move) {
-    json_t *arguments = json_pack("{si}", "ply", ledger_last_game(self->standing)->ply_count);
+    json_t *arguments =
+        json_pack("{si}", "ply", ledger_game_at(self->standing, self->standing->boards)->ply_count);
     move = cli_skip_move_number(move);
     if (*move)
-        json_object_set_new(arguments, "move", field_from_bytes(move));
+        json_object_set_new(arguments, "move", json_from_text(move));
     act(self, ACTOR_PLAYER, action, arguments);
 }
 
 /* At a terminal the player is the operator too, and the log says so. */
 static void undo(console *self) {
-    bool was_paused = self->standing->is_paused;
-    while (act(self, ACTOR_OPERATOR, "takeback", NULL) && ledger_is_engines_turn(self->standing))
+    bool was_paused = self->standing->boards->is_paused;
+    while (act(self, ACTOR_OPERATOR, "takeback", NULL) &&
+           ledger_is_engines_turn(self->standing, self->standing->boards))
         continue;
-    if (self->standing->is_paused && !was_paused)
+    if (self->standing->boards->is_paused && !was_paused)
         act(self, ACTOR_OPERATOR, "resume", NULL);
 }
 
@@ -135,18 +137,19 @@ static void obey(console *self, char *line) {
 
 /* Input waits for the person's turn, so that a script may give all its moves at once. */
 static bool awaits_person(const ledger *match) {
-    return !ledger_is_engines_turn(match) || match->is_paused;
+    return !ledger_is_engines_turn(match, match->boards) || match->boards->is_paused;
 }
 
 static void prompt(console *self) {
     const ledger *match = self->standing;
-    if (match->game_count > 0 && self->drawn_revision != match->revision)
+    if (match->game_count > 0 && self->drawn_revision != match->boards->revision)
         draw_board(self);
-    self->drawn_revision = match->revision;
+    self->drawn_revision = match->boards->revision;
     if (!self->has_prompted && !ledger_is_finished(match))
-        fputs(!ledger_is_playing(match) ? "Press Enter for the next game, or type quit: "
-              : match->is_paused        ? "Paused; type resume: "
-                                        : "Your move: ",
+        fputs(!ledger_is_playing(match, match->boards)
+                  ? "Press Enter for the next game, or type quit: "
+              : match->boards->is_paused ? "Paused; type resume: "
+                                         : "Your move: ",
               stdout);
     fflush(stdout);
     self->has_prompted = true;
@@ -164,7 +167,8 @@ static void listen_once(console *self) {
         self->has_quit = true;
     else if (event == INPUT_TOO_LONG)
         puts("that line is longer than the limit of 1 MiB");
-    else if (event == INPUT_LINE && !*line && !ledger_is_playing(self->standing))
+    else if (event == INPUT_LINE && !*line &&
+             !ledger_is_playing(self->standing, self->standing->boards))
         act(self, ACTOR_PLAYER, "start", NULL);
     else if (event == INPUT_LINE)
         obey(self, line);
@@ -178,7 +182,7 @@ static void listen_once(console *self) {
 static void play(console *self, const volatile sig_atomic_t *is_interrupted) {
     const ledger *match = self->standing = exhibition_ledger(self->match);
     puts("Type help for the commands.");
-    if (!ledger_is_playing(match) && !ledger_is_finished(match))
+    if (!ledger_is_playing(match, match->boards) && !ledger_is_finished(match))
         self->has_quit = !act(self, ACTOR_PLAYER, "start", NULL);
     while (!self->has_quit && !*is_interrupted) {
         exhibition_step(self->match);
@@ -206,6 +210,7 @@ static int run(int argc, char **argv) {
         return exit_status;
     const volatile sig_atomic_t *is_interrupted;
     error_message error;
+    flags.options.has_one_seat = true;
     flags.options.context = &self;
     flags.options.on_record = print_record;
     status result = exhibition_flags_open(&flags, &self.match, &is_interrupted, &error);

@@ -23,13 +23,24 @@ const flag *exhibition_flags_start(exhibition_flags *flags, int default_games) {
              .text = &flags->folder},
             {"--event", "NAME", "the match's name", .text = &flags->event},
             {"--player", "NAME", "the person's name", .text = &flags->player},
+            {"--site", "NAME", "where it is played, for the PGN", .text = &flags->site},
+            {"--rating", "ELO", "the person's, for the PGN", .integer = &flags->rating, .min = 1,
+             .max = RATING_MAX},
+            {"--engine-rating", "ELO", "the engine's at full strength, for the PGN",
+             .integer = &flags->engine_rating, .min = 1, .max = RATING_MAX},
             {"--games", "N", default_games == 1 ? "default 1" : "default 6",
-             .integer = &flags->games, .min = 1, .max = LEDGER_GAMES_MAX},
+             .integer = &flags->games, .min = 1, .max = GAMES_MAX},
             {"--color", "SIDE", "the person's in the first game: white (default) or black",
              .text = &flags->color},
             {"--tc", "CONTROL",
              "in seconds, such as 300, 900+10 (default) or 40/7200:20/3600:1800; or none",
              .text = &flags->time_control},
+            {"--engine-tc", "CONTROL", "the engine's clock, for time odds (default: as --tc)",
+             .text = &flags->engine_time_control},
+            {"--odds", "PIECE", "the engine plays without a pawn, knight, rook or queen",
+             .text = &flags->odds},
+            {"--chess960", NULL, "draw a Chess960 start for each pair of games",
+             .on = &flags->is_chess960},
             {"--fen", "FEN", "start each game from this position", .text = &flags->fen},
             {"--fair", NULL, "visitor follows visitor, each giving a name, a colour and a level",
              .on = &flags->is_fair},
@@ -61,34 +72,55 @@ static void choose_text(json_t *chosen, const char *key, const char *text) {
         json_object_set_new(chosen, key, value ? value : json_null());
 }
 
-/* Values are written as a resumed match gives them back, so that the two can be compared. */
+static void choose_number(json_t *chosen, const char *key, int64_t number) {
+    if (number)
+        json_object_set_new(chosen, key, json_integer(number));
+}
+
+static status choose_word(json_t *chosen, const char *key, const char *text,
+                          const char *const *words, int count, const char *advice,
+                          error_message *error) {
+    int index = text ? text_index_of(text, words, count) : 0;
+    if (index == count)
+        return error_set(error, STATUS_BAD_INPUT, "--%s is %s, not '%.40s'", key, advice, text);
+    choose_text(chosen, key, text ? words[index] : NULL);
+    return STATUS_OK;
+}
+
+static status choose_control(json_t *chosen, const char *key, const char *given,
+                             error_message *error) {
+    time_control control = {0};
+    char text[TIME_CONTROL_TEXT_BYTES];
+    if (given && strcasecmp(given, "none") != 0 &&
+        time_control_parse(given, &control, error) != STATUS_OK)
+        return STATUS_BAD_INPUT;
+    time_control_format(&control, text);
+    choose_text(chosen, key, given ? text : NULL);
+    return STATUS_OK;
+}
+
 static status choose_settings(const exhibition_flags *flags, json_t *chosen, error_message *error) {
     choose_text(chosen, "event", flags->event);
+    choose_text(chosen, "site", flags->site);
     choose_text(chosen, "player", flags->player);
-    if (flags->games)
-        json_object_set_new(chosen, "games", json_integer(flags->games));
+    choose_number(chosen, "games", flags->games);
+    choose_number(chosen, "boards", flags->boards);
+    choose_number(chosen, "rating", flags->rating);
+    choose_number(chosen, "engine_rating", flags->engine_rating);
     if (flags->is_fair)
         json_object_set_new(chosen, "fair", json_true());
-    if (flags->color) {
-        int color = text_index_of(flags->color, color_names, COLORS);
-        if (color == COLORS)
-            return error_set(error, STATUS_BAD_INPUT, "--color is white or black, not '%.40s'",
-                             flags->color);
-        choose_text(chosen, "color", color_names[color]);
-    }
-    if (flags->time_control) {
-        time_control control = {0};
-        char text[TIME_CONTROL_TEXT_BYTES];
-        if (strcasecmp(flags->time_control, "none") != 0 &&
-            time_control_parse(flags->time_control, &control, error) != STATUS_OK)
-            return STATUS_BAD_INPUT;
-        time_control_format(&control, text);
-        choose_text(chosen, "time_control", text);
-    }
+    if (flags->is_chess960)
+        json_object_set_new(chosen, "chess960", json_true());
+    if (choose_word(chosen, "color", flags->color, color_names, COLORS, "white or black", error) ||
+        choose_word(chosen, "odds", flags->odds, odds_names, ODDS_KINDS,
+                    "pawn, knight, rook or queen", error) ||
+        choose_control(chosen, "time_control", flags->time_control, error) ||
+        choose_control(chosen, "engine_time_control", flags->engine_time_control, error))
+        return STATUS_BAD_INPUT;
     if (flags->fen) {
         position start;
         char fen[FEN_MAX_BYTES];
-        if (fen_parse(flags->fen, &start, error) != STATUS_OK)
+        if (fen_parse_as(flags->fen, flags->is_chess960, &start, error) != STATUS_OK)
             return STATUS_BAD_INPUT;
         cli_note(error);
         fen_format(&start, fen);
@@ -97,13 +129,20 @@ static status choose_settings(const exhibition_flags *flags, json_t *chosen, err
     return STATUS_OK;
 }
 
+/* By custom, whoever gives a display has White on every board. */
 static json_t *default_settings(const exhibition_flags *flags) {
     bool is_fair = flags->is_fair;
-    return json_pack(
-        "{ss ss sI sb ss ss ss}", "event", is_fair ? "Play Zaffre" : "Exhibition match", "player",
-        is_fair ? "Visitor" : "Challenger", "games",
-        (json_int_t)(is_fair ? LEDGER_GAMES_MAX : flags->default_games), "fair", is_fair, "color",
-        "white", "time_control", is_fair ? "300+3" : "900+10", "fen", FEN_START);
+    bool is_display = flags->boards > 1 && !is_fair;
+    return json_pack("{ss ss sI sb ss ss ss}", "event",
+                     is_fair      ? "Play Zaffre"
+                     : is_display ? "Simultaneous display"
+                                  : "Exhibition match",
+                     "player", is_fair ? "Visitor" : "Challenger", "games",
+                     (json_int_t)(is_fair      ? GAMES_MAX
+                                  : is_display ? 1
+                                               : flags->default_games),
+                     "fair", is_fair, "color", is_display ? "black" : "white", "time_control",
+                     is_fair ? "300+3" : "900+10", "fen", FEN_START);
 }
 
 static void note_interruption(int signal_number) {
@@ -172,6 +211,7 @@ status exhibition_flags_open(exhibition_flags *flags, exhibition **opened,
     options->ponders = !flags->never_ponders;
     options->resigns = !flags->never_resigns;
     options->movetime_ms = flags->movetime_ms;
+    options->delay_seconds = (int)flags->delay_seconds;
     options->on_trouble = print_trouble;
     options->defaults = default_settings(flags);
     options->chosen = json_object();
@@ -196,12 +236,15 @@ int exhibition_flags_close(exhibition_flags *flags, exhibition *match) {
     const ledger *standing = exhibition_ledger(match);
     const char *folder = flags->options.folder;
     bool is_finished = ledger_is_finished(standing);
-    int games = standing->game_count - ledger_is_playing(standing);
+    int games = standing->game_count - ledger_games_under_way(standing);
     double player_points;
     double engine_points;
-    ledger_points(standing, &player_points, &engine_points);
+    ledger_points(standing, NULL, &player_points, &engine_points);
     if (!flags->as_json)
-        printf("\n%s %g, Zaffre %g.\n", standing->is_fair ? "Visitors" : standing->player,
+        printf("\n%s %g, Zaffre %g.\n",
+               standing->settings.is_fair || standing->settings.boards > 1
+                   ? "Visitors"
+                   : standing->settings.player,
                player_points, engine_points);
     error_message error;
     chain_head head;

@@ -6,13 +6,15 @@
 #include "cli/engine_flags.h"
 #include "exhibition/exhibition.h"
 
-enum { EXHIBITION_FLAG_COUNT = 15 };
+enum { EXHIBITION_FLAG_COUNT = 21 };
 
 /* It points into itself, and must not move. */
 typedef struct {
     const char *folder, *event, *player, *color, *time_control, *fen, *launcher;
-    int64_t games, default_games, movetime_ms;
-    bool is_fair, has_fixed_level, never_ponders, never_resigns, has_no_book, as_json;
+    const char *site, *engine_time_control, *odds;
+    int64_t games, default_games, movetime_ms, rating, engine_rating;
+    int64_t boards, delay_seconds; /* only `serve` has flags for these */
+    bool is_fair, is_chess960, has_fixed_level, never_ponders, never_resigns, has_no_book, as_json;
     engine_flags engine;
     flag table[EXHIBITION_FLAG_COUNT + ENGINE_FLAG_COUNT];
 

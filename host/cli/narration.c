@@ -21,8 +21,8 @@ static const char *name_of(const ledger_game *game, int color) {
     return color == game->player_color ? game->player : "Zaffre";
 }
 
-static void narrate_game(const ledger *match, const ledger_game *game) {
-    printf("\nGame %d: %s - %s", match->game_count, name_of(game, WHITE), name_of(game, BLACK));
+static void narrate_game(const ledger_game *game) {
+    printf("Game %d: %s - %s", game->number, name_of(game, WHITE), name_of(game, BLACK));
     if (game->elo)
         printf(", at level %d", game->elo);
     putchar('\n');
@@ -34,29 +34,42 @@ static void narrate_checks(const json_t *checks) {
         printf("  %s\n", json_string_value(json_array_get(checks, i)));
 }
 
+static void narrate_start(const ledger *match, const json_t *record) {
+    char place[PLACE_TEXT_BYTES];
+    narrate_checks(json_object_get(record, "checks"));
+    ledger_place(match, NULL, place);
+    if (match->game_count)
+        printf("Resuming at %s.\n", place);
+}
+
 void narrate_record(const ledger *match, const json_t *record) {
-    const ledger_game *game = ledger_last_game(match);
+    const chessboard *board = ledger_board_of(match, record);
+    const ledger_game *game = ledger_game_at(match, board);
     int color = field_is(record, "color", "black");
     char text[PLACE_TEXT_BYTES];
+    char where[24] = "";
+    if (match->settings.boards > 1)
+        snprintf(where, sizeof where, "Board %d: ", board->index + 1);
     if (field_is(record, "type", "start")) {
-        narrate_checks(json_object_get(record, "checks"));
-        ledger_place(match, text);
-        if (game)
-            printf("Resuming at %s.\n", text);
+        narrate_start(match, record);
     } else if (field_is(record, "type", "game")) {
-        narrate_game(match, game);
+        printf("\n%s", where);
+        narrate_game(game);
     } else if (field_is(record, "type", "move")) {
         int ply = game->ply_count - 1;
-        ledger_move_number(match, ply, text);
-        printf("%s plays %s%s\n", name_of(game, ledger_mover(match, ply)), text,
+        ledger_move_number(game, ply, text);
+        printf("%s%s plays %s%s\n", where, name_of(game, ledger_mover(game, ply)), text,
                game->plies[ply].san);
     } else if (field_is(record, "type", "result")) {
         laws_describe(game->how, game->result, text);
-        printf("%s: %s.\n", pgn_result_text(game->result), text);
+        printf("%s%s: %s.\n", where, pgn_result_text(game->result), text);
+    } else if (field_is(record, "type", "correction")) {
+        game = &match->games[field_number(record, "game") - 1];
+        printf("Game %d is corrected to %s.\n", game->number, pgn_result_text(game->result));
     } else if (field_is(record, "type", "offer") || field_is(record, "type", "decline")) {
-        printf("%s %ss a draw.\n", name_of(game, color), field_text(record, "type"));
+        printf("%s%s %ss a draw.\n", where, name_of(game, color), field_text(record, "type"));
     } else if (field_is(record, "type", "takeback")) {
-        ledger_place(match, text);
+        ledger_place(match, board, text);
         printf("Taken back to %s.\n", text);
     }
 }

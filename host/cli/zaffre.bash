@@ -12,6 +12,7 @@ _zaffre() {
     case $before in
     --accel) choices="none model sim usb" ;;
     boards) choices="list test flash rule" ;;
+    --odds) choices="pawn knight rook queen" ;;
     --color) choices="white black" ;;
     --link | --board[1-9]*) choices="fifo uart" ;;
     --sprt-model) choices="logistic normalised" ;;

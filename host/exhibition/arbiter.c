@@ -1,6 +1,5 @@
-/* Runs the clock, writes the records, and ends a game when the laws say so. */
+/* Runs the clocks, writes the records, and ends a game when the laws say so. */
 #include <string.h>
-#include <time.h>
 
 #include "base/clock.h"
 #include "chess/fen.h"
@@ -17,33 +16,43 @@ static int64_t now_ns(void) {
     return clock_now_ns(clock_real());
 }
 
-static void read_clock(exhibition *self) {
+/* Charges nobody for the time since the clocks were last read. */
+static void restart_clocks(exhibition *self) {
     const ledger *match = &self->match;
-    int64_t now = now_ns();
-    if (self->is_running && now - self->read_ns < (int64_t)FROZEN_SECONDS * NS_PER_SECOND)
-        self->spent_ns += now - self->read_ns;
-    self->read_ns = now;
-    self->is_running = ledger_is_playing(match) && !match->is_paused && !*self->disk_trouble.text &&
-                       self->unclocked_game != match->game_count;
+    self->read_ns = now_ns();
+    for (int i = 0; i < match->settings.boards; i++)
+        self->plays[i].is_running = ledger_is_live(match, &match->boards[i]) &&
+                                    !*self->disk_trouble.text && !self->plays[i].awaits_engine;
 }
 
-int64_t exhibition_clock_ms(const exhibition *self, int color) {
-    const ledger *match = &self->match;
-    int64_t left_ns =
-        match->clocks[color].remaining_ns - (color == match->state.pos.side ? self->spent_ns : 0);
-    return left_ns > 0 ? left_ns / NS_PER_MS : 0;
+static void read_clocks(exhibition *self) {
+    int64_t passed_ns = now_ns() - self->read_ns;
+    for (int i = 0; i < self->match.settings.boards; i++)
+        if (self->plays[i].is_running && passed_ns < (int64_t)FROZEN_SECONDS * NS_PER_SECOND)
+            self->plays[i].spent_ns += passed_ns;
+    restart_clocks(self);
 }
 
-static json_t *time_of_day(void) {
-    struct timespec now;
-    struct tm parts;
-    char text[32];
-    clock_gettime(CLOCK_REALTIME, &now);
-    strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%S", gmtime_r(&now.tv_sec, &parts));
-    return json_sprintf("%s.%03ldZ", text, now.tv_nsec / NS_PER_MS);
+static json_int_t spent_ms(const exhibition *self, int board) {
+    return self->plays[board].spent_ns / NS_PER_MS;
 }
 
-static void report_trouble(const exhibition *self, const char *message) {
+int64_t exhibition_clock_ms(const exhibition *self, const chessboard *board, int color) {
+    return ledger_clock_ms(board, color, spent_ms(self, board->index));
+}
+
+void exhibition_list_spent(const exhibition *self, int64_t times_ms[CHESSBOARDS_MAX]) {
+    for (int i = 0; i < CHESSBOARDS_MAX; i++)
+        times_ms[i] = spent_ms(self, i);
+}
+
+static void note_time(exhibition *self) {
+    int64_t spent[CHESSBOARDS_MAX];
+    exhibition_list_spent(self, spent);
+    folder_note_time(&self->folder, &self->match, spent);
+}
+
+void exhibition_report_trouble(const exhibition *self, const char *message) {
     if (self->options.on_trouble)
         self->options.on_trouble(self->options.context, message);
 }
@@ -55,101 +64,129 @@ static void note_disk_trouble(exhibition *self, const error_message *failure) {
               "%s. Nothing is lost, and the clocks stand until the log can be written",
               failure->text);
     if (is_news)
-        report_trouble(self, self->disk_trouble.text);
+        exhibition_report_trouble(self, self->disk_trouble.text);
 }
 
-status exhibition_record(exhibition *self, const char *type, actor by, json_t *fields,
-                         error_message *error) {
+static json_t *begin_record(const exhibition *self, const chessboard *board, const char *type,
+                            actor by) {
     json_t *record = json_pack("{ss ss so sI}", "type", type, "by", actor_names[by], "time",
-                               time_of_day(), "spent_ms", (json_int_t)(self->spent_ns / NS_PER_MS));
+                               field_from_time(field_now_ms()), "spent_ms",
+                               spent_ms(self, board ? board->index : 0));
+    int boards = self->match.settings.boards;
+    if (boards > 1 && board) {
+        json_object_set_new(record, "board", json_integer(board->index + 1));
+    } else if (boards > 1) {
+        json_t *spent = json_array();
+        for (int i = 0; i < boards; i++)
+            json_array_append_new(spent, json_integer(spent_ms(self, i)));
+        json_object_set_new(record, "boards_spent_ms", spent);
+    }
+    return record;
+}
+
+static void follow_record(exhibition *self, const chessboard *board, const json_t *record) {
+    error_message failure;
+    bool has_result = field_is(record, "type", "result") || field_is(record, "type", "correction");
+    if (board)
+        self->plays[board->index].spent_ns = board->spent_ms * NS_PER_MS;
+    self->disk_trouble.text[0] = '\0';
+    note_time(self);
+    if (self->delayed.seconds && delay_add(&self->delayed, record, &self->match.head, &failure))
+        exhibition_report_trouble(self, failure.text);
+    if (self->options.on_record)
+        self->options.on_record(self->options.context, &self->match, record);
+    if (has_result &&
+        folder_save_pgn(self->folder.pgn_path, &self->match, &(export_choice){0}, &failure))
+        exhibition_report_trouble(self, failure.text);
+}
+
+status exhibition_record(exhibition *self, const chessboard *board, const char *type, actor by,
+                         json_t *fields, error_message *error) {
+    json_t *record = begin_record(self, board, type, by);
     error_message failure = {"out of memory"};
     status result = json_object_update_new(record, fields) == 0
                         ? folder_commit(&self->folder, &self->match, record, &failure)
                         : STATUS_FAILED;
-    if (result == STATUS_OK) {
-        /* The time that the disk took is no one's. */
-        self->spent_ns = self->match.spent_ms * NS_PER_MS;
-        self->is_running = false;
-        self->disk_trouble.text[0] = '\0';
-        if (self->options.on_record)
-            self->options.on_record(self->options.context, &self->match, record);
-    } else {
+    if (result == STATUS_OK)
+        follow_record(self, board, record);
+    else
         error_set(error, result, "%s", failure.text);
-    }
     if (result == STATUS_FAILED)
         note_disk_trouble(self, &failure);
-    if (result == STATUS_OK && strcmp(type, "result") == 0 &&
-        folder_save_pgn(&self->folder, &self->match, &failure) != STATUS_OK)
-        report_trouble(self, failure.text);
-    read_clock(self);
+    /* The time that the disk took is no one's. */
+    if (result != STATUS_BAD_INPUT)
+        restart_clocks(self);
     json_decref(record);
     return result;
 }
 
-status exhibition_record_move(exhibition *self, actor by, chess_move move, json_t *thought,
-                              error_message *error) {
-    const ledger *match = &self->match;
-    const position *pos = &match->state.pos;
+static void apply_laws(exhibition *self, const chessboard *board) {
+    if (!ledger_is_playing(&self->match, board) || *self->disk_trouble.text)
+        return;
+    const board_play *play = &self->plays[board->index];
+    int side = board->state.pos.side;
+    finish how = laws_automatic_finish(&board->state);
+    if (!how && play->is_running && game_clock_is_used(&board->clocks[side]) &&
+        play->spent_ns >= board->clocks[side].remaining_ns)
+        how = FINISH_FLAG;
+    if (how)
+        exhibition_record_finish(self, board, ACTOR_SERVER, how, side, NULL);
+}
+
+status exhibition_record_move(exhibition *self, const chessboard *board, actor by, chess_move move,
+                              json_t *thought, error_message *error) {
+    const position *pos = &board->state.pos;
     char fen[FEN_MAX_BYTES];
     char coordinates[MOVE_TEXT_BYTES];
     char san[MOVE_TEXT_BYTES];
     fen_format(pos, fen);
-    game_clock after[COLORS] = {match->clocks[WHITE], match->clocks[BLACK]};
-    game_clock_press(&after[pos->side], self->spent_ns / NS_PER_MS * NS_PER_MS);
-    json_t *fields = json_pack("{si si ss ss ss sI sI}", "game", match->game_count, "ply",
-                               ledger_last_game(match)->ply_count, "fen", fen, "move",
+    game_clock after[COLORS] = {board->clocks[WHITE], board->clocks[BLACK]};
+    game_clock_press(&after[pos->side], spent_ms(self, board->index) * NS_PER_MS);
+    json_t *fields = json_pack("{si si ss ss ss sI sI}", "game", board->game_number, "ply",
+                               ledger_game_at(&self->match, board)->ply_count, "fen", fen, "move",
                                notation_uci(move, coordinates), "san", notation_san(pos, move, san),
                                "white_ms", (json_int_t)(after[WHITE].remaining_ns / NS_PER_MS),
                                "black_ms", (json_int_t)(after[BLACK].remaining_ns / NS_PER_MS));
     if (thought)
         json_object_update_new(
             fields, json_pack("{sO sO}", "versions", self->versions, "thought", thought));
-    status result = exhibition_record(self, "move", by, fields, error);
-    if (result == STATUS_OK) {
-        self->faults = 0;
-        exhibition_settle(self);
-    }
+    status result = exhibition_record(self, board, "move", by, fields, error);
+    if (result == STATUS_OK)
+        apply_laws(self, board);
     return result;
 }
 
-status exhibition_record_finish(exhibition *self, actor by, finish how, int loser,
-                                error_message *error) {
-    pgn_result result = laws_result(how, &self->match.state.pos, loser);
+status exhibition_record_finish(exhibition *self, const chessboard *board, actor by, finish how,
+                                int loser, error_message *error) {
+    pgn_result result = laws_result(how, &board->state.pos, loser);
     json_t *fields =
         json_pack("{ss ss}", "result", pgn_result_text(result), "ending", finish_names[how]);
     /* The search that made it resign is as open as one that made it move. */
     if (by == ACTOR_ENGINE && how == FINISH_RESIGNATION)
         json_object_set(fields, "thought", self->engine.thought);
-    return exhibition_record(self, "result", by, fields, error);
+    return exhibition_record(self, board, "result", by, fields, error);
 }
 
-status exhibition_record_claim(exhibition *self, actor by, chess_move move, json_t *thought,
-                               error_message *error) {
-    finish how = laws_claimable_finish(&self->match.state, move);
-    status result = move ? exhibition_record_move(self, by, move, thought, error) : STATUS_OK;
-    return result == STATUS_OK && ledger_is_playing(&self->match)
-               ? exhibition_record_finish(self, by, how, WHITE, error)
+status exhibition_record_claim(exhibition *self, const chessboard *board, actor by, chess_move move,
+                               json_t *thought, error_message *error) {
+    finish how = laws_claimable_finish(&board->state, move);
+    status result =
+        move ? exhibition_record_move(self, board, by, move, thought, error) : STATUS_OK;
+    return result == STATUS_OK && ledger_is_playing(&self->match, board)
+               ? exhibition_record_finish(self, board, by, how, WHITE, error)
                : result;
 }
 
 void exhibition_record_incident(exhibition *self, const char *text) {
-    json_t *fields = json_pack("{so}", "text", field_from_bytes(text));
-    if (exhibition_record(self, "incident", ACTOR_SERVER, fields, NULL) == STATUS_OK)
-        report_trouble(self, text);
+    json_t *fields = json_pack("{so}", "text", json_from_text(text));
+    if (exhibition_record(self, NULL, "incident", ACTOR_SERVER, fields, NULL) == STATUS_OK)
+        exhibition_report_trouble(self, text);
 }
 
 void exhibition_settle(exhibition *self) {
-    const ledger *match = &self->match;
-    read_clock(self);
-    if (!ledger_is_playing(match) || *self->disk_trouble.text)
-        return;
-    int side = match->state.pos.side;
-    finish how = laws_automatic_finish(&match->state);
-    if (!how && self->is_running && game_clock_is_used(&match->clocks[side]) &&
-        self->spent_ns >= match->clocks[side].remaining_ns)
-        how = FINISH_FLAG;
-    if (how)
-        exhibition_record_finish(self, ACTOR_SERVER, how, side, NULL);
+    read_clocks(self);
+    for (int i = 0; i < self->match.settings.boards; i++)
+        apply_laws(self, &self->match.boards[i]);
 }
 
 void exhibition_step(exhibition *self) {
@@ -158,7 +195,9 @@ void exhibition_step(exhibition *self) {
         exhibition_record_incident(self,
                                    "the log could not be written for a time, and the clocks stood");
     exhibition_drive_engine(self);
-    read_clock(self);
-    if (self->is_running)
-        folder_note_time(&self->folder, &self->match, self->spent_ns / NS_PER_MS);
+    delay_advance(&self->delayed, field_now_ms());
+    exhibition_publish(self);
+    read_clocks(self);
+    if (ledger_games_under_way(&self->match) > 0)
+        note_time(self);
 }

@@ -1,4 +1,4 @@
-/* Checks that an exhibition's log is whole and unchanged. */
+/* Checks that an exhibition's log is whole and unchanged, and that its PGN agrees. */
 #pragma once
 #include "exhibition/ledger.h"
 
@@ -12,4 +12,5 @@ typedef struct {
 
 /* Reads the log into the zeroed `match`, which the caller frees. STATUS_FAILED names the first
  * fault, and the move at which it lies. STATUS_BAD_INPUT if there is no log to read. */
-status audit_log(const audit_request *request, ledger *match, error_message *error);
+status audit_log(const audit_request *request, ledger *match, bool *has_checked_pgn,
+                 error_message *error);

@@ -8,9 +8,18 @@
 #include "base/text.h"
 
 #define FORMAT_NAME "zaffre-log-head"
-#define FORMAT_VERSION "1"
 
-enum { NAME, VERSION, RECORDS, HASH, SPENT_MS, WORDS };
+/* Version 2 gives a time for each of several chessboards, where version 1 has one. */
+enum { NAME, VERSION, RECORDS, HASH, WORDS };
+
+static bool read_times(char *line, bookmark *mark) {
+    mark->boards = 0;
+    for (const char *word; (word = text_next_word(&line)); mark->boards++)
+        if (mark->boards == CHESSBOARDS_MAX || !text_to_int(word, &mark->spent_ms[mark->boards]) ||
+            mark->spent_ms[mark->boards] < 0)
+            return false;
+    return mark->boards > 0;
+}
 
 bool bookmark_read(const char *path, bookmark *mark) {
     line_reader *reader = NULL;
@@ -20,11 +29,10 @@ bool bookmark_read(const char *path, bookmark *mark) {
         line_reader_next(reader, &line, NULL) == STATUS_OK)
         for (int i = 0; i < WORDS; i++)
             words[i] = text_next_word(&line);
-    bool is_read = words[SPENT_MS] && strcmp(words[NAME], FORMAT_NAME) == 0 &&
-                   strcmp(words[VERSION], FORMAT_VERSION) == 0 &&
+    bool is_read = words[HASH] && strcmp(words[NAME], FORMAT_NAME) == 0 && read_times(line, mark) &&
+                   strcmp(words[VERSION], mark->boards > 1 ? "2" : "1") == 0 &&
                    text_to_int(words[RECORDS], &mark->head.records) &&
-                   strlen(words[HASH]) == CHAIN_HASH_DIGITS &&
-                   text_to_int(words[SPENT_MS], &mark->spent_ms) && mark->spent_ms >= 0;
+                   strlen(words[HASH]) == CHAIN_HASH_DIGITS;
     if (is_read)
         memcpy(mark->head.hash, words[HASH], sizeof mark->head.hash);
     line_reader_close(reader);
@@ -32,9 +40,11 @@ bool bookmark_read(const char *path, bookmark *mark) {
 }
 
 bool bookmark_write(int descriptor, const bookmark *mark) {
-    char text[128];
-    int length = snprintf(text, sizeof text,
-                          FORMAT_NAME " " FORMAT_VERSION " %10" PRId64 " %s %12" PRId64 "\n",
-                          mark->head.records, mark->head.hash, mark->spent_ms);
+    char text[128 + 21 * CHESSBOARDS_MAX];
+    int length = sprintf(text, FORMAT_NAME " %d %10" PRId64 " %s", mark->boards > 1 ? 2 : 1,
+                         mark->head.records, mark->head.hash);
+    for (int i = 0; i < mark->boards; i++)
+        length += sprintf(text + length, " %12" PRId64, mark->spent_ms[i]);
+    text[length++] = '\n';
     return pwrite(descriptor, text, (size_t)length, 0) == length;
 }

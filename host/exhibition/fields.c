@@ -2,8 +2,12 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <time.h>
 
+#include "base/clock.h"
 #include "base/text.h"
+
+#define TIME_FORMAT "%Y-%m-%dT%H:%M:%S"
 
 const char *field_text(const json_t *object, const char *key) {
     const char *text = json_string_value(json_object_get(object, key));
@@ -25,6 +29,15 @@ status field_in_range(const json_t *object, const char *key, int64_t least, int6
         return STATUS_OK;
     return error_set(error, STATUS_BAD_INPUT,
                      "'%s' must be a whole number from %" PRId64 " to %" PRId64, key, least, most);
+}
+
+status field_optional(const json_t *object, const char *key, int least, int most, int *value,
+                      error_message *error) {
+    int64_t number = *value;
+    if (json_object_get(object, key) && field_in_range(object, key, least, most, &number, error))
+        return STATUS_BAD_INPUT;
+    *value = (int)number;
+    return STATUS_OK;
 }
 
 status field_choice(const json_t *object, const char *key, const char *const *choices, int count,
@@ -49,15 +62,21 @@ status field_name(const json_t *object, const char *key, size_t bytes, error_mes
                                 bytes - 1);
 }
 
-json_t *field_from_bytes(const char *text) {
-    json_t *value = json_string(text);
-    char *ascii = value ? NULL : strdup(text);
-    if (!ascii)
-        return value;
-    for (char *at = ascii; *at; at++)
-        if ((unsigned char)*at > '~')
-            *at = '?';
-    value = json_string(ascii);
-    free(ascii);
-    return value;
+int64_t field_now_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / NS_PER_MS;
+}
+
+json_t *field_from_time(int64_t time_ms) {
+    struct tm parts;
+    char text[32];
+    strftime(text, sizeof text, TIME_FORMAT, gmtime_r(&(time_t){time_ms / 1000}, &parts));
+    return json_sprintf("%s.%03dZ", text, (int)(time_ms % 1000));
+}
+
+int64_t field_time_ms(const json_t *object, const char *key) {
+    struct tm parts = {0};
+    const char *rest = strptime(field_text(object, key), TIME_FORMAT ".", &parts);
+    return rest ? (int64_t)timegm(&parts) * 1000 + strtol(rest, NULL, 10) % 1000 : 0;
 }

@@ -9,13 +9,15 @@
 #include <unistd.h>
 
 #include "base/safe_file.h"
+#include "base/util.h"
 #include "exhibition/bookmark.h"
-#include "exhibition/export.h"
+#include "exhibition/records.h"
 
 status folder_name_files(match_folder *folder, const char *path, error_message *error) {
     bool fits = snprintf(folder->log_path, PATH_MAX, "%s/" FOLDER_LOG, path) < PATH_MAX &&
                 snprintf(folder->bookmark_path, PATH_MAX, "%s/" FOLDER_BOOKMARK, path) < PATH_MAX &&
-                snprintf(folder->pgn_path, PATH_MAX, "%s/" FOLDER_PGN, path) < PATH_MAX;
+                snprintf(folder->pgn_path, PATH_MAX, "%s/" FOLDER_PGN, path) < PATH_MAX &&
+                snprintf(folder->live_path, PATH_MAX, "%s/" FOLDER_LIVE_PGN, path) < PATH_MAX;
     return fits && *path
                ? STATUS_OK
                : error_set(error, STATUS_BAD_INPUT, "the folder's name is empty or too long");
@@ -49,12 +51,12 @@ static status read_log(match_folder *folder, ledger *match, chain_end *end, erro
     if (!log)
         return cannot("read", folder->log_path, STATUS_BAD_INPUT, error);
     match->head = chain_empty_head();
-    status result = chain_read(log, ledger_apply, match, end, error);
+    status result = chain_read(log, records_apply, match, end, error);
     fclose(log);
     if (result == STATUS_OK)
         return STATUS_OK;
     char place[PLACE_TEXT_BYTES];
-    ledger_place(match, place);
+    ledger_place(match, NULL, place);
     return error_prefix(error, result, "%s, record %" PRId64 " (%s): ", folder->log_path,
                         end->head.records + 1, place);
 }
@@ -64,15 +66,17 @@ static status mend_end(match_folder *folder, const ledger *match, const chain_en
     bookmark mark = {0};
     bool is_marked = bookmark_read(folder->bookmark_path, &mark);
     char place[PLACE_TEXT_BYTES];
-    ledger_place(match, place);
+    ledger_place(match, NULL, place);
     if (is_marked && mark.head.records > end->head.records + end->is_torn)
         return error_set(error, STATUS_BAD_INPUT,
                          "%s ends at record %" PRId64 " (%s), but it had %" PRId64
                          "; restore it, or delete " FOLDER_BOOKMARK " to go on from there",
                          folder->log_path, end->head.records, place, mark.head.records);
     bool is_current = is_marked && strcmp(mark.head.hash, end->head.hash) == 0;
-    folder->spent_ms =
-        is_current && mark.spent_ms <= LEDGER_MS_MAX ? mark.spent_ms : match->spent_ms;
+    for (int i = 0; i < match->settings.boards; i++)
+        folder->spent_ms[i] = is_current && i < mark.boards && mark.spent_ms[i] <= LEDGER_MS_MAX
+                                  ? mark.spent_ms[i]
+                                  : match->boards[i].spent_ms;
     if (end->is_torn) {
         error_set(&folder->repair, STATUS_OK,
                   "the log's last line was torn, and has been removed; all is kept up to %s",
@@ -118,26 +122,27 @@ void folder_close(match_folder *folder) {
 status folder_commit(match_folder *folder, ledger *match, const json_t *record,
                      error_message *error) {
     chain_head head = match->head;
-    status result = ledger_check(match, record, error);
+    status result = records_check(match, record, error);
     if (result == STATUS_OK)
         result = chain_append(&folder->log, &head, record, error);
     if (result == STATUS_OK)
-        result = ledger_apply(match, record, &head, error);
-    if (result == STATUS_OK)
-        folder_note_time(folder, match, match->spent_ms);
+        result = records_apply(match, record, &head, error);
     return result;
 }
 
-void folder_note_time(match_folder *folder, const ledger *match, int64_t spent_ms) {
-    bookmark_write(folder->bookmark, &(bookmark){match->head, spent_ms});
+void folder_note_time(match_folder *folder, const ledger *match, const int64_t *spent_ms) {
+    bookmark mark = {.head = match->head, .boards = max_int(match->settings.boards, 1)};
+    memcpy(mark.spent_ms, spent_ms, sizeof *spent_ms * (size_t)mark.boards);
+    bookmark_write(folder->bookmark, &mark);
 }
 
-status folder_save_pgn(const match_folder *folder, const ledger *match, error_message *error) {
+status folder_save_pgn(const char *path, const ledger *match, const export_choice *choice,
+                       error_message *error) {
     safe_file file;
-    status result = safe_file_open(&file, folder->pgn_path, error);
+    status result = safe_file_open(&file, path, error);
     if (result != STATUS_OK)
         return result;
-    if (export_pgn(match, true, file.stream))
+    if (export_pgn(match, choice, file.stream))
         return safe_file_commit(&file, error);
     safe_file_abandon(&file);
     return error_set(error, STATUS_FAILED, "out of memory for the PGN");

@@ -15,7 +15,8 @@ const char *const finish_names[FINISHES] = {"none",
                                             "agreement",
                                             "resignation",
                                             "flag",
-                                            "arbiter"};
+                                            "arbiter",
+                                            "abandoned"};
 
 static int times_seen(const game_state *game) {
     int times = 1;
@@ -53,6 +54,8 @@ static bool has_loser(finish how) {
 }
 
 pgn_result laws_result(finish how, const position *pos, int loser) {
+    if (how == FINISH_ABANDONED)
+        return PGN_UNFINISHED;
     if (!has_loser(how) || (how != FINISH_CHECKMATE && !referee_can_mate(pos, !loser)))
         return PGN_DRAW;
     return loser == WHITE ? PGN_BLACK_WINS : PGN_WHITE_WINS;
@@ -74,7 +77,8 @@ void laws_describe(finish how, pgn_result result, char text[FINISH_TEXT_BYTES]) 
                                                   " by agreement",
                                                   " by resignation",
                                                   " on time",
-                                                  " by the operator's ruling"};
+                                                  " by the operator's ruling",
+                                                  ", as the visitor left"};
     const char *reason = reasons[how];
     if (result == PGN_DRAW && has_loser(how))
         reason = how == FINISH_FLAG ? ": a flag fell, but the other side cannot mate"

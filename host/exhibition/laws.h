@@ -20,6 +20,7 @@ typedef enum {
     FINISH_RESIGNATION,
     FINISH_FLAG,
     FINISH_ARBITER,
+    FINISH_ABANDONED, /* by a visitor who has left; it has no result */
     FINISHES,
 } finish;
 

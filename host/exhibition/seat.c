@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "base/text.h"
+#include "exhibition/fields.h"
 #include "exhibition/thought.h"
 
 enum {
@@ -22,94 +22,84 @@ static int64_t now_ns(void) {
 
 void seat_fail(seat *engine, const char *reason) {
     error_set(&engine->fault, STATUS_FAILED, "%s", reason);
-    process_close(engine->child, 0);
-    engine->child = NULL;
+    uci_client_close(engine->client, 0);
+    engine->client = NULL;
     engine->state = SEAT_FAILED;
 }
 
 static void tell(seat *engine, const char *commands, seat_state next) {
-    if (!engine->child)
+    if (!engine->client)
         return;
     engine->state = next;
     engine->heard_ns = now_ns();
-    if (process_write(engine->child, commands, now_ns() + NS_PER_SECOND) != PROCESS_READY)
-        seat_fail(engine, "it ended, or stopped listening");
+    uci_client_send(engine->client, commands);
 }
 
 void seat_start(seat *engine, const char *const *command) {
-    process_options options = {command, .input = STREAM_PIPE, .output = STREAM_PIPE,
-                               .gentle_orphaning = true};
+    uci_config config = {.argv = command, .gentle_orphaning = true};
+    engine->manner = (seat_manner){0};
     engine->state = SEAT_FAILED;
-    if (process_start(&options, &engine->child, &engine->fault) == STATUS_OK)
+    if (uci_client_start(&config, &engine->client, &engine->fault) == STATUS_OK)
         tell(engine, "uci\ndebug on\nisready\n", SEAT_PREPARING);
 }
 
 void seat_close(seat *engine) {
-    if (engine->child)
-        process_write(engine->child, "quit\n", 0);
-    process_close(engine->child, QUIT_GRACE_MS);
+    uci_client_close(engine->client, QUIT_GRACE_MS);
     json_decref(engine->thought);
     json_decref(engine->ranks);
     *engine = (seat){0};
 }
 
-static void hear_best_move(seat *engine, char *words) {
-    const char *best = text_next_word(&words);
-    const char *reply = text_next_word(&words) ? text_next_word(&words) : NULL;
-    snprintf(engine->best_move, MOVE_TEXT_BYTES, "%s", best ? best : "");
-    snprintf(engine->expected_reply, MOVE_TEXT_BYTES, "%s", reply ? reply : "");
+static void hear_best_move(seat *engine, const uci_reply *reply) {
+    snprintf(engine->best_move, MOVE_TEXT_BYTES, "%s", reply->text);
+    snprintf(engine->expected_reply, MOVE_TEXT_BYTES, "%s", reply->ponder);
     engine->state = engine->state == SEAT_THINKING ? SEAT_ANSWERED : SEAT_IDLE;
 }
 
-static void hear_info(seat *engine, char *words) {
-    thought_hear(engine->thought, words);
+static void hear_info(seat *engine, const uci_reply *reply) {
+    thought_hear(engine->thought, reply);
     json_t *ranks = thought_all_ranks(engine->thought);
-    if (ranks && ranks != engine->ranks) {
+    if (ranks != engine->ranks && (ranks || !field_is(engine->thought, "source", "search"))) {
         json_decref(engine->ranks);
         engine->ranks = json_incref(ranks);
     }
 }
 
-static void hear(seat *engine, char *line) {
-    /* After losing a rank the engine would still move, but on whatever it had by then. */
-    static const char failure[] = "info string error: ";
-    if (strncmp(line, failure, strlen(failure)) == 0) {
-        seat_fail(engine, line + strlen(failure));
-        return;
-    }
-    const char *word = text_next_word(&line);
+static void hear(seat *engine, const uci_reply *reply) {
+    static const char failure[] = "error: ";
     bool is_wanted = engine->state == SEAT_THINKING || engine->state == SEAT_PONDERING;
-    if (!word)
-        return;
-    if (strcmp(word, "readyok") == 0 && engine->state == SEAT_PREPARING)
+    if (reply->kind == REPLY_STRING && strncmp(reply->text, failure, strlen(failure)) == 0)
+        seat_fail(engine, reply->text + strlen(failure));
+    else if (reply->kind == REPLY_READY_OK && engine->state == SEAT_PREPARING)
         engine->state = SEAT_IDLE;
-    else if (strcmp(word, "info") == 0 && is_wanted)
-        hear_info(engine, line);
-    else if (strcmp(word, "bestmove") == 0 && (is_wanted || engine->state == SEAT_STOPPING))
-        hear_best_move(engine, line);
+    else if ((reply->kind == REPLY_INFO || reply->kind == REPLY_STRING) && is_wanted)
+        hear_info(engine, reply);
+    else if (reply->kind == REPLY_BEST_MOVE && (is_wanted || engine->state == SEAT_STOPPING))
+        hear_best_move(engine, reply);
 }
 
 void seat_poll(seat *engine) {
-    process_io io = PROCESS_TIMED_OUT;
-    for (char *line;
-         engine->child && (io = process_read_line(engine->child, 0, &line)) == PROCESS_READY;) {
+    uci_outcome outcome = UCI_SILENT;
+    uci_reply reply;
+    while (engine->client &&
+           (outcome = uci_client_receive(engine->client, 0, &reply)) == UCI_HEARD) {
         engine->heard_ns = now_ns();
         engine->lines_heard++;
-        hear(engine, line);
+        hear(engine, &reply);
     }
     /* A ponder search that has run its course is silent. */
     int64_t patience = engine->state == SEAT_PREPARING ? PREPARATION_SECONDS
                        : engine->state == SEAT_THINKING || engine->state == SEAT_STOPPING
                            ? SEARCH_SILENCE_SECONDS
                            : 0;
-    if (engine->child && (io == PROCESS_CLOSED || process_wait(engine->child, 0, NULL)))
+    if (outcome == UCI_ENDED)
         seat_fail(engine, "it ended unexpectedly");
     else if (patience && now_ns() - engine->heard_ns > patience * NS_PER_SECOND)
         seat_fail(engine, "it fell silent");
 }
 
 int seat_descriptor(const seat *engine) {
-    return engine->child ? process_output_descriptor(engine->child) : -1;
+    return engine->client ? uci_client_descriptor(engine->client) : -1;
 }
 
 void seat_wait(seat *engine) {
@@ -117,13 +107,17 @@ void seat_wait(seat *engine) {
     seat_poll(engine);
 }
 
-void seat_new_game(seat *engine, int elo) {
+void seat_new_game(seat *engine, seat_manner manner) {
     char commands[256];
-    int length =
-        elo ? snprintf(commands, sizeof commands, "setoption name UCI_Elo value %d\n", elo) : 0;
-    snprintf(commands + length, sizeof commands - (size_t)length,
-             "setoption name UCI_LimitStrength value %s\nucinewgame\nisready\n",
-             elo ? "true" : "false");
+    char *end = commands;
+    if (manner.elo)
+        end += sprintf(end, "setoption name UCI_Elo value %d\n", manner.elo);
+    if (manner.is_chess960 != engine->manner.is_chess960)
+        end += sprintf(end, "setoption name UCI_Chess960 value %s\n",
+                       manner.is_chess960 ? "true" : "false");
+    sprintf(end, "setoption name UCI_LimitStrength value %s\nucinewgame\nisready\n",
+            manner.elo ? "true" : "false");
+    engine->manner = manner;
     tell(engine, commands, SEAT_PREPARING);
 }
 

@@ -3,8 +3,8 @@
 #pragma once
 #include <jansson.h>
 
-#include "base/process.h"
 #include "chess/notation.h"
+#include "engine/uci_client.h"
 
 typedef enum {
     SEAT_EMPTY,
@@ -17,16 +17,23 @@ typedef enum {
     SEAT_FAILED, /* the engine has died, hung or lost a rank, and has been ended */
 } seat_state;
 
+/* How the engine is to play. */
+typedef struct {
+    int elo; /* 0 for full strength */
+    bool is_chess960;
+} seat_manner;
+
 /* Zeroed, it is empty. */
 typedef struct {
     seat_state state;
     error_message fault;
     json_t *thought; /* of the last search: see thought.h */
-    json_t *ranks;   /* the last counters that any search gave */
+    json_t *ranks;   /* the latest counters, or NULL after a move that took no search */
     unsigned lines_heard;
     char best_move[MOVE_TEXT_BYTES], expected_reply[MOVE_TEXT_BYTES];
 
-    process *child;
+    seat_manner manner;
+    uci_client *client;
     int64_t heard_ns;
 } seat;
 
@@ -40,8 +47,8 @@ int seat_descriptor(const seat *engine); /* -1 if there is none */
 /* Blocks until the engine says something, or for a moment; then polls. */
 void seat_wait(seat *engine);
 
-/* For an idle seat. `elo` is 0 for full strength, and the commands end in newlines. */
-void seat_new_game(seat *engine, int elo);
+/* For an idle seat. The commands end in newlines. */
+void seat_new_game(seat *engine, seat_manner manner);
 void seat_go(seat *engine, const char *position_command, const char *go_command);
 
 void seat_ponder_hit(seat *engine);

@@ -15,6 +15,7 @@ const char *web_asset_type(const web_asset *asset) {
     static const char *const types[][2] = {{".html", "text/html; charset=utf-8"},
                                            {".css", "text/css; charset=utf-8"},
                                            {".js", "text/javascript; charset=utf-8"},
+                                           {".mjs", "text/javascript; charset=utf-8"},
                                            {".svg", "image/svg+xml"}};
     const char *ending = strrchr(asset->path, '.');
     for (int i = 0; i < COUNT_OF(types) && ending; i++)

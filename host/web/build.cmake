@@ -1,4 +1,4 @@
-# Fetches the chessboard that the page draws with, and compiles both into zaffre_web.
+# Fetches the page's chessboard and QR encoder, and compiles them with it into zaffre_web.
 set(page ${CMAKE_CURRENT_LIST_DIR}/page)
 set(npm_folder ${PROJECT_BINARY_DIR}/npm)
 set(chessboard ${npm_folder}/node_modules/cm-chessboard)
@@ -17,16 +17,20 @@ file(GLOB page_files CONFIGURE_DEPENDS RELATIVE ${page} ${page}/*.html ${page}/*
      ${page}/*.js)
 list(TRANSFORM page_files PREPEND / OUTPUT_VARIABLE asset_paths)
 list(TRANSFORM page_files PREPEND ${page}/ OUTPUT_VARIABLE asset_files)
-if(EXISTS ${chessboard}/LICENSE)
+if(EXISTS ${chessboard}/LICENSE AND EXISTS ${npm_folder}/node_modules/uqr/LICENSE)
   # Not its other set of pieces, whose licence forbids commercial use.
   file(GLOB board_files RELATIVE ${chessboard} ${chessboard}/LICENSE ${chessboard}/src/*.js
        ${chessboard}/src/lib/*.js ${chessboard}/src/model/*.js ${chessboard}/src/view/*.js
-       ${chessboard}/src/extensions/markers/*.js ${chessboard}/src/extensions/promotion-dialog/*.js
-       ${chessboard}/assets/extensions/promotion-dialog/*.css ${chessboard}/assets/chessboard.css
+       ${chessboard}/src/extensions/markers/*.js ${chessboard}/src/extensions/arrows/*.js
+       ${chessboard}/assets/extensions/arrows/arrows.svg ${chessboard}/assets/chessboard.css
        ${chessboard}/assets/extensions/markers/markers.svg ${chessboard}/assets/pieces/standard.svg)
   foreach(file IN LISTS board_files)
     list(APPEND asset_paths /node_modules/cm-chessboard/${file})
     list(APPEND asset_files ${chessboard}/${file})
+  endforeach()
+  foreach(file LICENSE dist/index.mjs)
+    list(APPEND asset_paths /node_modules/uqr/${file})
+    list(APPEND asset_files ${npm_folder}/node_modules/uqr/${file})
   endforeach()
 else()
   message(WARNING "Without npm and a way to fetch cm-chessboard, `zaffre serve` is left out.")

@@ -7,7 +7,7 @@
 typedef struct {
     int socket;
     bool is_loopback;
-    char url[96]; /* by which others can reach it, with no slash at the end */
+    char url[256]; /* by which others can reach it, with no slash at the end */
 } web_listener;
 
 /* `address` is numeric, or "localhost". Port 0 takes any that is free. */

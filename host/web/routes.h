@@ -10,27 +10,32 @@ typedef struct {
     /* Each of these may be NULL. */
     const char *host, *origin, *authorization;
     const char *query_key; /* only for reading: a browser's event stream cannot send a header */
+    const char *board, *game, *once; /* the rest of the query */
     const char *body;
     size_t body_bytes; /* past the limit, the body itself is not looked at */
 } web_request;
 
-typedef enum { REPLY_CONSTANT, REPLY_ALLOCATED, REPLY_FILE, REPLY_STREAM } reply_kind;
+typedef enum { BODY_CONSTANT, BODY_ALLOCATED, BODY_FILE, BODY_STREAM } body_kind;
 
 typedef struct {
     unsigned code;
     const char *type;
-    reply_kind kind;
+    body_kind kind;
     const void *body; /* the caller frees one that is allocated; for a file, its path */
     size_t bytes;
-    web_role role; /* of a stream */
+    /* Of a stream. */
+    viewer who;
+    bool wants_hall;
+    bool is_once; /* it ends when the listener is up to date */
 } web_reply;
 
 typedef struct {
     exhibition *match;
     access_keys access;
+    const char *url; /* by which others reach it */
     /* The PGN for anyone, kept so that asking for it often costs little. The owner frees it. */
     char *public_pgn;
-    int64_t public_pgn_records;
+    uint64_t public_pgn_stamp;
 } web_site;
 
 web_reply routes_answer(web_site *site, const web_request *request);

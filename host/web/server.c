@@ -22,7 +22,7 @@ enum {
     CONNECTION_BYTES = 16 << 10,
     CONNECTION_IDLE_SECONDS = 15,
     OWN_DESCRIPTORS = 64,
-    STREAM_BLOCK_BYTES = 1024,
+    STREAM_BLOCK_BYTES = 4096,
     /* A sender that is cut off may never read the refusal, so this much is read and dropped. */
     DRAINED_MAX_BYTES = 16 << 20,
 };
@@ -31,7 +31,7 @@ typedef struct stream {
     LIST_ENTRY(stream) others;
     web_server *server;
     struct MHD_Connection *connection;
-    bool is_suspended;
+    bool is_suspended, is_once;
     broadcast_cursor cursor;
 } stream;
 
@@ -55,6 +55,8 @@ static ssize_t read_stream(void *context, uint64_t offset, char *buffer, size_t 
     if (listener->server->is_closing)
         return MHD_CONTENT_READER_END_OF_STREAM;
     size_t bytes = broadcast_read(listener->server->events, &listener->cursor, buffer, room);
+    if (bytes == 0 && listener->is_once)
+        return MHD_CONTENT_READER_END_OF_STREAM;
     if (bytes == 0) {
         listener->is_suspended = true;
         MHD_suspend_connection(listener->connection);
@@ -64,20 +66,23 @@ static ssize_t read_stream(void *context, uint64_t offset, char *buffer, size_t 
 
 static void end_stream(void *context) {
     stream *listener = context;
-    listener->server->spectators -= listener->cursor.role == ROLE_SPECTATOR;
+    listener->server->spectators -= listener->cursor.who.role == ROLE_SPECTATOR;
     LIST_REMOVE(listener, others);
     broadcast_leave(&listener->cursor);
     free(listener);
 }
 
 static struct MHD_Response *open_stream(web_server *self, struct MHD_Connection *connection,
-                                        web_role role) {
+                                        const web_reply *reply) {
     stream *listener = malloc(sizeof *listener);
     if (!listener)
         return NULL;
-    *listener = (stream){.server = self, .connection = connection, .cursor.role = role};
+    *listener = (stream){.server = self,
+                         .connection = connection,
+                         .is_once = reply->is_once,
+                         .cursor = {reply->who, .wants_hall = reply->wants_hall}};
     LIST_INSERT_HEAD(&self->streams, listener, others);
-    self->spectators += role == ROLE_SPECTATOR;
+    self->spectators += reply->who.role == ROLE_SPECTATOR;
     struct MHD_Response *response = MHD_create_response_from_callback(
         MHD_SIZE_UNKNOWN, STREAM_BLOCK_BYTES, read_stream, listener, end_stream);
     if (!response)
@@ -103,16 +108,16 @@ static enum MHD_Result send_reply(web_server *self, struct MHD_Connection *conne
         {"Referrer-Policy", "same-origin"},
         {"X-Content-Type-Options", "nosniff"},
     };
-    if (reply.kind == REPLY_STREAM && reply.role == ROLE_SPECTATOR &&
+    if (reply.kind == BODY_STREAM && reply.who.role == ROLE_SPECTATOR &&
         self->spectators >= self->spectators_max)
         reply = routes_refuse(MHD_HTTP_SERVICE_UNAVAILABLE, "there is no room for more spectators");
     struct MHD_Response *response =
-        reply.kind == REPLY_STREAM ? open_stream(self, connection, reply.role)
-        : reply.kind == REPLY_FILE
+        reply.kind == BODY_STREAM ? open_stream(self, connection, &reply)
+        : reply.kind == BODY_FILE
             ? open_file(reply.body)
             : MHD_create_response_from_buffer(
                   reply.bytes, (void *)reply.body,
-                  reply.kind == REPLY_ALLOCATED ? MHD_RESPMEM_MUST_FREE : MHD_RESPMEM_PERSISTENT);
+                  reply.kind == BODY_ALLOCATED ? MHD_RESPMEM_MUST_FREE : MHD_RESPMEM_PERSISTENT);
     if (!response)
         return MHD_NO;
     MHD_add_response_header(response, "Content-Type", reply.type);
@@ -125,6 +130,10 @@ static enum MHD_Result send_reply(web_server *self, struct MHD_Connection *conne
 
 static const char *header(struct MHD_Connection *connection, const char *name) {
     return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
+}
+
+static const char *query(struct MHD_Connection *connection, const char *name) {
+    return MHD_lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, name);
 }
 
 /* Called for the headers, then for each piece of the body, then once more. */
@@ -154,7 +163,10 @@ static enum MHD_Result handle(void *context, struct MHD_Connection *connection, 
                            header(connection, "Host"),
                            header(connection, "Origin"),
                            header(connection, "Authorization"),
-                           MHD_lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, "key"),
+                           query(connection, "key"),
+                           query(connection, "board"),
+                           query(connection, "game"),
+                           query(connection, "once"),
                            body->text,
                            body->bytes};
     return send_reply(self, connection, routes_answer(&self->site, &request));
@@ -186,16 +198,17 @@ status web_server_check_build(error_message *error) {
                            "cm-chessboard, and build again; or use 'zaffre play'");
 }
 
-status web_server_open(exhibition *match, const access_keys *access, int socket,
+status web_server_open(exhibition *match, const access_keys *access, const web_listener *listener,
                        web_server **opened, error_message *error) {
     web_server *self = calloc(1, sizeof *self);
     unsigned connections = claim_descriptors();
     if (self && (self->events = broadcast_create())) {
-        self->site = (web_site){.match = match, .access = *access};
+        self->site = (web_site){.match = match, .access = *access, .url = listener->url};
+        broadcast_update(self->events, match, clock_now_ns(clock_real()));
         self->spectators_max = (int)connections / 2;
         self->daemon = MHD_start_daemon(
             MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, handle, self,
-            MHD_OPTION_LISTEN_SOCKET, socket, MHD_OPTION_CONNECTION_LIMIT, connections,
+            MHD_OPTION_LISTEN_SOCKET, listener->socket, MHD_OPTION_CONNECTION_LIMIT, connections,
             MHD_OPTION_PER_IP_CONNECTION_LIMIT, (unsigned)CONNECTIONS_MAX / 4,
             MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_BYTES,
             MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)CONNECTION_IDLE_SECONDS,
@@ -212,9 +225,11 @@ status web_server_open(exhibition *match, const access_keys *access, int socket,
 static void wake_streams(web_server *self) {
     stream *listener;
     LIST_FOREACH(listener, &self->streams, others) {
-        if (listener->is_suspended)
+        if (listener->is_suspended &&
+            (self->is_closing || broadcast_has_news(self->events, &listener->cursor))) {
             MHD_resume_connection(listener->connection);
-        listener->is_suspended = false;
+            listener->is_suspended = false;
+        }
     }
     MHD_run(self->daemon);
 }

@@ -16,6 +16,12 @@ def prefix(zaffre, tmp_path_factory):
     return folder
 
 
+def test_the_types_are_where_the_manual_points(prefix):
+    docs = prefix / "share/doc/zaffre/docs"
+    (link,) = set(re.findall(r"\]\((\S+\.d\.ts)\)", (docs / "exhibition.md").read_text()))
+    assert "interface Match" in (docs / link).read_text()
+
+
 def test_the_man_page_has_every_command_and_flag(prefix, run):
     page = (prefix / "share/man/man1/zaffre.1").read_text().replace("\\-", "-")
     for command in re.findall(r"^  (\w+)", run("--help").stdout, re.M):

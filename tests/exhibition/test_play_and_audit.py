@@ -122,12 +122,12 @@ def test_a_log_written_anew_is_caught_by_a_head_or_by_its_moves(run, run_json, c
 
     write_log(copy, [*log[:first_move], log[first_move] | {"move": "e2e5"}, log[-1]])
     assert "does not follow" in run("audit", copy).stderr
-    write_log(copy, [log[0] | {"version": 2}, log[-1]])
+    write_log(copy, [log[0] | {"version": 3}, log[-1]])
     assert "newer" in run("audit", copy).stderr
 
     fen = "4k3/8/8/3q4/4P3/8/8/4K3 b - - 0 1"
     blunder = log[first_move + 1] | {"fen": fen, "move": "d5f5"}
-    write_log(copy, [log[0] | {"fen": fen}, *log[1:first_move], blunder, log[-1]])
+    write_log(copy, [*(record | {"fen": fen} for record in log[:first_move]), blunder, log[-1]])
     report = run_json("audit", copy, "--depth", 6)
     assert (report["same"], report["worst_loss_cp"] > 500) == (0, True)
 

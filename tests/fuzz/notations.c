@@ -85,16 +85,14 @@ void fuzz_pgn(char *bytes, size_t length) {
     REQUIRE(sums[0] == sums[1]);
 }
 
-static void hear_as_client(char *whole, const char *line) {
-    char *copy = strdup(line);
+static void hear_as_client(char *whole) {
+    uci_reply reply;
+    uci_reply_read(whole, &reply);
     json_t *thought = thought_create();
-    thought_hear(thought, copy);
+    thought_hear(thought, &reply);
     int score = thought_score(thought);
     REQUIRE(score == SCORE_NONE || abs(score) <= SCORE_MATE);
     json_decref(thought);
-    free(copy);
-    uci_reply reply;
-    uci_reply_read(whole, &reply);
     REQUIRE(reply.info.score == SCORE_NONE || abs(reply.info.score) <= SCORE_MATE);
 }
 
@@ -119,7 +117,7 @@ void fuzz_uci(char *bytes, size_t length) {
         else if (*line == 's' && uci_parse_setoption(rest, &name, &value, &message) == STATUS_OK)
             engine_options_set(&options, name, value, &message);
         else if (*line == 'i')
-            hear_as_client(line, rest);
+            hear_as_client(line);
         else if (*line == 'o' && uci_offer_read(rest, &offer) && bytes)
             uci_offer_setoption(&offer, bytes, command, &message);
         else if (*line == 't')

@@ -6,6 +6,7 @@
 #include "chess/movegen.h"
 #include "eval/eval.h"
 #include "exhibition/export.h"
+#include "exhibition/records.h"
 #include "fuzz.h"
 #include "knowledge/book.h"
 #include "match/archive.h"
@@ -76,20 +77,20 @@ void fuzz_log(char *bytes, size_t length) {
     error_message message;
     FILE *log = fopen(fuzz_file(bytes, length), "re");
     REQUIRE(log);
-    chain_read(log, ledger_apply, &match, &end, &message);
+    chain_read(log, records_apply, &match, &end, &message);
     fclose(log);
     ledger_free(&match);
     chain_head head = chain_empty_head();
     for (const char *line; (line = strsep(&bytes, "\n"));) {
         json_t *record = json_loads(line, 0, NULL);
         head.records++;
-        ledger_apply(&match, record, &head, &message);
+        records_apply(&match, record, &head, &message);
         json_decref(record);
     }
     char place[PLACE_TEXT_BYTES];
-    ledger_place(&match, place);
+    ledger_place(&match, NULL, place);
     FILE *nowhere = fopen("/dev/null", "we");
-    REQUIRE(nowhere && export_pgn(&match, true, nowhere));
+    REQUIRE(nowhere && export_pgn(&match, &(export_choice){0}, nowhere));
     fclose(nowhere);
     ledger_free(&match);
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "chess/fen.h"
-#include "exhibition/private.h"
+#include "exhibition/reviews.h"
 #include "fuzz.h"
 #include "web/routes.h"
 
@@ -14,12 +14,11 @@ static void open_match(exhibition *self) {
     self->match.head = chain_empty_head();
     self->folder = (match_folder){.pgn_path = "/dev/null", .bookmark = -1};
     self->findings = json_array();
-    json_t *fields =
-        json_pack("{ss si ss ss si sb ss ss ss}", "format", LEDGER_FORMAT, "version",
-                  LEDGER_VERSION, "event", "E", "player", "P", "games", 3, "fair", true, "color",
-                  "white", "time_control", "2/60:30+1", "fen", FEN_START);
+    json_t *fields = json_pack("{ss si ss ss si sb ss ss ss}", "format", LOG_FORMAT, "version",
+                               LOG_VERSION, "event", "E", "player", "P", "games", 3, "fair", true,
+                               "color", "white", "time_control", "2/60:30+1", "fen", FEN_START);
     REQUIRE(append_file_open(&self->folder.log, "/dev/null", NULL) == STATUS_OK);
-    REQUIRE(exhibition_record(self, "match", ACTOR_OPERATOR, fields, NULL) == STATUS_OK);
+    REQUIRE(exhibition_record(self, NULL, "match", ACTOR_OPERATOR, fields, NULL) == STATUS_OK);
 }
 
 static const char *next_field(char **line) {
@@ -38,16 +37,19 @@ static void ask(web_site *site, char *line) {
                             : *key == '-' ? NULL
                                           : key;
     request.origin = *origin == '-' ? NULL : origin;
+    request.game = "1";
     request.body = line;
     request.body_bytes = line ? strlen(line) : 0;
-    int64_t records = site->match->match.head.records;
+    const ledger *match = &site->match->match;
+    int64_t records = match->head.records;
     web_reply reply = routes_answer(site, &request);
-    bool has_changed = site->match->match.head.records != records;
-    bool has_flag_fallen = has_changed && ledger_last_game(&site->match->match) &&
-                           ledger_last_game(&site->match->match)->how == FINISH_FLAG;
+    bool has_changed = match->head.records != records;
+    bool has_flag_fallen = has_changed && match->game_count &&
+                           ledger_game_at(match, match->boards)->how == FINISH_FLAG;
     REQUIRE(reply.code < 500);
-    REQUIRE(!has_changed || has_flag_fallen || (reply.code == 200 && (*key == 'p' || *key == 'o')));
-    if (reply.kind == REPLY_ALLOCATED)
+    REQUIRE(!has_changed || has_flag_fallen || reply.kind == BODY_FILE ||
+            (reply.code == 200 && (*key == 'p' || *key == 'o')));
+    if (reply.kind == BODY_ALLOCATED)
         free((void *)reply.body);
 }
 
@@ -56,11 +58,13 @@ void fuzz_web(char *bytes, size_t length) {
     exhibition *match = calloc(1, sizeof *match);
     REQUIRE(match);
     open_match(match);
-    web_site site = {.match = match, .access = {{"", PLAYER_KEY, OPERATOR_KEY}}};
+    web_site site = {
+        .match = match, .access = {{"", PLAYER_KEY, OPERATOR_KEY}, {PLAYER_KEY}}, .url = ""};
     for (char *line; (line = strsep(&bytes, "\n"));)
         ask(&site, line);
     free(site.public_pgn);
     json_decref(match->findings);
+    reviews_free(match);
     folder_close(&match->folder);
     ledger_free(&match->match);
     free(match);

@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 
 import pytest
-from exhibition_support import AWKWARD_NAME, Events, read_games, read_log
+from exhibition_support import AWKWARD_NAME, Events, read_games, read_log, wait_for
 
 
 def test_bad_requests_are_refused_with_a_reason_and_change_nothing(serve):
@@ -40,6 +40,7 @@ def test_bad_requests_are_refused_with_a_reason_and_change_nothing(serve):
     refused(413, "limit of 4096", "move", body="", headers={"Content-Length": str(1 << 40)})
     refused(404, "no such action", "castle")
     refused(409, "three times", "claim", ply=0)
+    refused(403, "only at a fair", "abandon")
     refused(409, "no draw", "decline")
     refused(400, "white_ms", "clocks", "operator", white_ms=-1)
     refused(400, "1-0", "result", "operator", result="*")
@@ -102,7 +103,7 @@ def test_the_player_gets_no_analysis_and_spectators_only_as_the_operator_allows(
     server.act("resign")
     player.until("match", lambda view: view["game"] and view["game"]["ending"])
     assert {name for name, _ in player.seen} == {"match", "clocks"}
-    assert "%eval" in server.request("GET", "/match.pgn")[1]
+    wait_for(lambda: "%eval" in server.request("GET", "/match.pgn")[1], "the scores")
     assert server.request("GET", "/log.jsonl") == (200, (server.folder / "log.jsonl").read_text())
 
 
@@ -132,6 +133,10 @@ def test_it_listens_on_loopback_and_refuses_bad_settings_before_it_makes_anythin
         (["--listen", "the hall"], "not an address"),
         (["--tc", "soon"], "not a time control"),
         (["--player", "a\nb"], "'player' must be one line"),
+        (["--odds", "bishop"], "pawn, knight, rook or queen"),
+        (["--odds", "queen", "--fen", "k7/p7/8/8/8/8/P7/K7 w"], "no queen to give"),
+        (["--simul", 33], "32"),
+        (["--url", "hall/chess"], "--url is an address"),
         (["--color", "red"], "white or black"),
         (["--fen", "k7/8/8/8/8/8/8/K7 w"], "game is over"),
         (["--dir", server.folder], "another program"),

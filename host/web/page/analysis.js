@@ -1,10 +1,11 @@
 // What the engine thinks: its score, the graph, its line, and its reasons in words.
 import { bar, find, make } from "./dom.js";
-import { moveNumber } from "./words.js";
+import { showGraph } from "./graph.js";
+import { durationText, lineTexts } from "./words.js";
 
 const REASONS_SHOWN = 4;
 const REASON_MIN_CP = 5;
-const GRAPH_MIN_PLIES = 30;
+const DRAWISH_MAX_CP = 150;
 const GRAPH_SCALE_CP = 300;
 const DECIDED_CP = 10_000;
 
@@ -41,39 +42,11 @@ function verdict({ score_cp: score, mate, source }) {
 }
 
 /**
- * @param {string} tag
- * @param {Record<string, string>} attributes
- */
-function shape(tag, attributes) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  return element;
-}
-
-/** @param {[number, number][]} graph */
-function showGraph(graph) {
-  const plies = Math.max(graph.at(-1)?.[0] ?? 0, GRAPH_MIN_PLIES);
-  const spots = [[0, 0], ...graph].map(([ply, score]) => [
-    (100 * ply) / plies,
-    50 - 47 * Math.tanh(score / GRAPH_SCALE_CP),
-  ]);
-  const points = spots.join(" ");
-  find("#graph").replaceChildren(
-    shape("polygon", { class: "area", points: `${points} ${spots[spots.length - 1][0]},50` }),
-    shape("path", { class: "axis", d: "M0 50H100" }),
-    shape("polyline", { class: "curve", points }),
-  );
-}
-
-/**
- * @param {Match} match
+ * @param {string} startFen
  * @param {Analysis} analysis
  */
-function showLine(match, { line = [], ply = 0, depth }) {
-  const moves = line.map((move, i) => {
-    const { number, isWhite } = moveNumber(match, ply + i);
-    return isWhite ? `${number}.${move}` : i === 0 ? `${number}…${move}` : move;
-  });
+function showLine(startFen, { line = [], ply = 0, depth }) {
+  const moves = lineTexts(startFen, ply, line);
   const parts = [
     make("small", `The line it expects, ${depth} half-moves deep`),
     make("b", moves.join(" ")),
@@ -81,8 +54,15 @@ function showLine(match, { line = [], ply = 0, depth }) {
   find("#line").replaceChildren(...(line.length ? parts : []));
 }
 
-/** @param {Record<string, number>} terms */
-function showReasons(terms) {
+/**
+ * The scale for drawish endings shaves something off any lead, so it counts only in a close game.
+ * @param {Analysis} analysis
+ */
+function showReasons({ terms: all = {}, score_cp: total = DECIDED_CP }) {
+  /** @type {Record<string, number>} */
+  const terms = Math.abs(total) >= DECIDED_CP ? {} : { ...all };
+  const isBehind = (terms.drawish ?? 0) * total < 0;
+  if (!isBehind || Math.abs(total) > DRAWISH_MAX_CP) delete terms.drawish;
   const reasons = REASONS.map(([phrase, names]) => ({
     phrase,
     score: names.split(" ").reduce((sum, name) => sum + (terms[name] ?? 0), 0),
@@ -92,35 +72,45 @@ function showReasons(terms) {
     .slice(0, REASONS_SHOWN);
   const most = Math.max(Math.abs(reasons[0]?.score ?? 0), 100);
   const rows = reasons.map(({ phrase, score }) =>
-    make(
-      "li",
-      make("span", `${leader(score)} ${phrase}`),
-      bar(Math.abs(score) / most),
-      make("span", (Math.abs(score) / 100).toFixed(2)),
-    ),
+    make("li", make("span", `${leader(score)} ${phrase}`), bar(Math.abs(score) / most)),
   );
-  if (rows.length)
-    rows.unshift(
-      make("li", make("small", "Where that line leads"), make("i"), make("small", "pawns")),
-    );
+  if (rows.length) rows.unshift(make("li", make("small", "Where that line leads")));
   find("#terms").replaceChildren(...rows);
 }
 
 /**
- * @param {Match} match
+ * @param {import("./reader.js").Reader} reader
+ * @param {import("./reader.js").Sight} sight
  * @param {Analysis} latest
  * @param {Role} role
  */
-export function showAnalysis(match, latest, role) {
+export function showAnalysis(reader, sight, latest, role) {
+  const { match } = reader;
+  const { game, record, isLive } = sight;
   const delay = role === "spectator" ? match.analysis_delay_seconds : 0;
-  const analysis = latest.game === match.game?.number ? latest : {};
-  const [score, words] = verdict(analysis);
-  const lateness = delay % 60 ? `${delay} s late` : `${delay / 60} min late`;
-  find("#analysis-note").textContent = delay > 0 ? lateness : "";
+  const isCurrent =
+    delay >= 0 && latest.game === game?.number && latest.branch === match.game?.branch;
+  const graph = (isCurrent ? latest.graph : record?.graph) ?? [];
+  const earlier = graph.filter(([ply]) => ply < sight.ply).at(-1);
+  const analysis = !isLive ? { score_cp: earlier?.[1] } : isCurrent && !game?.outcome ? latest : {};
+  const [score, words] =
+    isLive && game?.outcome
+      ? [game.result.replaceAll("1/2", "½").replace("-", "–"), game.outcome]
+      : verdict(analysis);
+  const notes = [
+    game?.elo && "as its level sees it",
+    delay > match.delay_seconds && `${durationText(delay)} late`,
+  ];
+  find("#analysis-note").textContent = notes.filter(Boolean).join(", ");
   find("#evaluation").textContent = score;
   find("#assessment").textContent =
-    delay < 0 ? "The operator has hidden the analysis" : words || "Nothing yet";
-  showGraph(analysis.graph ?? []);
-  showLine(match, analysis);
-  showReasons(analysis.terms ?? {});
+    words || (delay < 0 ? "The operator has hidden the analysis" : "Nothing yet");
+  showGraph(
+    find("#graph"),
+    graph.map(([ply, cp]) => [ply + 1, Math.tanh(cp / GRAPH_SCALE_CP)]),
+    reader,
+    sight,
+  );
+  showLine(sight.startFen, analysis);
+  showReasons(analysis);
 }

@@ -1,89 +1,147 @@
-// The board: shows the position, and turns drags and taps into legal moves.
+// The board: shows a position, and turns drags and taps into legal moves.
+import { find, make, shape } from "./dom.js";
 import { Chessboard } from "./node_modules/cm-chessboard/src/Chessboard.js";
+import { Arrows } from "./node_modules/cm-chessboard/src/extensions/arrows/Arrows.js";
 import { Markers } from "./node_modules/cm-chessboard/src/extensions/markers/Markers.js";
-import { PromotionDialog } from "./node_modules/cm-chessboard/src/extensions/promotion-dialog/PromotionDialog.js";
-import { sideToMove } from "./words.js";
+import { PIECE_NAMES, sideToMove } from "./words.js";
 
 const LAST_MOVE = { class: "last-move", slice: "markerSquare" };
 const IN_CHECK = { class: "in-check", slice: "markerSquare" };
+const ARROW = { class: "advice" };
 
-export class Board {
-  /** @type {string[]} the moves that may be made from this page now */
-  #legal = [];
-  #fen = "";
-  #board;
-  #onMove;
+/** A board that only shows. */
+export class Diagram {
+  fen = "";
+  #marks = "";
+  #isTurning = false;
 
   /**
    * @param {HTMLElement} element
-   * @param {Color} nearSide
-   * @param {((move: string) => Promise<unknown>) | null} onMove null for a board to watch
+   * @param {boolean} isSmall
    */
-  constructor(element, nearSide, onMove) {
-    const isCalm = matchMedia("(prefers-reduced-motion)").matches;
-    this.#onMove = onMove;
-    this.#board = new Chessboard(element, {
-      orientation: nearSide[0],
+  constructor(element, isSmall) {
+    const isCalm = isSmall || matchMedia("(prefers-reduced-motion)").matches;
+    this.widget = new Chessboard(element, {
       assetsUrl: "/node_modules/cm-chessboard/assets/",
-      style: { cssClass: "zaffre", animationDuration: isCalm ? 0 : 200 },
-      extensions: [{ class: Markers }, { class: PromotionDialog }],
+      style: { cssClass: "zaffre", animationDuration: isCalm ? 0 : 200, showCoordinates: !isSmall },
+      extensions: [{ class: Markers }, { class: Arrows, props: { headSize: 6 } }],
     });
-    if (onMove) this.#board.enableMoveInput((/** @type {any} */ event) => this.#handle(event));
+    this.nearSide = "w";
   }
 
   /**
-   * @param {Match} match
+   * @param {{fen: string, lastMove: string | null, check: boolean}} position
    * @param {Color} nearSide
-   * @param {boolean} mayMove
+   * @param {string | null} arrow a move
    */
-  show(match, nearSide, mayMove) {
-    const board = this.#board;
-    const game = match.game;
-    this.#legal = game && mayMove ? game.legal : [];
-    if (match.fen !== this.#fen) board.setPosition(match.fen, this.#fen !== "");
-    this.#fen = match.fen;
-    if (board.getOrientation() !== nearSide[0]) board.setOrientation(nearSide[0]);
-    board.removeMarkers(LAST_MOVE);
-    board.removeMarkers(IN_CHECK);
-    for (const square of game?.last_move?.match(/[a-h][1-8]/g) ?? [])
-      board.addMarker(LAST_MOVE, square);
-    if (game?.check) {
-      const [king] = board.state.position.getPieces(sideToMove(match)[0], "k");
-      board.addMarker(IN_CHECK, king.square);
+  draw({ fen, lastMove, check }, nearSide, arrow) {
+    const widget = this.widget;
+    if (fen !== this.fen) widget.setPosition(fen, this.fen !== "");
+    this.fen = fen;
+    this.nearSide = nearSide[0];
+    this.#turn();
+    const marks = [fen, lastMove, arrow].join();
+    if (marks === this.#marks) return;
+    this.#marks = marks;
+    widget.removeMarkers(LAST_MOVE);
+    widget.removeMarkers(IN_CHECK);
+    widget.removeArrows();
+    for (const square of lastMove?.match(/[a-h][1-8]/g) ?? []) widget.addMarker(LAST_MOVE, square);
+    if (check)
+      widget.addMarker(
+        IN_CHECK,
+        widget.state.position.getPieces(sideToMove(fen)[0], "k")[0].square,
+      );
+    if (arrow) widget.addArrow(ARROW, arrow.slice(0, 2), arrow.slice(2, 4));
+  }
+
+  /** The widget takes one turn at a time. */
+  async #turn() {
+    if (this.#isTurning) return;
+    this.#isTurning = true;
+    while (this.widget.getOrientation() !== this.nearSide)
+      await this.widget.setOrientation(this.nearSide);
+    this.#isTurning = false;
+  }
+}
+
+export class Board extends Diagram {
+  /** @type {Game | null} if a move may be made from this page now */
+  #game = null;
+  /** @type {(piece: string) => void} */
+  #closeMenu = () => {};
+  #onMove;
+
+  /** @param {((move: string) => Promise<unknown>) | null} onMove null for a board to watch */
+  constructor(onMove) {
+    super(find("#board"), false);
+    this.#onMove = onMove;
+    if (onMove) this.widget.enableMoveInput((/** @type {any} */ event) => this.#handle(event));
+    find("#promotion").onclick = () => this.#closeMenu("");
+    addEventListener("keydown", ({ key }) => key === "Escape" && this.#closeMenu(""));
+  }
+
+  /**
+   * @param {import("./reader.js").Sight} sight
+   * @param {Color} nearSide
+   * @param {Game | null} movable
+   * @param {string | null} arrow
+   */
+  show(sight, nearSide, movable, arrow) {
+    if (this.#game && (!movable || sight.fen !== this.fen)) {
+      this.#closeMenu("");
+      this.widget.cancelMoveInput();
     }
+    this.#game = movable;
+    find("#board-frame").classList.toggle("past", !sight.isLive);
+    this.draw(sight, nearSide, arrow);
+  }
+
+  /** @returns {Promise<string>} a piece's letter, or "" if the move is called off */
+  askPromotion() {
+    const menu = find("#promotion");
+    const buttons = [..."qrbn"].map((letter) => {
+      const piece = shape("use", { href: `#${sideToMove(this.fen)[0]}${letter}` });
+      const button = make("button", shape("svg", { viewBox: "0 0 40 40" }, piece));
+      button.setAttribute("aria-label", PIECE_NAMES[letter]);
+      button.onclick = () => this.#closeMenu(letter);
+      return button;
+    });
+    menu.replaceChildren(...buttons);
+    menu.hidden = false;
+    buttons[0].focus();
+    return new Promise((resolve) => {
+      this.#closeMenu = (piece) => {
+        menu.hidden = true;
+        resolve(piece);
+      };
+    });
   }
 
   /** @param {{type: string, squareFrom: string, squareTo: string, legalMove?: boolean}} event */
   #handle({ type, squareFrom, squareTo, legalMove }) {
-    const fromHere = this.#legal.filter((move) => move.startsWith(squareFrom));
+    const { legal = [], castling = {} } = this.#game ?? {};
+    const fromHere = [...new Set([...legal, ...Object.keys(castling)])].filter((move) =>
+      move.startsWith(squareFrom),
+    );
     const chosen = fromHere.filter((move) => move.startsWith(squareTo, 2));
     if (type === "movingOverSquare") return true;
-    this.#board.removeLegalMovesMarkers();
+    this.widget.removeLegalMovesMarkers();
     if (type === "moveInputStarted") {
       const targets = new Set(fromHere.map((move) => move.slice(2, 4)));
-      this.#board.addLegalMovesMarkers([...targets].map((to) => ({ to })));
+      this.widget.addLegalMovesMarkers([...targets].map((to) => ({ to })));
       return fromHere.length > 0;
     }
-    if (type === "moveInputFinished" && legalMove) this.#complete(squareFrom, squareTo, chosen);
+    if (type === "moveInputFinished" && legalMove && chosen.length)
+      this.#complete(chosen.map((move) => castling[move] ?? move));
     return chosen.length > 0;
   }
 
-  /**
-   * @param {string} from
-   * @param {string} to
-   * @param {string[]} moves between those squares: four for a promotion
-   */
-  async #complete(from, to, moves) {
-    const fen = this.#fen;
-    let move = moves[0];
-    if (moves.length > 1) {
-      const answer = await new Promise((resolve) =>
-        this.#board.showPromotionDialog(to, to[1] === "8" ? "w" : "b", resolve),
-      );
-      move = answer?.piece ? from + to + answer.piece[1] : "";
-    }
-    if (move && fen === this.#fen) await this.#onMove?.(move);
+  /** @param {string[]} moves between two squares: four for a promotion */
+  async #complete(moves) {
+    const piece = moves.length > 1 ? await this.askPromotion() : "";
+    if (piece || moves.length === 1) await this.#onMove?.(moves[0].slice(0, 4) + piece);
     // If the move was called off or refused, this puts the piece back.
-    this.#board.setPosition(this.#fen, true);
+    this.widget.setPosition(this.fen, true);
   }
 }

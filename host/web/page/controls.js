@@ -1,8 +1,15 @@
-// The player's buttons and forms, which the operator has too.
-import { find, make } from "./dom.js";
-import { capital, levelText, sideToMove } from "./words.js";
+// The status line, and the player's buttons and forms, which the operator has too.
+import { find, make, redraw, remembered } from "./dom.js";
+import { showNotice } from "./frame.js";
+import { capital, levelText, pointsText, sideToMove } from "./words.js";
 
-/** @typedef {(action: string, body?: object) => Promise<Match | null>} Act null if refused */
+/**
+ * @callback Act
+ * @param {string} action
+ * @param {object} [body]
+ * @param {(reason: string) => boolean} [handles] whether the caller deals with a refusal itself
+ * @returns {Promise<Match | null>} null if refused
+ */
 
 const LEVELS = [1000, 1200, 1400, 1600, 1800, 2000, 2200, 2400, 2600, 2800, 0];
 const SECOND_THOUGHT_MS = 4000;
@@ -14,7 +21,7 @@ const SECOND_THOUGHT_MS = 4000;
 export function mayMove(match, role) {
   const game = match.game;
   if (!game || game.outcome || role === "spectator") return false;
-  return game.paused ? role === "operator" : sideToMove(match) === game.color;
+  return game.paused ? role === "operator" : sideToMove(match.fen) === game.color;
 }
 
 /**
@@ -31,45 +38,105 @@ export function onSubmit(selector, send) {
   };
 }
 
-/** @param {Act} act */
-function wireResignation(act) {
-  const button = find("#resign");
+/**
+ * @param {HTMLElement} button
+ * @param {string} question that a second click answers
+ * @param {() => unknown} onSure
+ */
+function askTwice(button, question, onSure) {
+  const label = button.textContent;
+  let timer = 0;
   /** @param {boolean} isArmed */
   const arm = (isArmed) => {
-    button.textContent = isArmed ? "Really resign?" : "Resign";
+    button.textContent = isArmed ? question : label;
     button.classList.toggle("primary", isArmed);
+    clearTimeout(timer);
+    if (isArmed) timer = setTimeout(() => arm(false), SECOND_THOUGHT_MS);
   };
   button.onclick = () => {
     const isSure = button.classList.contains("primary");
     arm(!isSure);
-    if (isSure) act("resign");
-    else setTimeout(() => arm(false), SECOND_THOUGHT_MS);
+    if (isSure) onSure();
   };
 }
 
 /**
- * @param {Match} match
  * @param {Act} act
+ * @param {() => Promise<string>} askPromotion
  */
-export function wireControls(match, act) {
-  const levels = LEVELS.includes(match.elo) ? LEVELS : [match.elo, ...LEVELS];
-  find("#start [name=elo]").append(
-    ...levels.map(
-      (elo) =>
-        new Option(capital(levelText(elo)), String(elo), elo === match.elo, elo === match.elo),
-    ),
-  );
+export function wireControls(act, askPromotion) {
+  find("#start [name=elo]").onchange = () => remembered("level", find("#start [name=elo]").value);
   onSubmit("#start", async ({ player, color, elo }) => {
-    const started = await act("start", { player: player || undefined, color, elo: Number(elo) });
-    return started?.fair; // the next visitor begins afresh, but a match keeps its level
+    const level = find("#start-level").hidden ? undefined : Number(elo);
+    const started = await act("start", { player: player || undefined, color, elo: level });
+    if (started) remembered("level", "");
+    return started;
   });
-  onSubmit("#typed-move", ({ move }) => act("move", { move }));
+  onSubmit("#typed-move", async ({ move }) => {
+    let lacksPiece = false;
+    const played = await act(
+      "move",
+      { move },
+      (reason) => (lacksPiece = /promote to/.test(reason)),
+    );
+    const piece = lacksPiece ? await askPromotion() : "";
+    return piece
+      ? act("move", { move: `${move.replace(/[=+#!?]+$/, "")}=${piece.toUpperCase()}` })
+      : played;
+  });
   find("#decline").onclick = () => act("decline");
   find("#draw").onclick = async () => {
     const after = await act("draw");
-    if (after && !after.game?.outcome) find("#notice").textContent = "Zaffre declines the draw.";
+    if (after && !after.game?.outcome) showNotice("Zaffre declines the draw.");
   };
-  wireResignation(act);
+  askTwice(find("#resign"), "Really resign?", () => act("resign"));
+  askTwice(find("#abandon"), "End this game?", () => act("abandon"));
+}
+
+/** @param {Match} match */
+function matchResult(match) {
+  const points = [match.player_points, match.engine_points].sort((a, b) => b - a);
+  const score = points.map(pointsText).join("–");
+  if (points[0] === points[1]) return `The match is tied, ${score}.`;
+  return `${match.player_points > match.engine_points ? match.game?.player : "Zaffre"} wins the match, ${score}.`;
+}
+
+/**
+ * @param {Match} match
+ * @param {Role} role
+ */
+function statusText(match, role) {
+  const game = match.game;
+  const side = sideToMove(match.fen);
+  if (!game) return role === "spectator" ? "Waiting for the first game" : "Ready when you are";
+  if (game.outcome) {
+    return `${game.outcome}. ${match.finished && match.planned_games > 1 ? matchResult(match) : ""}`;
+  }
+  if (game.paused)
+    return `Paused: ${capital(side)} (${side === game.color ? game.player : "Zaffre"}) to move`;
+  if (game.engine_offers_draw) return "Zaffre offers a draw";
+  if (side !== game.color) return "Zaffre is thinking…";
+  return `${role === "player" ? "Your move" : `${game.player} to move`}${game.check ? ", in check" : ""}`;
+}
+
+/**
+ * A match keeps its level from game to game, but a fair's next visitor begins afresh.
+ * @param {Match} match
+ * @param {Role} role
+ */
+function showStart(match, role) {
+  const usual = match.fair ? match.elo : (match.game?.elo ?? match.elo);
+  redraw(find("#start [name=elo]"), [usual, match.game?.number], () => {
+    const chosen = Number(remembered("level") || usual);
+    return (LEVELS.includes(usual) ? LEVELS : [usual, ...LEVELS]).map(
+      (elo) => new Option(capital(levelText(elo)), String(elo), elo === usual, elo === chosen),
+    );
+  });
+  find("#start-name").hidden = !match.fair && (match.boards === 1 || match.game !== null);
+  find("#start-color").hidden = !match.fair;
+  find("#start-level").hidden = match.fixed_level && role === "player";
+  const isOnly = match.fair || (match.boards > 1 && match.planned_games === 1);
+  find("#start-game").textContent = isOnly ? "Play" : `Start game ${(match.game?.round ?? 0) + 1}`;
 }
 
 /**
@@ -80,20 +147,23 @@ export function wireControls(match, act) {
 export function showControls(match, role, act) {
   const game = match.game;
   const isPlaying = game !== null && !game.outcome;
+  find("#status").textContent = statusText(match, role);
+  find("#status").classList.toggle("over", Boolean(game?.outcome));
   find("#start").hidden = isPlaying || match.finished;
-  find("#start-name").hidden = find("#start-color").hidden = !match.fair;
-  find("#start-level").hidden = match.fixed_level && role === "player";
-  find("#start-game").textContent = match.fair ? "Play" : `Start game ${(game?.number ?? 0) + 1}`;
   find("#playing").hidden = !isPlaying;
-  if (!isPlaying) return;
+  if (!isPlaying) return showStart(match, role);
 
   find("#typed-move button").disabled = !mayMove(match, role);
   find("#draw").textContent = game.engine_offers_draw ? "Accept the draw" : "Offer a draw";
   find("#decline").hidden = !game.engine_offers_draw;
+  find("#abandon").hidden = !match.fair;
   const claims = !mayMove(match, role) ? [] : game.can_claim ? [undefined] : game.claim_moves;
-  find("#claims").replaceChildren(
-    ...claims.slice(0, 3).map((move) => {
-      const button = make("button.primary", move ? `Claim a draw with ${move}` : "Claim a draw");
+  redraw(find("#claims"), claims, () =>
+    claims.slice(0, 3).map((move, i) => {
+      const button = make(
+        "button.primary",
+        !move ? "Claim a draw" : i ? move : `Claim a draw with ${move}`,
+      );
       button.onclick = () => act("claim", { move });
       return button;
     }),

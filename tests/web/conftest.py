@@ -100,7 +100,7 @@ def visit(profile):
         page = profile.new_page()
         pages.append(page)
         home = "/".join(link.split("/")[:3])
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda asked: asked.url.startswith(home) or faults.append(asked.url))
         page.set_viewport_size(size)
         page.goto(link)

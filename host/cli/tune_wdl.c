@@ -90,7 +90,7 @@ int tune_wdl_run(int argc, char **argv) {
     for (int i = 0; i < files.count && result == STATUS_OK; i++)
         result = pgn_visit_file(files.items[i], &(pgn_visitor){work, take_game, skip_game}, &error);
     progress_clear(&work->bar);
-    wdl_model model;
+    wdl_model model = {0};
     if (result == STATUS_OK && player && work->samples.games == 0)
         result = error_set(&error, STATUS_BAD_INPUT, "no finished game has scores by '%s'", player);
     else if (result == STATUS_OK)

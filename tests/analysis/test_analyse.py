@@ -9,6 +9,8 @@ import chess
 import chess.pgn
 import pytest
 
+# The hand-written terms, so that a new network changes no expected move.
+STEADY = ("--set", "UseNetwork=false")
 QUICK = ("--depth", 2, "--hash", 1)
 SCHOLAR = '[White "A"]\n[Black "B"]\n\n1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0\n\n'
 ANNOTATED = """[Event "Notes"]
@@ -48,7 +50,7 @@ def assert_kept(original, reviewed):
 def analyse(run_json, tmp_path):
     def review(text, *flags):
         (tmp_path / "in.pgn").write_bytes(text if isinstance(text, bytes) else text.encode())
-        told = run_json("analyse", tmp_path / "in.pgn", "-o", tmp_path / "out.pgn", *flags)
+        told = run_json("analyse", tmp_path / "in.pgn", "-o", tmp_path / "out.pgn", *STEADY, *flags)
         assert {path.name for path in tmp_path.iterdir()} == {"in.pgn", "out.pgn"}
         return told, (tmp_path / "out.pgn").read_text()
 
@@ -94,7 +96,9 @@ def test_comments_clocks_marks_and_variations_are_kept(analyse):
     assert_kept(original, game)
     assert "to the end" in text and "After" in game.end().comments
     bold = list(game.mainline())[2]
-    assert bold.nags == {6} and "Blunder." in bold.comments[1] and bold.eval().white().score() < -100
+    assert (
+        bold.nags == {6} and "Blunder." in bold.comments[1] and bold.eval().white().score() < -100
+    )
     assert game.headers["Annotator"] == "Someone"
 
 
@@ -109,7 +113,9 @@ def test_other_programs_files_lose_nothing(analyse, data):
         if path.stat().st_size < 20_000:
             text = path.read_bytes().decode("utf-8-sig")
             _, reviewed = analyse(path.read_bytes(), "--depth", 1, "--hash", 1)
-            for original, game in zip(games_in(text.replace("\r", "")), games_in(reviewed)):
+            originals = [game for game in games_in(text.replace("\r", "")) if game.variations]
+            games = [game for game in games_in(reviewed) if game.variations]
+            for original, game in zip(originals, games, strict=True):
                 assert_kept(original, game)
 
 
@@ -135,7 +141,7 @@ def test_a_killed_review_goes_on(zaffre, run, analyse, tmp_path):
     _, whole = analyse(games, *QUICK)
     out, journal = tmp_path / "out.pgn", tmp_path / "out.pgn.journal"
     out.write_text("older")
-    command = [zaffre, "analyse", "-", "-o", out, *map(str, QUICK)]
+    command = [zaffre, "analyse", "-", "-o", out, *STEADY, *map(str, QUICK)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
         # The input stays open, so the review waits for its end.
         process.stdin.write(games.encode() + b"\n" * (2 << 20))

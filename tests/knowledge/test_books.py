@@ -28,7 +28,9 @@ def games_in(text):
 
 def game_text(white, black, result, moves, times=1):
     tags = f'[White "{white}"]\n[Black "{black}"]\n[Result "{result}"]'
-    return "".join(f'[Round "{next(ROUNDS)}"]\n{tags}\n\n{moves} {result}\n\n' for _ in range(times))
+    return "".join(
+        f'[Round "{next(ROUNDS)}"]\n{tags}\n\n{moves} {result}\n\n' for _ in range(times)
+    )
 
 
 def weights(book, board):

@@ -173,7 +173,6 @@ static void give_task(exhibition *self) {
         board = match->boards;
     self->served = NULL;
     if (!is_due && !(board && self->plays[0].awaits_engine) && reviews_have_work(self)) {
-        self->prepared_game = 0;
         reviews_give_task(self);
         board = NULL;
     }

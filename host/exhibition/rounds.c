@@ -39,7 +39,7 @@ int64_t rounds_search_ms(const ledger *match, const int64_t *spent_ms, int64_t u
     int boards = 0;
     for (int i = 0; i < match->settings.boards; i++) {
         const chessboard *board = &match->boards[i];
-        if (!ledger_is_live(match, board))
+        if (!ledger_is_playing(match, board)) /* a pause may end during the search */
             continue;
         int color = engine_color(match, board);
         const game_clock *clock = &board->clocks[color];

@@ -59,6 +59,8 @@ def playwright():
 @pytest.fixture(scope="session", params=["chromium", "firefox"])
 def browser(request, playwright):
     """One of each, for all the tests."""
+    if request.param == "firefox" and not os.environ.get("ZAFFRE_FIREFOX"):
+        pytest.skip("Firefox takes minutes more: set ZAFFRE_FIREFOX=1, as CI does")
     names = {
         "chromium": ["chromium", "chromium-browser", "google-chrome"],
         "firefox": ["firefox-esr", "firefox"],

@@ -73,11 +73,13 @@ def test_offers_claims_and_notices_fit_every_screen(stage, visit, shoot):
         server.direct(moves=[reply])
         server.play(reply.translate(str.maketrans("87", "12")))
     expect(page.locator("#status")).to_have_text("Zaffre offers a draw")
-    for _ in each_size(page):
+    for size in each_size(page):
         type_move(page, "Qh9")
         expect(page.locator("#notice")).to_contain_text("Qh9")
         page.evaluate("scrollTo(0, 0)")
         expect_whole(page, "#board", "#notice", "#playing div.row button")
+        if size != PHONE:
+            expect_whole(page, "#moves .current")
         shoot(page, "offer")
         page.locator("#typed-move").scroll_into_view_if_needed()
         expect_whole(page, "#playing button", "#notice")

@@ -3,6 +3,7 @@ import { find, remembered } from "./dom.js";
 import { PIECE_NAMES, sideToMove } from "./words.js";
 
 const REMINDER_MS = 10_000;
+const OFF_THE_BOARD = ["agreement", "resignation", "flag", "arbiter", "abandoned"];
 const TONES_HZ = [660, 880];
 const TONE_SECONDS = 0.18;
 
@@ -71,7 +72,8 @@ export function wireCall(onChange) {
  * @returns {string | null} the move that waits
  */
 export function showCall({ game, fen }) {
-  const isEngines = game?.last_move && sideToMove(fen) === game.color;
+  const isEngines =
+    game?.last_move && sideToMove(fen) === game.color && !OFF_THE_BOARD.includes(game.ending ?? "");
   const name = isEngines ? [game.number, game.branch, game.ply].join() : "";
   const waiting = name === confirmed ? "" : name;
   if (waiting !== called) {

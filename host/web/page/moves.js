@@ -4,6 +4,13 @@ import { MARKS, moveNumber } from "./words.js";
 
 /** @typedef {import("./reader.js").Reader} Reader */
 
+/** Only the list scrolls, and not the page. */
+function centreCurrentMove() {
+  const list = find("#moves");
+  const current = list.querySelector(".current");
+  list.scrollTop = current ? current.offsetTop - list.clientHeight / 2 : 0;
+}
+
 /**
  * @param {Reader} reader
  * @param {() => void} flip
@@ -29,6 +36,7 @@ export function wireSteps(reader, flip) {
   find("#forward").onclick = keys.ArrowRight;
   find("#live").onclick = keys.End;
   find("#flip").onclick = flip;
+  new ResizeObserver(centreCurrentMove).observe(find("#moves"));
   addEventListener("keydown", (event) => {
     const { key, target } = event;
     const isTyping =
@@ -68,10 +76,8 @@ export function showMoves(reader, { isLive, game, record, startFen, moves, ply: 
   const current = list.querySelectorAll("button")[shown - 1];
   list.querySelector(".current")?.classList.remove("current");
   current?.classList.add("current");
-  // Only the list scrolls, and only when the reader's place has changed.
   const place = `${game?.number}:${shown}`;
-  if (list.dataset.place !== place)
-    list.scrollTop = current ? current.offsetTop - list.clientHeight / 2 : 0;
+  if (list.dataset.place !== place) centreCurrentMove();
   list.dataset.place = place;
 
   const isEarlier = game?.number !== reader.match.game?.number;

@@ -32,6 +32,7 @@ export function runTable(first) {
   /** @type {Analysis} */
   let analysis = {};
   let isFlipped = false;
+  let wasCutOff = false;
   /** @type {Set<string>} the actions that await an answer */
   const pending = new Set();
 
@@ -55,7 +56,9 @@ export function runTable(first) {
 
   /** @param {Match} latest */
   function take(latest) {
-    if (latest.records < reader.match.records) return; // an action's answer was quicker
+    // Older news was overtaken by an action's answer, unless this is now another match or delay.
+    if (latest.records < reader.match.records) return wasCutOff && location.reload();
+    wasCutOff = false;
     if (latest.fen !== reader.match.fen) showNotice("");
     showClocks(latest.clocks);
     reader.follow(latest);
@@ -104,6 +107,7 @@ export function runTable(first) {
     },
     (failure) => {
       showConnection(failure);
+      wasCutOff ||= Boolean(failure);
       if (failure) freezeClocks();
     },
   );

@@ -32,11 +32,11 @@ typedef struct {
     int number; /* from 1, in the order that games began */
     int board;  /* its chessboard's index */
     int round;  /* from 1, at that chessboard */
+    char date[sizeof "1997.05.11"];
     char player[NAME_BYTES];
     int player_color;
     int rating; /* the player's, or 0 */
     int elo;    /* the engine's level, or 0 for full strength */
-    char date[sizeof "1997.05.11"];
     position start;
     finish how; /* FINISH_NONE while it is played */
     pgn_result result;

@@ -365,7 +365,7 @@ status records_check(ledger *match, const json_t *record, error_message *error) 
 
 /* A game's head is that of the last record that came while it was played, or that changed it. */
 static void note_head(ledger *match, const record_kind *kind, const reading *read) {
-    if (kind->apply == apply_result || kind->apply == apply_correction)
+    if (read->game && (kind->apply == apply_result || kind->apply == apply_correction))
         read->game->head = match->head;
     for (int i = 0; i < match->settings.boards; i++) {
         chessboard *board = &match->boards[i];

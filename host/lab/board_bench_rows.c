@@ -49,9 +49,11 @@ static size_t give_text(void *buffer, size_t room, void *source) {
         (text->result = line_reader_next(text->reader, &text->rest, text->error)) != STATUS_OK)
         return 0;
     char letter = *text->rest++;
-    *(char *)buffer = letter ? letter : '\n';
-    if (!letter)
+    if (!letter) {
+        letter = '\n';
         text->rest = NULL;
+    }
+    *(char *)buffer = letter;
     return 1;
 }
 

@@ -43,7 +43,7 @@ def place_of(name: str) -> str:
 
 
 def includes(name: str, code: str, sources: dict[str, str]) -> list[str]:
-    """Each as a path from host/. Those that the build generates have no folder, and are left out."""
+    """Each as a path from host/. Generated ones have no folder, and are left out."""
     found: list[str] = re.findall(r'#include "([^"]+)"', code)
     beside = [str(Path(name).parent / used) for used in found if "/" not in used]
     return [used for used in found if "/" in used] + [used for used in beside if used in sources]

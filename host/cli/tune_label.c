@@ -45,9 +45,9 @@ static void print_result(const labelling_options *options, const labelling_resul
 int tune_label_run(int argc, char **argv) {
     progress_bar bar = progress_start("positions");
     labelling_options options = {.positions = 100000000,
-                                 .game_nodes = 400,
+                                 .game_nodes = 200,
                                  .seed = 1,
-                                 .teacher = {.depth = 1, .lines = 20},
+                                 .teacher = {.depth = 1, .lines = 10},
                                  .on_progress = show_progress,
                                  .context = &bar};
     flag_list settings = {0};
@@ -63,9 +63,9 @@ int tune_label_run(int argc, char **argv) {
          .list = &settings},
         {"--depth", "N", "of its searches (default 1)", .integer = &options.teacher.depth, .min = 1,
          .max = 40},
-        {"--lines", "N", "moves that it scores in each search (default 20)",
+        {"--lines", "N", "moves that it scores in each search (default 10)",
          .integer = &options.teacher.lines, .min = 1, .max = FAMILY_MAX},
-        {"--nodes", "N", "for each move of the games that give the positions (default 400)",
+        {"--nodes", "N", "for each move of the games that give the positions (default 200)",
          .integer = &options.game_nodes, .min = 1, .max = INT32_MAX},
         {"--ranks", "N", "how many work at once (default 1, or as many as mpirun started)",
          .integer = &ranks, .min = 1, .max = THREADS_MAX},

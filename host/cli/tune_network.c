@@ -81,22 +81,22 @@ static int train(const training_options *options, const char *plot_path, bool as
 
 int tune_network_run(int argc, char **argv) {
     const char *output = NULL, *plot_path = NULL;
-    int64_t width = 512, bits = 16, zones = 4, epochs = 10, batch = 16384, threads = 1, seed = 1;
+    int64_t width = 384, bits = 16, zones = 4, epochs = 12, batch = 32768, threads = 1, seed = 1;
     int64_t checkpoint_seconds = 60;
     double rate = 0.002;
     bool as_json = false;
     flag_list inputs = {0};
     const flag flags[] = {
         {"-o", "OUT.network", "the network to write", .text = &output, .is_output = true},
-        {"--width", "N", "neurons for each side, a multiple of 32 (default 512)", .integer = &width,
+        {"--width", "N", "neurons for each side, a multiple of 32 (default 384)", .integer = &width,
          .min = NETWORK_WIDTH_STEP, .max = NETWORK_WIDTH_MAX},
         {"--weight-bits", "N", "of the first layer: 8 or 16 (default 16)", .integer = &bits,
          .min = 8, .max = 16},
         {"--zones", "N", "sets of weights, by where the king stands: 1, 2, 4 or 8 (default 4)",
          .integer = &zones, .min = 1, .max = NETWORK_ZONES_MAX},
-        {"--epochs", "N", "passes over the labels (default 10)", .integer = &epochs, .min = 1,
+        {"--epochs", "N", "passes over the labels (default 12)", .integer = &epochs, .min = 1,
          .max = 10000},
-        {"--batch", "N", "positions for each step (default 16384)", .integer = &batch, .min = 1,
+        {"--batch", "N", "positions for each step (default 32768)", .integer = &batch, .min = 1,
          .max = 1 << 24},
         {"--rate", "R", "of learning, at the start (default 0.002)", .real = &rate, .max = 1},
         {"--threads", "N", "to train with (default 1)", .integer = &threads, .min = 1,

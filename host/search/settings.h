@@ -13,10 +13,6 @@
     X(history, "History", true)                                                                    \
     X(continuation_history, "ContinuationHistory", true)                                           \
     X(capture_history, "CaptureHistory", true)                                                     \
-    X(pawn_history, "PawnHistory", false)                                                          \
-    X(cutoff_history, "CutoffHistory", false)                                                      \
-    X(upcoming_repetition, "UpcomingRepetition", false)                                            \
-    X(capture_futility, "CaptureFutility", false)                                                  \
     X(correction_history, "CorrectionHistory", true)                                               \
     X(static_exchange, "StaticExchange", true)                                                     \
     X(aspiration, "AspirationWindows", true)                                                       \
@@ -26,6 +22,7 @@
     X(razoring, "Razoring", true)                                                                  \
     X(probcut, "ProbCut", true)                                                                    \
     X(futility, "Futility", true)                                                                  \
+    X(capture_futility, "CaptureFutility", true)                                                   \
     X(late_move_pruning, "LateMovePruning", true)                                                  \
     X(history_pruning, "HistoryPruning", true)                                                     \
     X(late_move_reductions, "LateMoveReductions", true)                                            \

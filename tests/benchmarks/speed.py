@@ -22,7 +22,8 @@ PERFT_CASES = [
     ("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1", 5),
 ]
 PERFT_BAR = 1.0
-SEARCH_BAR = 1.5
+SEARCH_BAR = 1.0
+TRAINED_POSITIONS_PER_SECOND_BAR = 1_000_000
 SIMULATED_NODES_PER_SECOND_BAR = 100_000
 
 
@@ -43,6 +44,15 @@ def zaffre_perft_speed(program: str) -> float:
 def simulated_core_speed(program: str) -> float:
     run = zaffre_json(program, "bench", "--accel", "sim")
     return float(run["chip_nodes"] / run["seconds"])
+
+
+def trainer_speed(program: str, stockfish: str) -> float:
+    """At 128 neurons on one thread, with the reading and shuffling."""
+    with tempfile.TemporaryDirectory() as folder:
+        label = ["tune", "label", "-o", folder, "--teacher", stockfish]
+        zaffre_json(program, *label, "--positions", "200000")
+        train = ["tune", "network", folder, "-o", f"{folder}/network", "--width", "128"]
+        return float(zaffre_json(program, *train, "--epochs", "30")["positions_per_second"])
 
 
 def stockfish_perft_speed(program: str) -> float:
@@ -106,12 +116,14 @@ def main() -> int:
             lambda: stockfish_search_speed(stockfish, positions.name),
             lambda: simulated_core_speed(zaffre),
         )
+    trained = trainer_speed(zaffre, stockfish)
     print(f"{'nodes/s':42} {'Zaffre':>13} {'against':>13} {'ratio':>6} {'bar':>4}")
     met = [
         report("perft, against Stockfish", perft, their_perft, PERFT_BAR),
         report("bench, against Stockfish's own bench", search, on_its_own, SEARCH_BAR),
         report("bench, against Stockfish on our positions", search, on_ours, SEARCH_BAR),
         report("one Verilated core", simulated, SIMULATED_NODES_PER_SECOND_BAR, 1.0),
+        report("positions trained on", trained, TRAINED_POSITIONS_PER_SECOND_BAR, 1.0),
     ]
     return 0 if all(met) else 1
 

@@ -98,36 +98,6 @@ static void each_root_move_is_charged_its_own_nodes(void **state) {
     assert_int_equal(self.pv[0].moves[0], test_move(&pos, "Qxd5"));
 }
 
-/* Both sides shuffle, as in a fortress. */
-static void a_repetition_is_seen_only_where_a_move_makes_one(void **state) {
-    (void)state;
-    rng random = {1};
-    int seen = 0, possible = 0;
-    for (int game = 0; game < 300; game++) {
-        position path[12] = {test_position("6k1/5ppp/8/8/8/8/5PPP/R5K1 w - -")};
-        begin_as_usual(path);
-        for (int ply = 0; ply + 1 < COUNT_OF(path); ply++) {
-            chess_move moves[MOVES_MAX];
-            int count = movegen_all(&path[ply], moves), kept = 0;
-            bool repeats = false;
-            for (int i = 0; i < count; i++) {
-                position_play(&path[ply], moves[i], &path[ply + 1]);
-                for (int earlier = 0; earlier < ply; earlier++)
-                    repeats |= path[earlier].key == path[ply + 1].key;
-                if (path[ply + 1].rule50 && abs(move_to(moves[i]) - move_from(moves[i])) <= 2)
-                    moves[kept++] = moves[i];
-            }
-            bool is_seen = tree_can_repeat(&self, &path[ply], ply);
-            assert_true(repeats || !is_seen);
-            seen += is_seen;
-            possible += repeats;
-            worker_play(&self, &path[ply], ply, moves[rng_below(&random, kept)], &path[ply + 1]);
-        }
-    }
-    assert_true(seen > 100);
-    assert_int_equal(seen, possible);
-}
-
 static void any_numbers_within_their_ranges_give_a_legal_move(void **state) {
     (void)state;
     rng random = {2};
@@ -234,7 +204,6 @@ int main(void) {
         cmocka_unit_test(nothing_recaptures_after_a_pass),
         cmocka_unit_test(an_evaluation_is_guessed_only_where_quiet_moves_are_futile),
         cmocka_unit_test(each_root_move_is_charged_its_own_nodes),
-        cmocka_unit_test(a_repetition_is_seen_only_where_a_move_makes_one),
         cmocka_unit_test(any_numbers_within_their_ranges_give_a_legal_move),
         cmocka_unit_test(every_deep_bound_reaches_the_other_host),
         cmocka_unit_test(an_entry_goes_once_to_each_other_host_and_keeps_its_meaning),

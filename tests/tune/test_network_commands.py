@@ -129,7 +129,9 @@ def test_a_network_learns_and_plays(run_json, labels, tmp_path, bits):
     untrained = run_json(*train, "--epochs", 1, "--rate", 0)
     trained = run_json(*train, "--epochs", 8, "--threads", 2, "--plot", plot)
     assert trained["training_error"] < 0.4 * untrained["training_error"]
-    assert trained["held_out_error"] > 1.5 * trained["training_error"], "so few are learned by heart"
+    assert trained["held_out_error"] > 1.5 * trained["training_error"], (
+        "so few are learned by heart"
+    )
     assert sorted(tmp_path.iterdir()) == [plot, output]
     assert "held out" in "".join(ET.parse(plot).getroot().itertext())
 

@@ -15,7 +15,6 @@ CPU_CLONES void history_view_open(history_view *view, history_tables *tables, co
     bitboard by_rooks = by_minors | attacks_of(pos, them, ROOK);
     *view = (history_view){
         .quiet = tables->quiet[pos->side],
-        .pawn = tables->pawn[pos->pawn_key % PAWN_HISTORY_SLOTS],
         .attacked =
             by_rooks | attacks_of(pos, them, QUEEN) | attacks_king(position_king(pos, them)),
         .unsafe_for =
@@ -35,8 +34,6 @@ void history_reward(history_tables *tables, const history_view *view, const sear
     int arrival = history_arrival(pos, move);
     if (use->history)
         history_nudge(history_quiet_cell(view->quiet, view->attacked, move), bonus, HISTORY_LIMIT);
-    if (use->pawn_history)
-        history_nudge(&view->pawn[arrival], bonus, HISTORY_LIMIT);
     for (int i = 0; use->continuation_history && i < CONTINUATIONS; i++)
         if (view->continuation[i] != tables->continuation[NO_ARRIVAL])
             history_nudge(&view->continuation[i][arrival], bonus, HISTORY_LIMIT);

@@ -9,14 +9,13 @@
 
 /* An arrival is a piece and the square that it moves to. A pass has NO_ARRIVAL. */
 enum { ARRIVALS = PIECES * SQUARES, NO_ARRIVAL = ARRIVALS };
-enum { CONTINUATIONS = 3, PAWN_HISTORY_SLOTS = 256, CORRECTION_SLOTS = 8192 };
+enum { CONTINUATIONS = 3, CORRECTION_SLOTS = 8192 };
 enum { HISTORY_LIMIT = 16384, CORRECTION_LIMIT = 1024 }; /* of a cell, either way */
 
 typedef struct {
     /* By whether the opponent attacks the move's two squares. */
     int16_t quiet[COLORS][2][2][SQUARES * SQUARES];
     int16_t continuation[ARRIVALS + 1][ARRIVALS];
-    int16_t pawn[PAWN_HISTORY_SLOTS][ARRIVALS]; /* by where the pawns stand */
     int16_t capture[ARRIVALS][PIECE_TYPES + 1];
 
     int16_t pawn_correction[CORRECTION_SLOTS][COLORS];
@@ -28,9 +27,8 @@ typedef struct {
 typedef struct {
     int16_t (*quiet)[2][SQUARES * SQUARES];
     int16_t *continuation[CONTINUATIONS]; /* after the moves 1, 2 and 4 plies ago */
-    int16_t *pawn;
-    bitboard attacked;                /* by the opponent */
-    bitboard unsafe_for[PIECE_TYPES]; /* attacked by a cheaper piece */
+    bitboard attacked;                    /* by the opponent */
+    bitboard unsafe_for[PIECE_TYPES];     /* attacked by a cheaper piece */
 } history_view;
 
 static inline int history_arrival(const position *pos, chess_move move) {

@@ -54,7 +54,7 @@ ALWAYS_INLINE void generate_quiet(move_picker *picker) {
         int type = piece_type(pos->board[move_from(move)]);
         int escapes = bb_has(view->unsafe_for[type], move_from(move)) -
                       bb_has(view->unsafe_for[type], move_to(move));
-        int score = history_of_quiet(view, pos, move) + view->pawn[history_arrival(pos, move)] +
+        int score = history_of_quiet(view, pos, move) +
                     escapes * picker->tuned->order_threat_weight +
                     bb_has(checks_from[type] & ~view->attacked, move_to(move)) *
                         picker->tuned->order_check_bonus;

@@ -93,21 +93,6 @@ static void learn_from_refutation(worker *self, const node *here) {
     own->refutations += own->refutations < UINT8_MAX;
 }
 
-/* A stored refutation is as good a lesson as a new one, for the tables that need no view. */
-static void learn_from_hash_cutoff(worker *self, const node *here) {
-    const position *pos = here->pos;
-    chess_move move = here->stored.move;
-    if (here->stored.score < here->beta || !move ||
-        !bb_has(pos->by_color[pos->side], move_from(move)) || position_is_noisy(pos, move))
-        return;
-    const stack_entry *own = worker_stack(self, here->ply);
-    for (int back = 1; back <= 2 && techniques(self)->continuation_history; back++)
-        if (own[-back].arrival != NO_ARRIVAL)
-            history_nudge(
-                &self->tree->history.continuation[own[-back].arrival][history_arrival(pos, move)],
-                history_bonus(numbers(self), here->depth), HISTORY_LIMIT);
-}
-
 /* A bound teaches only if the evaluation lies on the wrong side of it. */
 static void learn_correction(worker *self, const node *here, score_bound bound) {
     if (here->raw_eval == SCORE_NONE || score_is_decisive(here->best_score) ||
@@ -219,9 +204,6 @@ CPU_CLONES int tree_search(worker *self, const position *pos, int ply, int depth
     if (ply > 0) {
         if (tree_is_drawn(self, pos, ply))
             return SCORE_DRAW;
-        if (beta <= SCORE_DRAW && !excluded && techniques(self)->upcoming_repetition &&
-            tree_can_repeat(self, pos, ply))
-            return SCORE_DRAW;
         /* No mate found from here can beat a shorter one already known. */
         if (ply - SCORE_MATE >= beta)
             return ply - SCORE_MATE;
@@ -239,8 +221,6 @@ CPU_CLONES int tree_search(worker *self, const position *pos, int ply, int depth
     if (self->tree->offloading == CORES_AHEAD && !excluded)
         self->tree->cores.enter(self, &here);
     if (!excluded && hash_settles(self, &here)) {
-        if (techniques(self)->cutoff_history)
-            learn_from_hash_cutoff(self, &here);
         if (here.is_offered)
             self->tree->cores.settled(self, &here);
         return here.stored.score;

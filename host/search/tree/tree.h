@@ -7,9 +7,6 @@
 int tree_search(worker *self, const position *pos, int ply, int depth, int alpha, int beta,
                 node_kind kind, chess_move excluded);
 
-/* repetition.c: whether the mover can go back to a position of this search's path, and so draw. */
-bool tree_can_repeat(worker *self, const position *pos, int ply);
-
 /* quiescence.c */
 int tree_quiesce(worker *self, const position *pos, int ply, int alpha, int beta);
 

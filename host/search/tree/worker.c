@@ -23,6 +23,8 @@ static void fill_reductions(search_tree *tree) {
 void tree_begin(search_tree *tree, const search_settings *settings, hash_table table,
                 evaluator *eval, const network *net) {
     tree->use = settings->use;
+    /* A quiet move changes the network's score too much for a guess to be worth its saving. */
+    tree->use.lazy_evaluation &= !net;
     if (memcmp(&tree->numbers, &settings->numbers, sizeof tree->numbers) != 0) {
         tree->numbers = settings->numbers;
         fill_reductions(tree);

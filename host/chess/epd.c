@@ -66,13 +66,16 @@ static void apply_counters(epd_record *record) {
         record->pos.fullmove = (uint32_t)value;
 }
 
-static status parse(char *line, bool chess960, epd_record *record, error_message *message) {
+typedef enum { RULES_UNKNOWN, RULES_ORDINARY, RULES_CHESS960 } known_rules;
+
+static status parse(char *line, known_rules rules, epd_record *record, error_message *message) {
     pgn_text_tidy(line);
     char *cursor = end_of_position(line);
     char follower = *cursor;
     *cursor = '\0';
-    if ((chess960 ? fen_parse_as(line, true, &record->pos, message)
-                  : fen_parse(line, &record->pos, message)) != STATUS_OK)
+    if ((rules == RULES_UNKNOWN
+             ? fen_parse(line, &record->pos, message)
+             : fen_parse_as(line, rules == RULES_CHESS960, &record->pos, message)) != STATUS_OK)
         return STATUS_BAD_INPUT;
     *cursor = follower;
 
@@ -93,14 +96,11 @@ static status parse(char *line, bool chess960, epd_record *record, error_message
 }
 
 status epd_parse(char *line, epd_record *record, error_message *message) {
-    return parse(line, false, record, message);
+    return parse(line, RULES_UNKNOWN, record, message);
 }
 
-status epd_read(line_reader *reader, epd_record *record, error_message *message) {
-    return epd_read_as(reader, false, record, message);
-}
-
-status epd_read_as(line_reader *reader, bool chess960, epd_record *record, error_message *message) {
+static status read_record(line_reader *reader, known_rules rules, epd_record *record,
+                          error_message *message) {
     char *line;
     do {
         status result = line_reader_next(reader, &line, message);
@@ -109,11 +109,19 @@ status epd_read_as(line_reader *reader, bool chess960, epd_record *record, error
         line = text_trim(pgn_text_skip_space(line));
     } while (!*line || *line == '#' || *line == '%');
 
-    status result = parse(line, chess960, record, message);
+    status result = parse(line, rules, record, message);
     if (message && message->text[0])
         error_prefix(message, result, "%s:%ld: ", line_reader_path(reader),
                      line_reader_number(reader));
     return result;
+}
+
+status epd_read(line_reader *reader, epd_record *record, error_message *message) {
+    return read_record(reader, RULES_UNKNOWN, record, message);
+}
+
+status epd_read_as(line_reader *reader, bool chess960, epd_record *record, error_message *message) {
+    return read_record(reader, chess960 ? RULES_CHESS960 : RULES_ORDINARY, record, message);
 }
 
 const char *epd_find(const epd_record *record, const char *opcode) {

@@ -25,7 +25,7 @@ status epd_parse(char *line, epd_record *record, error_message *message);
  * go on. */
 status epd_read(line_reader *reader, epd_record *record, error_message *message);
 
-/* The same, but if `chess960` every position is so, and KQkq mean the outermost rooks. */
+/* The same for a caller who knows the game, as with fen_parse_as. */
 status epd_read_as(line_reader *reader, bool chess960, epd_record *record, error_message *message);
 
 /* The operands of `opcode`, in either letter case, or NULL. */

@@ -90,6 +90,8 @@ def test_every_switch_changes_the_search(engine):
         "UCI_ShowWDL",
     }:
         base, depth = {}, 12
+        if name == "LazyEvaluation":
+            base = {"UseNetwork": False}
         if name.startswith("Core") or name == "Lookahead":
             base, depth = {"Accelerator": "model"}, 7
         if name in ("CoreSelectivity", "HostPV"):

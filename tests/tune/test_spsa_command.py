@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 MANUAL = Path(__file__).resolve().parents[2] / "docs" / "search-numbers.md"
-QUICK = ["tune", "spsa", "futilitymargin", "ReductionQuiet*", "--nodes", 30, "--rate", 0.05]
+QUICK = ["tune", "spsa", "futilitymargin", "ReductionQuiet*", "--nodes", 200, "--rate", 0.05]
 QUICK += ["--pairs", 32, "--set", "MateProofs=false"]
 
 

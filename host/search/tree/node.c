@@ -242,6 +242,8 @@ CPU_CLONES int tree_search(worker *self, const position *pos, int ply, int depth
     if (!excluded) {
         learn_from_eval(self, &here);
         int score = try_shortcuts(self, &here);
+        if (self->unwinding)
+            return SCORE_DRAW;
         if (score != SCORE_NONE)
             return score;
     }

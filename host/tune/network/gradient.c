@@ -71,6 +71,7 @@ ALWAYS_INLINE void see(const lesson *self, const label *item, int side, sight *s
 ALWAYS_INLINE void add_row(float *restrict to, const float *restrict slopes, float sign,
                            int width) {
     for (int i = 0; i < (width & -NETWORK_WIDTH_STEP); i++)
+        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): as wide as written
         to[i] += sign * slopes[i];
 }
 

@@ -1,6 +1,6 @@
 /* The board's controller. Jobs never pass through it: it tests the cores, loads their weights,
- * watches over them, and answers the host's requests with a status. The build defines SOURCE_HASH
- * and CLOCK_KHZ. */
+ * watches over them, and answers the host's requests with a status. The build defines SOURCE_HASH,
+ * CLOCK_KHZ and CORES_ARE_SMALL. */
 #include "cores.h"
 
 enum { FIRMWARE_VERSION = 1 };
@@ -44,6 +44,7 @@ static void reply(core_set *cores, counters *totals, uint32_t request) {
         [LINK_STATUS_HELD] = registers[REGISTER_HELD],
         registers[REGISTER_HELD + 1],
         registers[REGISTER_HELD + 2],
+        [LINK_STATUS_SMALL] = CORES_ARE_SMALL,
     };
     if (has_flag(FLAG_HAS_REPLY_ROOM)) {
         for (int i = 0; i < LINK_STATUS_WORDS - 1; i++)

@@ -20,8 +20,11 @@ find_file(PICORV32 picorv32.v PATHS ${python_packages} PATH_SUFFIXES pythondata_
 set(BOARD_ARGUMENTS --timescale 1ns/1ps "-I${PROJECT_SOURCE_DIR}/firmware" "${BOARD_DIR}/lint.vlt"
                     "${PICORV32}")
 
+file(GLOB proof_sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/proof/*.sv")
 add_custom_target(lint-rtl
-  COMMAND verilator --lint-only -Wall --top-module core "-I${RTL_INCLUDE}" ${RTL_SOURCES}
+  COMMAND verilator --lint-only -Wall -Wno-MULTITOP "-I${RTL_INCLUDE}" ${RTL_SOURCES}
+          "${BOARD_DIR}/board_crossing.sv" ${proof_sources}
+  COMMAND verilator --lint-only -Wall --top-module core "-GSmall=1'b1" "-I${RTL_INCLUDE}" ${RTL_SOURCES}
   COMMAND verilator --lint-only -Wall --top-module board -GCores=2 "-I${RTL_INCLUDE}"
           "-DFIRMWARE_HEX=\"\"" ${BOARD_ARGUMENTS} ${RTL_SOURCES} ${BOARD_SOURCES}
   VERBATIM)
@@ -30,7 +33,7 @@ add_custom_target(lint-rtl
 file(GLOB sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/firmware/*.c")
 add_library(firmware_to_lint OBJECT EXCLUDE_FROM_ALL ${sources})
 target_include_directories(firmware_to_lint PRIVATE host)
-target_compile_definitions(firmware_to_lint PRIVATE CLOCK_KHZ=1 SOURCE_HASH=1)
+target_compile_definitions(firmware_to_lint PRIVATE CLOCK_KHZ=1 SOURCE_HASH=1 CORES_ARE_SMALL=0)
 
 foreach(program placer router)
   file(GLOB sources CONFIGURE_DEPENDS "${RTL_FLOW_DIR}/${program}/*.c" "${RTL_FLOW_DIR}/common/*.c")

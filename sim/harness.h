@@ -47,6 +47,7 @@ typedef struct {
 /* The same RTL built three times: code that can trace is slower even when it does not, and
  * Verilator writes one format. */
 extern const sim_harness sim_plain_harness, sim_fst_harness, sim_vcd_harness;
+extern const sim_harness sim_small_harness; /* a small core, which only the emulator has */
 
 #ifdef __cplusplus
 }

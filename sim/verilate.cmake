@@ -4,7 +4,7 @@ file(REMOVE_RECURSE "${DIRECTORY}")
 file(MAKE_DIRECTORY "${DIRECTORY}")
 execute_process(
   COMMAND "${VERILATOR}" --cc --prefix ${MODEL} --Mdir "${DIRECTORY}" --top-module ${TOP}
-          --x-assign unique --x-initial unique ${ARGUMENTS}
+          --assert --x-assign unique --x-initial unique ${ARGUMENTS}
   COMMAND_ERROR_IS_FATAL ANY)
 
 file(GLOB sources "${DIRECTORY}/${MODEL}*.cpp")

@@ -9,6 +9,9 @@ module top #(
   output logic [7:0] led,
   input  logic       ftdi_txd,  // named from the FT231X's side
   output logic       ftdi_rxd,
+  output logic       wifi_gpio0,
+  output logic       wifi_f1,  // the ESP32's enable is on one of these, by the board's version
+  output logic       wifi_j5,
   input  logic       fifo_clk,
   input  logic       fifo_rxf_n,
   input  logic       fifo_txe_n,
@@ -31,16 +34,27 @@ module top #(
     .PHASESTEP(1'b1), .PHASELOADREG(1'b1), .PLLWAKESYNC(1'b0), .ENCLKOP(1'b0)
   );
 
-  logic [7:0] fifo_in, fifo_out;
-  logic fifo_drives;
+  // Left alone, these pads are pulled down, and the ESP32 may then load a bitstream of its own.
+  assign {wifi_gpio0, wifi_f1, wifi_j5} = 3'b100;
+
+  logic [7:0] fifo_pads, fifo_in, fifo_out;
+  logic fifo_drives, rxf_n, txe_n;
   for (genvar i = 0; i < 8; i++) begin : g_pad
-    BB pad (.B(fifo_data[i]), .I(fifo_out[i]), .T(!fifo_drives), .O(fifo_in[i]));
+    BB pad (.B(fifo_data[i]), .I(fifo_out[i]), .T(!fifo_drives), .O(fifo_pads[i]));
+  end
+
+  // The clock reaches a pad's register 3.3 ns late, and the FT232H holds its outputs for no time.
+  logic [9:0] early, delayed;
+  assign early = {fifo_rxf_n, fifo_txe_n, fifo_pads};
+  assign {rxf_n, txe_n, fifo_in} = delayed;
+  for (genvar i = 0; i < 10; i++) begin : g_delay
+    DELAYG #(.DEL_MODE("USER_DEFINED"), .DEL_VALUE(127)) delay (.A(early[i]), .Z(delayed[i]));
   end
 
   board #(.Cores(Cores)) board (
     .clk_i(clk_25mhz), .core_clk_i(core_clk), .is_locked_i(is_locked), .reset_button_i(fire1),
     .leds_o(led), .uart_rx_i(ftdi_txd), .uart_tx_o(ftdi_rxd),
-    .fifo_clk_i(fifo_clk), .fifo_rxf_ni(fifo_rxf_n), .fifo_txe_ni(fifo_txe_n),
+    .fifo_clk_i(fifo_clk), .fifo_rxf_ni(rxf_n), .fifo_txe_ni(txe_n),
     .fifo_data_i(fifo_in), .fifo_data_o(fifo_out), .fifo_drives_o(fifo_drives),
     .fifo_oe_no(fifo_oe_n), .fifo_rd_no(fifo_rd_n), .fifo_wr_no(fifo_wr_n),
     .fifo_siwu_no(fifo_siwu_n)

@@ -16,6 +16,7 @@ typedef struct {
 
 struct accel {
     accel_device *device;
+    core_weights weights;
     int capacity, in_flight, refused_count;
     held_job held[DEVICE_CAPACITY_MAX]; /* those in flight come first */
     accel_job jobs[];
@@ -59,8 +60,16 @@ void accel_close(accel *device) {
 
 void accel_load_weights(accel *device, const core_weights *weights) {
     assert(device->in_flight == 0);
-    device->device->load_weights(device->device, weights);
+    if (device->device->has_small_core)
+        core_weights_shrink(weights, &device->weights);
+    else
+        device->weights = *weights;
+    device->device->load_weights(device->device, &device->weights);
     accel_forget(device);
+}
+
+const core_weights *accel_weights(const accel *device) {
+    return &device->weights;
 }
 
 void accel_forget(accel *device) {

@@ -52,6 +52,9 @@ void accel_close(accel *device); /* takes NULL; drops jobs in flight */
 void accel_load_weights(accel *device, const core_weights *weights);
 void accel_forget(accel *device);
 
+/* The weights that the cores score by: those loaded, or less if a board's cores are small. */
+const core_weights *accel_weights(const accel *device);
+
 /* A virtual board's clock, which leaves out the time spent on simulating; otherwise NULL. */
 const time_source *accel_clock(const accel *device);
 

@@ -21,6 +21,7 @@ struct accel_device {
     int64_t job_interval_ns;
     int slots, queue_length;
     uint32_t bitstream;
+    bool has_small_core; /* then all its cores are given weights that a small one can use */
 };
 
 status usb_boards_open(const accel_config *config, accel_device **opened, error_message *error);

@@ -170,6 +170,7 @@ static status greet(usb_boards *all, error_message *error) {
                                                             : "every core failed its self-test");
         board->first_slot = all->base.slots;
         all->base.slots += board->status.cores * CORE_SLOTS;
+        all->base.has_small_core |= board->status.has_small_cores;
         all->base.queue_length += DEVICE_QUEUE_LENGTH;
     }
     if (all->base.slots + all->base.queue_length > DEVICE_CAPACITY_MAX)

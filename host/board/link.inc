@@ -1,6 +1,6 @@
 /* What a board adds to the wire protocol, described in docs/protocol.md. As with wire.inc, the
  * host, the firmware and the RTL all read this list. */
-LINK_VERSION = 1,
+LINK_VERSION = 2,
 
 /* A frame is its words, low byte first, then their CRC-32, then an end byte, stuffed as in SLIP. */
 LINK_END = 192,
@@ -38,7 +38,8 @@ LINK_STATUS_HANGS = 12,
 LINK_STATUS_TICKS = 13,      /* two words, the low one first */
 LINK_STATUS_BUSY_TICKS = 15, /* likewise, summed over the slots */
 LINK_STATUS_HELD = 17,       /* a bit for each ticket whose job is queued or running */
-LINK_STATUS_WORDS = 20,
+LINK_STATUS_SMALL = 20,      /* 1 if its cores are small ones */
+LINK_STATUS_WORDS = 21,
 
 LINK_MAGIC = 1717985626, /* "Zaff" */
 LINK_TICKS_PER_US = 25

@@ -27,3 +27,12 @@ const board_make *board_make_of_product(const char *product) {
             return &board_makes[i];
     return NULL;
 }
+
+/* Some releases of openFPGALoader hide the top four bits, which JTAG calls the version. */
+const board_make *board_make_of_part(const board_make *like, uint32_t idcode) {
+    for (int i = 0; i < board_make_count; i++)
+        if (strcmp(like->product, board_makes[i].product) == 0 &&
+            (idcode ^ board_makes[i].idcode) << 4 == 0)
+            return &board_makes[i];
+    return NULL;
+}

@@ -167,6 +167,7 @@ static void note_status(board_session *session, const uint32_t *words) {
         .firmware_version = (int)(words[LINK_STATUS_VERSIONS] >> 8 & 0xFF),
         .cores = (int)(words[LINK_STATUS_CORES] % (LINK_CORES_MAX + 1)),
         .clock_khz = (int)words[LINK_STATUS_CLOCK_KHZ],
+        .has_small_cores = words[LINK_STATUS_SMALL],
         .source_hash = words[LINK_STATUS_SOURCE_HASH],
         .fenced = words[LINK_STATUS_FENCED],
         .bad_frames = words[LINK_STATUS_BAD_FRAMES],

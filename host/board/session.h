@@ -29,6 +29,7 @@ typedef enum {
 /* What the board last said of itself. */
 typedef struct {
     int firmware_version, cores, clock_khz;
+    bool has_small_cores;
     uint32_t source_hash, fenced, bad_frames, hangs;
     uint64_t ticks, busy_ticks;
     uint64_t bytes_sent, bytes_received; /* by the host's count, at that moment */

@@ -25,17 +25,20 @@ static void print_table(const board_bench_report *found) {
     printf("%d slots at %.1f MHz on the %s link; %s.\n\n", found->slots,
            found->meter.clock_khz / 1000.0, board_link_name(found->meter.link),
            board_bench_kind(found));
-    puts("        job   million   jobs/s   nodes   cycles    of the cycles:       core   link\n"
-         " busy depth   nodes/s            a job   a node   load  nodes  other     use    use");
+    puts("        job   million   jobs/s   nodes   cycles    of the cycles:                        "
+         "  core   link\n"
+         " busy depth   nodes/s            a job   a node   load  nodes  leave   null illegal "
+         "pruned   use    use");
     for (const workout_report *row = found->rows; row < found->rows + found->row_count; row++) {
         print_busy(row->busy);
-        printf("%5d %9.2f %8.0f %7.0f %8.2f %5.0f%% %5.0f%% %5.0f%% %6.0f%% %5.0f%%\n", row->depth,
+        printf("%5d %9.2f %8.0f %7.0f %8.2f %5.0f%% %5.0f%%", row->depth,
                row->positions_per_second / 1e6, row->jobs_per_second, row->nodes_per_job,
-               row->cycles_per_node, 100 * row->loading_share, 100 * row->entering_share,
-               100 * (1 - row->loading_share - row->entering_share), 100 * row->core_use,
-               100 * row->link_use);
+               row->cycles_per_node, 100 * row->loading_share, 100 * row->entering_share);
+        for (int kind = 0; kind < CORE_SPENT_KINDS; kind++)
+            printf(" %5.0f%%", 100 * row->spent_shares[kind]);
+        printf(" %5.0f%% %5.0f%%\n", 100 * row->core_use, 100 * row->link_use);
     }
-    printf("       play %9.2f %53.0f%%%s\n\n", found->play_positions_per_second / 1e6,
+    printf("       play %9.2f %73.0f%%%s\n\n", found->play_positions_per_second / 1e6,
            100 * found->play_core_use, found->meter.is_simulated ? "  by the model" : "");
 }
 

@@ -13,7 +13,7 @@
 
 typedef struct {
     const char *serials, *model, *bitstream;
-    bool is_permanent, as_json;
+    bool is_permanent, spares_bootloader, as_json;
 } board_flags;
 
 static void print_board(const usb_device_info *device, const board_findings *found,
@@ -25,10 +25,10 @@ static void print_board(const usb_device_info *device, const board_findings *fou
         printf("%s  \"%s\", %s link: %s\n", device->address.serial, device->product,
                board_link_name(device->address.link), found->verdict.text);
         if (found->is_greeted)
-            printf("    cores %d, clock %.1f MHz, sources %s, firmware %d, bad frames %" PRIu32
+            printf("    %scores %d, clock %.1f MHz, sources %s, firmware %d, bad frames %" PRIu32
                    ", hangs %" PRIu32 "\n",
-                   said->cores, said->clock_khz / 1000.0, hash, said->firmware_version,
-                   said->bad_frames, said->hangs);
+                   said->has_small_cores ? "small " : "", said->cores, said->clock_khz / 1000.0,
+                   hash, said->firmware_version, said->bad_frames, said->hangs);
         return;
     }
     json_open_object(json, NULL);
@@ -40,6 +40,7 @@ static void print_board(const usb_device_info *device, const board_findings *fou
     json_put_string(json, "state", found->verdict.text);
     if (found->is_greeted) {
         json_put_int(json, "cores", said->cores);
+        json_put_bool(json, "small_cores", said->has_small_cores);
         json_put_int(json, "fenced_cores", __builtin_popcount(said->fenced));
         json_put_real(json, "clock_mhz", said->clock_khz / 1000.0);
         json_put_string(json, "source_hash", hash);
@@ -77,8 +78,16 @@ static int list_boards(const board_flags *given, bool tests) {
 }
 
 static int flash_boards(const board_flags *given) {
+    enum { PAST_BOOTLOADER = 0x200000 };
+    if (given->spares_bootloader && !given->is_permanent)
+        return cli_bad_input("--past-bootloader goes with --permanent");
+    if (given->is_permanent && !given->spares_bootloader)
+        fputs("This writes the flash memory from its start, over any DFU bootloader. To keep one, "
+              "give --past-bootloader.\n",
+              stderr);
     error_message error;
-    flash_order order = {given->serials, given->model, given->bitstream, given->is_permanent};
+    flash_order order = {given->serials, given->model, given->bitstream, given->is_permanent,
+                         given->spares_bootloader ? PAST_BOOTLOADER : 0};
     status result = board_flash(&order, &error);
     return result == STATUS_OK ? EXIT_DONE : cli_fail(result, &error);
 }
@@ -96,37 +105,47 @@ static int print_rule(void) {
     return EXIT_DONE;
 }
 
+static int print_eeprom(void) {
+    puts("# For ftdi_eeprom: puts an FT232H in FIFO mode. Give each module its own serial number.\n"
+         "vendor_id=0x0403\nproduct_id=0x6014\n"
+         "manufacturer=\"Zaffre\"\nproduct=\"Zaffre FIFO\"\nserial=\"ZF0001\"\nuse_serial=true\n"
+         "self_powered=false\nmax_power=100\n"
+         "cha_type=FIFO\ncha_vcp=false");
+    return EXIT_DONE;
+}
+
 static int run(int argc, char **argv) {
-    enum { LIST, TEST, FLASH, RULE, ACTIONS };
-    static const char *const actions[ACTIONS] = {"list", "test", "flash", "rule"};
-    board_flags given = {.model = board_make_default()->folder};
-    char model_help[128];
-    snprintf(model_help, sizeof model_help, "which of our bitstreams to flash (default %s)",
-             given.model);
+    enum { LIST, TEST, FLASH, RULE, EEPROM, ACTIONS };
+    static const char *const actions[ACTIONS] = {"list", "test", "flash", "rule", "eeprom"};
+    board_flags given = {0};
     flag_list operands = {0};
     const flag flags[] = {
         SERIAL_FLAG(given.serials),
-        {"--model", "NAME", model_help, .text = &given.model},
+        {"--model", "NAME", "which of our bitstreams to flash (default: the one for its FPGA)",
+         .text = &given.model},
         {"--bitstream", "FILE", "flash this one instead", .text = &given.bitstream},
         {"--permanent", NULL, "write the board's flash memory, so that it outlasts a power cut",
          .on = &given.is_permanent},
+        {"--past-bootloader", NULL, "write it from 0x200000, where a DFU bootloader looks",
+         .on = &given.spares_bootloader},
         {"--json", NULL, "list or test, as one JSON object", .on = &given.as_json},
         {0},
     };
     const flag_syntax syntax = {
-        "boards [list|test|flash|rule] [options]",
+        "boards [list|test|flash|rule|eeprom] [options]",
         "Lists the FTDI devices on USB, and the state of those that are our boards. `test` runs "
         "each board's self-test and compares it with the model. `flash` loads a bitstream through "
-        "openFPGALoader. `rule` prints a udev rule that gives access to boards.",
+        "openFPGALoader. `rule` prints a udev rule that gives access to boards, and `eeprom` the "
+        "settings of an FT232H.",
         flags, NULL, &operands};
     int exit_status;
     if (!flags_parse(&syntax, argc, argv, &exit_status))
         return exit_status;
     int action = operands.count ? text_index_of(operands.items[0], actions, ACTIONS) : LIST;
     if (action == ACTIONS || operands.count > 1)
-        return cli_bad_input("boards takes one of list, test, flash and rule");
-    if (action == RULE)
-        return print_rule();
+        return cli_bad_input("boards takes one of list, test, flash, rule and eeprom");
+    if (action == RULE || action == EEPROM)
+        return action == RULE ? print_rule() : print_eeprom();
     return action == FLASH ? flash_boards(&given) : list_boards(&given, action == TEST);
 }
 

@@ -11,7 +11,7 @@ _zaffre() {
     [[ $word == -* ]] && before=
     case $before in
     --accel) choices="none model sim usb" ;;
-    boards) choices="list test flash rule" ;;
+    boards) choices="list test flash rule eeprom" ;;
     --odds) choices="pawn knight rook queen" ;;
     --color) choices="white black" ;;
     --link | --board[1-9]*) choices="fifo uart" ;;

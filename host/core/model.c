@@ -251,8 +251,10 @@ ALWAYS_INLINE void descend(core_model_slot *slot, core_model_node *node, int red
     slot->has_answer = entered == ENTERED_LEAF;
     slot->answer = -child->best;
     slot->ply += entered == ENTERED_OPEN;
-    if (entered == ENTERED_ILLEGAL || node->passed)
+    if (entered == ENTERED_ILLEGAL || node->passed) {
+        slot->turns_spent[node->passed ? CORE_SPENT_PASSING : CORE_SPENT_ILLEGAL]++;
         return;
+    }
     if (slot->result.nodes == job->node_budget) {
         slot->is_stopping = true;
         slot->result.outcome = CORE_OUT_OF_BUDGET;
@@ -275,6 +277,7 @@ static void conclude(core_model_slot *slot, const core_model_node *node, int sco
             .hint =
                 refutes ? (core_model_hint){(uint8_t)move->to, (uint8_t)move->mover} : node->hint};
     }
+    slot->turns_spent[CORE_SPENT_LEAVING]++;
     slot->has_answer = true;
     slot->answer = -score;
     if (slot->ply-- > 0)
@@ -337,6 +340,8 @@ ALWAYS_INLINE void take_turn(core_model_slot *slot) {
     } else if (picked == CORE_MODEL_PICK_NONE_LEFT) {
         int stuck = node->in_check ? slot->ply - SCORE_MATE : SCORE_DRAW;
         conclude(slot, node, node->best == -SCORE_INFINITE ? stuck : node->best, refutes);
+    } else {
+        slot->turns_spent[CORE_SPENT_PRUNED]++;
     }
 }
 
@@ -415,6 +420,7 @@ void core_model_cancel(core_model_slot *slot) {
 void core_model_forget(core_model_slot *slot, const core_model_tables *tables) {
     slot->tables = tables;
     slot->serial = 0;
+    memset(slot->turns_spent, 0, sizeof slot->turns_spent);
     memset(slot->hash, 0, sizeof slot->hash);
     memset(slot->history, 0, sizeof slot->history);
     for (int color = WHITE; color < COLORS; color++)

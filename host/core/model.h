@@ -14,6 +14,15 @@ typedef struct {
     core_model_hint hint;
 } core_model_entry;
 
+/* What a turn is spent on, if not on loading a job or entering a node. */
+typedef enum {
+    CORE_SPENT_LEAVING, /* a node that was not a leaf */
+    CORE_SPENT_PASSING,
+    CORE_SPENT_ILLEGAL,
+    CORE_SPENT_PRUNED, /* a target whose aggressors all are */
+    CORE_SPENT_KINDS
+} core_spending;
+
 typedef struct {
     const core_model_tables *tables;
     const core_job *job; /* NULL when idle */
@@ -27,6 +36,7 @@ typedef struct {
     core_model_node stack[CORE_MODEL_PLIES];
 
     /* These outlive a job. */
+    uint64_t turns_spent[CORE_SPENT_KINDS];
     uint8_t serial;
     core_model_history history[COLORS];
     core_model_hint killers[CORE_MODEL_PLIES];

@@ -176,7 +176,7 @@ static status configure(team *self, const engine_options *options, error_message
         accel_close(resources->cores);
         resources->cores = fresh.cores;
     } else if (fresh.eval && resources->cores) {
-        accel_load_weights(resources->cores, resources->core_weights);
+        accel_load_weights(resources->cores, eval_weights_core(self->weights));
     }
     resources->clock = resources->cores && accel_clock(resources->cores)
                            ? accel_clock(resources->cores)
@@ -272,8 +272,6 @@ status team_open(bool join, team **opened, error_message *error) {
         result = error_set(error, STATUS_FAILED, "out of memory for the search");
     else if (team_size(self) > RANKS_MAX)
         result = error_set(error, STATUS_BAD_INPUT, "more than the limit of %d ranks", RANKS_MAX);
-    else
-        self->resources.core_weights = eval_weights_core(self->weights);
     result = agree(self, result, error);
     if (result == STATUS_OK && leads) {
         *opened = self;

@@ -13,6 +13,12 @@ const core_weights core_weights_plain = {.weight = {
                                              [CORE_MATERIAL + QUEEN] = {900, 900},
                                          }};
 
+void core_weights_shrink(const core_weights *full, core_weights *small) {
+    *small = core_weights_plain;
+    for (int i = CORE_SQUARE; i < CORE_SQUARE + PIECE_TYPES * SQUARES; i++)
+        small->weight[i] = full->weight[i];
+}
+
 const core_weight_group core_weight_groups[CORE_GROUP_COUNT] = {
     {"material", CORE_MATERIAL, 5, 5},
     {"pawn_square", CORE_SQUARE + (PAWN * SQUARES), SQUARES, 8},

@@ -7,6 +7,10 @@
 /* Piece values and nothing else. */
 extern const core_weights core_weights_plain;
 
+/* What a small core, which has only the table of pieces, makes of `full`: its squares, and plain
+ * piece values, as the fitted ones lean on the tables that are left out. */
+void core_weights_shrink(const core_weights *full, core_weights *small);
+
 /* Named runs of weights, which cover them all, in order. */
 typedef struct {
     const char *name;

@@ -35,8 +35,7 @@ static status run_workouts(const board_bench_plan *plan, const engine_options *o
     for (int i = 0; i < found->row_count && result == STATUS_OK; i++) {
         workout_plan row = {plan->depths.values[i % plan->depths.count],
                             plan->busy.values[i / plan->depths.count], plan->jobs};
-        result = workout_run(device, eval_weights_core(weights), positions, bench_position_count,
-                             row, &found->rows[i], error);
+        result = workout_run(device, positions, bench_position_count, row, &found->rows[i], error);
     }
     accel_read_meter(device, &found->meter);
     found->slots = accel_slots(device);

@@ -30,6 +30,10 @@ void board_bench_add_rows(json_t *rows, const board_bench_report *found) {
         set_real(row, "link_use", own->link_use);
         set_real(row, "play_nps", found->play_positions_per_second);
         set_real(row, "play_core_use", found->play_core_use);
+        set_real(row, "leaving_share", own->spent_shares[CORE_SPENT_LEAVING]);
+        set_real(row, "null_move_share", own->spent_shares[CORE_SPENT_PASSING]);
+        set_real(row, "illegal_share", own->spent_shares[CORE_SPENT_ILLEGAL]);
+        set_real(row, "pruned_share", own->spent_shares[CORE_SPENT_PRUNED]);
         json_array_append_new(rows, row);
     }
 }

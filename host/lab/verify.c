@@ -177,7 +177,7 @@ static status open_both(batch *run, error_message *error) {
         return result;
     if (!(run->slots = calloc((size_t)accel_slots(run->rtl), sizeof *run->slots)))
         return error_set(error, STATUS_FAILED, "out of memory for the model");
-    core_model_tables_fill(&run->tables, &run->source.weights);
+    core_model_tables_fill(&run->tables, accel_weights(run->rtl));
     for (int slot = 0; slot < accel_slots(run->rtl); slot++)
         core_model_forget(&run->slots[slot], &run->tables);
     return STATUS_OK;

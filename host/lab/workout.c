@@ -1,17 +1,17 @@
 #include "lab/workout.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "accel/job_line.h"
 #include "base/random.h"
 #include "base/util.h"
 #include "core/wire.h"
 
-enum { BETA_SPREAD = 30, NODE_BUDGET = 20000, POLL_NS = 10 * NS_PER_US };
+enum { BETA_SPREAD = 30, NODE_BUDGET = 20000, POLL_NS = 10 * NS_PER_US, MODELLED_JOBS = 200 };
 
 typedef struct {
     accel *device;
-    const core_weights *weights;
     const position *positions;
     int position_count, depth;
     rng random;
@@ -21,15 +21,19 @@ typedef struct {
     int load_turns[DEVICE_CAPACITY_MAX]; /* by tag */
 } workout;
 
-static void submit_one(workout *run, int tag) {
+static accel_job next_job(workout *run, int tag) {
     const position *pos = &run->positions[rng_below(&run->random, run->position_count)];
-    accel_job job = {.tag = (uint16_t)tag,
-                     .features = ACCEL_FEATURES_PLAY,
-                     .pos = *pos,
-                     .depth = run->depth,
-                     .beta = core_eval(run->weights, pos) +
-                             rng_between(&run->random, -BETA_SPREAD, BETA_SPREAD),
-                     .node_budget = NODE_BUDGET};
+    return (accel_job){.tag = (uint16_t)tag,
+                       .features = ACCEL_FEATURES_PLAY,
+                       .pos = *pos,
+                       .depth = run->depth,
+                       .beta = core_eval(accel_weights(run->device), pos) +
+                               rng_between(&run->random, -BETA_SPREAD, BETA_SPREAD),
+                       .node_budget = NODE_BUDGET};
+}
+
+static void submit_one(workout *run, int tag) {
+    accel_job job = next_job(run, tag);
     run->load_turns[tag] = wire_load_turns(&job);
     run->in_flight += accel_submit(run->device, &job);
 }
@@ -65,10 +69,35 @@ static accel_meter run_jobs(workout *run, int64_t jobs) {
     return fresh;
 }
 
-status workout_run(accel *device, const core_weights *weights, const position *positions,
-                   int position_count, workout_plan plan, workout_report *report,
-                   error_message *error) {
-    workout run = {device, weights, positions, position_count, .depth = plan.depth};
+static status divide_the_rest(workout *run, workout_report *report, error_message *error) {
+    struct {
+        core_model_tables tables;
+        core_model_slot slot;
+    } *model = calloc(1, sizeof *model);
+    if (!model)
+        return error_set(error, STATUS_FAILED, "out of memory for the model");
+    core_model_tables_fill(&model->tables, accel_weights(run->device));
+    core_model_forget(&model->slot, &model->tables);
+    run->random = (rng){0};
+    for (int i = 0; i < MODELLED_JOBS; i++) {
+        accel_job job = next_job(run, 0), normal;
+        core_job_normalize(&job, &normal);
+        core_model_start(&model->slot, &normal);
+        core_model_run(&model->slot, INT64_MAX);
+    }
+    const uint64_t *turns = model->slot.turns_spent;
+    double total = 0, rest = 1 - report->loading_share - report->entering_share;
+    for (int kind = 0; kind < CORE_SPENT_KINDS; kind++)
+        total += (double)turns[kind];
+    for (int kind = 0; kind < CORE_SPENT_KINDS; kind++)
+        report->spent_shares[kind] = rest * (double)turns[kind] / total;
+    free(model);
+    return STATUS_OK;
+}
+
+status workout_run(accel *device, const position *positions, int position_count, workout_plan plan,
+                   workout_report *report, error_message *error) {
+    workout run = {device, positions, position_count, .depth = plan.depth};
     int busy = plan.busy ? min_int(plan.busy, accel_capacity(device)) : accel_capacity(device);
     for (int tag = 0; tag < busy; tag++)
         submit_one(&run, tag);
@@ -112,5 +141,5 @@ status workout_run(accel *device, const core_weights *weights, const position *p
     error_message news = {""};
     accel_take_news(device, &news);
     return run.failures ? error_set(error, STATUS_FAILED, "the board failed a job: %s", news.text)
-                        : STATUS_OK;
+                        : divide_the_rest(&run, report, error);
 }

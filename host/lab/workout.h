@@ -1,6 +1,7 @@
 /* Keeps a board full of jobs of one depth, and measures what it and its link then do. */
 #pragma once
 #include "accel/accel.h"
+#include "core/model.h"
 
 typedef struct {
     int depth;
@@ -15,13 +16,12 @@ typedef struct {
     double positions_per_second, jobs_per_second, nodes_per_job, cycles_per_node;
     /* Shares of the time: of the slots holding a job, and of the link's busier direction. */
     double core_use, link_use;
-    /* Shares of the cycles that jobs took. The rest went on leaving nodes, on null and illegal
-     * moves, and on targets whose moves were all pruned. */
-    double loading_share, entering_share;
+    /* Shares of the cycles that jobs took. A core counts the first two; the rest is divided as
+     * the model spends it on the first of the same jobs. */
+    double loading_share, entering_share, spent_shares[CORE_SPENT_KINDS];
 } workout_report;
 
 /* The jobs are these positions, with the features of play and a bound near the evaluation.
  * The device must have a meter, and no job in flight. Blocks. */
-status workout_run(accel *device, const core_weights *weights, const position *positions,
-                   int position_count, workout_plan plan, workout_report *report,
-                   error_message *error);
+status workout_run(accel *device, const position *positions, int position_count, workout_plan plan,
+                   workout_report *report, error_message *error);

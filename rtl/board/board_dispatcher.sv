@@ -110,4 +110,25 @@ module board_dispatcher #(
       {busy_o, stopping_o, held_o} <= '0;
     end
   end
+
+`ifndef SYNTHESIS
+  logic was_reset_q = 1'b0;
+  core_handshake given_job (
+    .clk_i, .is_running_i(was_reset_q && rst_ni),
+    .valid_i(job_valid_i), .ready_i(job_ready_o), .data_i(job_word_i)
+  );
+  core_handshake #(.Width(32 + Cores)) out (
+    .clk_i, .is_running_i(was_reset_q && rst_ni),
+    .valid_i(core_valid_o != '0), .ready_i(moves), .data_i({core_valid_o, core_word_o})
+  );
+  logic was_scanning_q;
+  always_ff @(posedge clk_i) begin
+    was_reset_q <= was_reset_q || !rst_ni;
+    was_scanning_q <= state_q == Scan;
+    if (was_reset_q) begin
+      starts_in_a_free_slot: assert (!(was_scanning_q && state_q == Start) || !busy_o[slot_q]);
+      stops_only_busy_slots: assert ((stopping_o & ~busy_o) == '0);
+    end
+  end
+`endif
 endmodule

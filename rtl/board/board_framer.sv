@@ -55,4 +55,18 @@ module board_framer (
       index_q <= '0;
     end
   end
+
+`ifndef SYNTHESIS
+  logic was_reset_q = 1'b0;
+  core_handshake given_word (
+    .clk_i, .is_running_i(was_reset_q && rst_ni), .valid_i, .ready_i(ready_o), .data_i(word_i)
+  );
+  core_handshake #(.Width(8)) out (
+    .clk_i, .is_running_i(was_reset_q && rst_ni), .valid_i(valid_o), .ready_i, .data_i(data_o)
+  );
+  always_ff @(posedge clk_i) begin
+    was_reset_q <= was_reset_q || !rst_ni;
+    end_byte_only_ends: assert (data_o != 8'(board_pkg::LINK_END) || state_q == End);
+  end
+`endif
 endmodule

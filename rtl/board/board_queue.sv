@@ -40,4 +40,20 @@ module board_queue #(
     valid_o <= reads || (valid_o && !ready_i);
     if (!rst_ni) {head_q, committed_q, tail_q, overflowed_q, valid_o} <= '0;
   end
+
+`ifndef SYNTHESIS
+  logic was_reset_q = 1'b0;
+  core_handshake out (
+    .clk_i, .is_running_i(was_reset_q && rst_ni), .valid_i(valid_o), .ready_i, .data_i(data_o)
+  );
+  always_ff @(posedge clk_i) begin
+    was_reset_q <= was_reset_q || !rst_ni;
+    if (was_reset_q) begin
+      given_one_verdict: assert (!(commit_i && drop_i));
+      reads_only_committed: assert (committed_q - tail_q <= head_q - tail_q);
+      never_overflows: assert (!writes || head_d != tail_q);
+      no_read_meets_a_write: assert (!(writes && reads) || head_q != tail_q);
+    end
+  end
+`endif
 endmodule

@@ -3,7 +3,9 @@
 // within the cycle. docs/core.md describes the search, and docs/protocol.md the words.
 `default_nettype none
 
-module core (
+module core #(
+  parameter logic Small = 1'b0  // it searches alike, but evaluates only pieces and their squares
+) (
   input  logic        clk_i,
   input  logic        rst_ni,  // synchronous; drops the jobs, forgets, and keeps the weights
   // From the link
@@ -37,7 +39,7 @@ module core (
     .result_i        (result)
   );
 
-  core_search search (
+  core_search #(.Small(Small)) search (
     .clk_i, .rst_ni,
     .forget_i        (forget),
     .forget_address_i(forget_address),

@@ -175,4 +175,22 @@ module core_port (
   end
 
   `undef WIRE_FIELD
+
+`ifndef SYNTHESIS
+  logic was_reset_q = 1'b0, is_in_job;
+  assign is_in_job = state_q == Fields || state_q == Payload;
+  core_handshake out (
+    .clk_i, .is_running_i(was_reset_q && rst_ni),
+    .valid_i(out_valid_o), .ready_i(out_ready_i), .data_i(out_data_o)
+  );
+  always_ff @(posedge clk_i) begin
+    was_reset_q <= was_reset_q || !rst_ni;
+    if (was_reset_q) begin
+      words_belong_to_the_job: assert (!(word_o.is_field || word_o.is_payload) ||
+                                       (is_in_job && word_o.slot == tag_q[3:0]));
+      job_has_a_free_slot: assert (!is_in_job || !pending_o[tag_q[3:0]]);
+      no_word_beyond_a_result: assert (out_left_q <= 3'(wire_pkg::WIRE_RESULT_WORDS));
+    end
+  end
+`endif
 endmodule

@@ -3,7 +3,9 @@
 // docs/core.md draws the ring, and host/core/model.c takes the same turns.
 `default_nettype none
 
-module core_search (
+module core_search #(
+  parameter logic Small = 1'b0
+) (
   input  logic                clk_i,
   input  logic                rst_ni,
   input  logic                forget_i,  // while the address counts through all its values
@@ -128,11 +130,10 @@ module core_search (
   logic [19:0] excess10, endgame10;
   logic [6:0] own_force9, enemy_force9;
   logic [31:0] piece_key9;
-  logic [15:0] network12, eval14;
+  logic [15:0] eval14;
   core_sums sums (
     .clk_i, .weight_i, .change7_i(change7), .excess10_o(excess10), .endgame10_o(endgame10),
-    .own_force9_o(own_force9), .enemy_force9_o(enemy_force9), .piece_key9_o(piece_key9),
-    .network12_o(network12)
+    .own_force9_o(own_force9), .enemy_force9_o(enemy_force9), .piece_key9_o(piece_key9)
   );
 
   // Looking at the new position
@@ -152,10 +153,10 @@ module core_search (
     .clk_i, .enters7_i(enters7), .pieces7_i(pieces7), .sight8_o(theirs8)
   );
 
-  core_eval eval (
-    .clk_i, .weight_i, .enters7_i(enters7), .pieces7_i(pieces7), .pieces8_i(pieces8),
-    .ours8_i(ours8), .theirs8_i(theirs8), .excess10_i(excess10), .endgame10_i(endgame10),
-    .own_force9_i(own_force9), .enemy_force9_i(enemy_force9), .network12_i(network12),
+  core_eval #(.Small(Small)) eval (
+    .clk_i, .weight_i, .change7_i(change7), .enters7_i(enters7), .pieces7_i(pieces7),
+    .pieces8_i(pieces8), .ours8_i(ours8), .theirs8_i(theirs8), .excess10_i(excess10),
+    .endgame10_i(endgame10), .own_force9_i(own_force9), .enemy_force9_i(enemy_force9),
     .eval14_o(eval14)
   );
 
@@ -249,4 +250,18 @@ module core_search (
       news_q0.score <= score15;
     end
   end
+
+`ifndef SYNTHESIS
+  logic was_reset_q = 1'b0;
+  always_ff @(posedge clk_i) begin
+    was_reset_q <= was_reset_q || !rst_ni;
+    if (was_reset_q && !forget_i) begin
+      slots_keep_their_order: assert (turn15.slot == turn_q0.slot + 4'd1);
+      only_a_search_descends: assert (!descends15 ||
+                                      (turn15.phase == core_pkg::Searching && !concludes15));
+      stays_within_its_limit: assert (!descends15 || next_ply != turn15.ply_limit);
+      leaving_the_root_ends: assert (!concludes15 || turn15.ply != '0 || result_valid_o);
+    end
+  end
+`endif
 endmodule

@@ -1,5 +1,5 @@
-// Stages 7 to 11: what follows from the parent's by a row for each piece that moves. That is the
-// network's neurons, the piece-square sums, each side's force and the key.
+// Stages 7 to 9: what follows from the parent's by a row for each piece that moves. That is the
+// piece-square sums, each side's force and the key.
 `default_nettype none
 
 module core_sums (
@@ -11,14 +11,8 @@ module core_sums (
   output logic [19:0]        endgame10_o,
   output logic [6:0]         own_force9_o,
   output logic [6:0]         enemy_force9_o,
-  output logic [31:0]        piece_key9_o,
-  output logic signed [15:0] network12_o  // in half centipawns
+  output logic [31:0]        piece_key9_o
 );
-  localparam int Neurons = core_pkg::Neurons;
-  localparam int Bits = core_pkg::NeuronBits;
-  localparam int WeightBits = wire_pkg::WIRE_NEURON_BITS;
-  localparam int LaneBits = 2 * Neurons * Bits;
-
   logic valid_q8, valid_q9, valid_q10, from_nothing_q8;
   logic [8:0] address10;
   logic [2:0] lifted_q8, dropped_q8, taken_q8;
@@ -32,70 +26,25 @@ module core_sums (
     .clk_i, .value_i(change7_i.child_address), .value_o(address10)
   );
 
-  logic [LaneBits-1:0] parent_lanes, lanes10;
   logic [19:0] parent_excess, parent_endgame;
   logic [6:0] parent_own_force, parent_enemy_force;
   logic [6:0] own_force_q10, enemy_force_q10;
   logic [31:0] parent_key, key_q10;
-  core_ram #(.Width(LaneBits + 86)) stack (
+  core_ram #(.Width(86)) stack (
     .clk_i,
     .write_i        (valid_q10),
     .write_address_i(address10),
-    .write_data_i   ({key_q10, own_force_q10, enemy_force_q10, excess10_o, endgame10_o, lanes10}),
+    .write_data_i   ({key_q10, own_force_q10, enemy_force_q10, excess10_o, endgame10_o}),
     .read_i         (change7_i.valid),
     .read_address_i (change7_i.parent_address),
     .read_data_o    ({parent_key, parent_own_force, parent_enemy_force, parent_excess,
-                      parent_endgame, parent_lanes})
+                      parent_endgame})
   );
 
-  // Part 0 of a row holds the sums, and each of the others four neurons: the mover's, then the
-  // other side's.
-  for (genvar part = 0; part <= Neurons / 2; part++) begin : g_part
-    logic [35:0] lifted, dropped, taken;
-    core_table #(.Select(wire_pkg::WIRE_TABLE_MOVERS + part)) lifts (
-      .clk_i, .weight_i, .look_i(change7_i.valid), .address_i(change7_i.lifted), .entry_o(lifted)
-    );
-    core_table #(.Select(wire_pkg::WIRE_TABLE_MOVERS + part)) drops (
-      .clk_i, .weight_i, .look_i(change7_i.valid), .address_i(change7_i.dropped), .entry_o(dropped)
-    );
-    core_table #(.Select(wire_pkg::WIRE_TABLE_VICTIMS + part)) takes (
-      .clk_i, .weight_i, .look_i(change7_i.valid), .address_i(change7_i.taken), .entry_o(taken)
-    );
-  end
-
-  for (genvar lane = 0; lane < 2 * Neurons; lane++) begin : g_lane
-    localparam int At = lane % 4 * WeightBits;
-    logic [WeightBits-1:0] moved_q9;
-    logic [Bits-1:0] kept_q9, sum_q10;
-    logic [Bits-2:0] output10;
-    always_ff @(posedge clk_i) begin
-      if (valid_q8) begin
-        moved_q9 <= g_part[1+lane/4].dropped[At+:WeightBits] -
-            g_part[1+lane/4].lifted[At+:WeightBits];
-        kept_q9 <= from_nothing_q8 ? '0 : parent_lanes[lane*Bits+:Bits] -
-                   Bits'($signed(g_part[1+lane/4].taken[At+:WeightBits]));
-      end
-      if (valid_q9) sum_q10 <= kept_q9 + Bits'($signed(moved_q9));
-    end
-    // The sides change places with the board.
-    assign lanes10[(lane^Neurons)*Bits+:Bits] = sum_q10;
-    assign output10 = sum_q10[Bits-1] ? '0 : sum_q10[Bits-2:0];
-  end
-
-  for (genvar four = 0; four < Neurons / 2; four++) begin : g_four
-    logic [12:0] sum_q11;
-    always_ff @(posedge clk_i) begin
-      if (valid_q10) begin
-        sum_q11 <= 13'(g_lane[4*four].output10) + 13'(g_lane[4*four+1].output10) +
-                   13'(g_lane[4*four+2].output10) + 13'(g_lane[4*four+3].output10);
-      end
-    end
-  end
-  always_ff @(posedge clk_i) begin
-    network12_o <= 16'(g_four[4].sum_q11) + 16'(g_four[5].sum_q11) + 16'(g_four[6].sum_q11) +
-                   16'(g_four[7].sum_q11) - 16'(g_four[0].sum_q11) - 16'(g_four[1].sum_q11) -
-                   16'(g_four[2].sum_q11) - 16'(g_four[3].sum_q11);
-  end
+  logic [35:0] lifted, dropped, taken;
+  core_rows #(.Part(0)) rows (
+    .clk_i, .weight_i, .change7_i, .lifted8_o(lifted), .dropped8_o(dropped), .taken8_o(taken)
+  );
 
   logic [31:0] key_change8;
   core_piece_keys piece_keys (.clk_i, .change7_i, .key8_o(key_change8));
@@ -118,10 +67,10 @@ module core_sums (
   logic [6:0] gain;
   assign gain = force_of(dropped_q8) - force_of(lifted_q8);
   always_ff @(posedge clk_i) begin
-    moved_excess_q9 <= widen(g_part[0].lifted[17:0]) - widen(g_part[0].dropped[17:0]);
-    moved_endgame_q9 <= widen(g_part[0].lifted[35:18]) - widen(g_part[0].dropped[35:18]);
-    kept_excess_q9 <= from_nothing_q8 ? '0 : widen(g_part[0].taken[17:0]) - parent_excess;
-    kept_endgame_q9 <= from_nothing_q8 ? '0 : widen(g_part[0].taken[35:18]) - parent_endgame;
+    moved_excess_q9 <= widen(lifted[17:0]) - widen(dropped[17:0]);
+    moved_endgame_q9 <= widen(lifted[35:18]) - widen(dropped[35:18]);
+    kept_excess_q9 <= from_nothing_q8 ? '0 : widen(taken[17:0]) - parent_excess;
+    kept_endgame_q9 <= from_nothing_q8 ? '0 : widen(taken[35:18]) - parent_endgame;
     own_force9_o <= from_nothing_q8 ? '0 : parent_enemy_force - force_of(taken_q8);
     enemy_force9_o <= (from_nothing_q8 ? '0 : parent_own_force) + gain;
     piece_key9_o <= (from_nothing_q8 ? '0 : parent_key) ^ key_change8;

@@ -1,6 +1,6 @@
-# Run with cmake -P. Synthesizes one core for the ECP5 into DIRECTORY, as core.json,
-# and fails on a latch, a loop, or a wire with no driver or two. The gate-level test and the
-# bitstreams both take this netlist.
+# Run with cmake -P. Synthesizes one core for the ECP5 into DIRECTORY, as core.json; a small
+# one if SMALL is on. It fails on a latch, a loop, or a wire with no driver or two. The gate-level
+# test and the bitstreams both take this netlist.
 get_filename_component(root "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
 
 # A native tool if there is one, else its YoWASP build.
@@ -25,11 +25,15 @@ file(COPY ${sources} DESTINATION "${DIRECTORY}")
 file(COPY "${root}/host/core/wire.inc" "${root}/host/core/core_rules.inc"
      DESTINATION "${DIRECTORY}/core")
 list(JOIN names " " names)
+if(SMALL)
+  set(size "chparam -set Small 1 core")
+endif()
 
 # Synthesis would tie off an undriven wire, so the first checks come before it. Its own last
 # steps are left out, as naming the cells takes minutes.
 file(WRITE "${DIRECTORY}/synth.ys" "
 read_verilog -sv -I. ${names}
+${size}
 hierarchy -check -top core
 proc
 flatten

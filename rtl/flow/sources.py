@@ -26,8 +26,8 @@ def listed(folder: str) -> list[Path]:
 
 
 def code_of(path: Path, hashed: Collection[Path]) -> str:
-    """A source without what cannot change a bitstream: comments, layout, and which folder of host/
-    holds a file that it includes. That file must then be among those hashed."""
+    """A source without what cannot change a bitstream: comments, assertions, layout, and which
+    folder of host/ holds a file that it includes. That file must then be among those hashed."""
 
     def without_folder(include: re.Match[str]) -> str:
         if ROOT / "host" / include[1] / include[2] not in hashed:
@@ -35,6 +35,7 @@ def code_of(path: Path, hashed: Collection[Path]) -> str:
         return f'include "{ANY_FOLDER}/{include[2]}"'
 
     code = re.sub(r"//[^\n]*|/\*.*?\*/|^# [^\n]*", "", path.read_text(), flags=re.S | re.M)
+    code = re.sub(r"^`ifndef SYNTHESIS$[^`]*^`endif$", "", code, flags=re.M)
     return "".join(re.sub(r'include\s*"([^"]+)/([^"/]+)"', without_folder, code).split())
 
 
@@ -54,6 +55,7 @@ class Board:
 
     folder: Path
     part: str
+    idcode: str
     package: str
     speed: int
     top: str
@@ -61,6 +63,9 @@ class Board:
     cores: int
     clock_mhz: int
     seed: int
+    small_core: bool
+    # With these flags nextpnr places and routes alone; with none given, our own tools do.
+    nextpnr: list[str] | None = None
 
     @staticmethod
     def load(folder: Path) -> "Board":
@@ -88,11 +93,14 @@ class Board:
         return None
 
 
+def shipped_boards() -> list[Board]:
+    return [Board.load(path.parent) for path in sorted(ROOT.glob("bitstreams/*/board.json"))]
+
+
 def main() -> None:
-    boards = [Board.load(path.parent) for path in sorted(ROOT.glob("bitstreams/*/board.json"))]
     complaints = [
         f"The bitstream in bitstreams/{name} {fault}: run ./run bitstream {name}"
-        for board in boards
+        for board in shipped_boards()
         if (name := board.folder.name) and (fault := board.staleness())
     ]
     sys.exit("\n".join(complaints) or None)

@@ -8,21 +8,26 @@ if(NOT UMOCKDEV_FOUND OR NOT RISCV_GCC OR NOT PICORV32 OR NOT Python3_FOUND)
   return()
 endif()
 
-file(STRINGS "${RTL_INCLUDE}/accel/config.h" clock REGEX "BOARD_CLOCK_MHZ = ")
-string(REGEX MATCH "[0-9]+" clock "${clock}")
 file(GLOB firmware_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/firmware/*")
-set(firmware "${PROJECT_BINARY_DIR}/firmware.hex")
-add_custom_command(
-  OUTPUT "${firmware}"
-  COMMAND Python3::Interpreter "${RTL_FLOW_DIR}/firmware.py" "${firmware}" ${clock}000
-  DEPENDS "${RTL_FLOW_DIR}/firmware.py" ${firmware_sources} ${BOARD_DEPENDS} "${RTL_INCLUDE}/board/link_checksum.h"
-          "${RTL_INCLUDE}/accel/config.h"
-  COMMENT "Compiling the firmware"
-  VERBATIM)
+foreach(name IN LISTS BOARD_FOLDERS)
+  set(image "${PROJECT_BINARY_DIR}/firmware-${name}.hex")
+  set(folder "${PROJECT_SOURCE_DIR}/bitstreams/${name}")
+  add_custom_command(
+    OUTPUT "${image}"
+    COMMAND Python3::Interpreter "${RTL_FLOW_DIR}/firmware.py" "${image}" "${folder}"
+    DEPENDS "${RTL_FLOW_DIR}/firmware.py" ${firmware_sources} ${BOARD_DEPENDS}
+            "${RTL_INCLUDE}/board/link_checksum.h" "${folder}/board.json"
+    COMMENT "Compiling the firmware of ${name}"
+    VERBATIM)
+  list(APPEND firmware "${image}")
+endforeach()
+add_custom_target(firmware DEPENDS ${firmware})
 
-add_custom_target(firmware DEPENDS "${firmware}")
+zaffre_add_verilated_core(core_small SHARED HARNESS sim_small_harness OPTIMIZE -O1
+                          ARGUMENTS -O3 "-GSmall=1'b1" ${RTL_SOURCES} DEPENDS ${RTL_DEPENDS})
+set_target_properties(core_small PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # lint the harness once
 
-set(BOARD_SHARED_SOURCES wire_pkg.sv core_ram.sv core_slot_ram.sv)
+set(BOARD_SHARED_SOURCES wire_pkg.sv core_ram.sv core_slot_ram.sv core_handshake.sv)
 list(TRANSFORM BOARD_SHARED_SOURCES PREPEND "${RTL_DIR}/")
 set(arguments -O3 ${BOARD_ARGUMENTS} "-DFIRMWARE_HEX=board_firmware_path()"
               "${here}/firmware_path.sv" ${BOARD_SHARED_SOURCES} ${BOARD_SOURCES} "${here}/core.sv")
@@ -38,9 +43,9 @@ set_target_properties(board_with_2_cores PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 file(GLOB sources CONFIGURE_DEPENDS "${here}/*.c")
 add_library(emulator OBJECT EXCLUDE_FROM_ALL ${sources} host/cli/flags.c host/cli/command.c)
-target_link_libraries(emulator PUBLIC board_with_2_cores core_plain zaffre_board PkgConfig::UMOCKDEV)
+target_link_libraries(emulator PUBLIC board_with_2_cores core_plain core_small zaffre_board PkgConfig::UMOCKDEV)
 add_dependencies(emulator firmware)
 add_executable(zaffre-emulate)
 target_link_libraries(zaffre-emulate PRIVATE emulator board_with_1_core)
 install(TARGETS zaffre-emulate OPTIONAL)
-install(FILES "${firmware}" DESTINATION ${CMAKE_INSTALL_DATADIR}/zaffre OPTIONAL)
+install(FILES ${firmware} DESTINATION ${CMAKE_INSTALL_DATADIR}/zaffre OPTIONAL)

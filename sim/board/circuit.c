@@ -3,16 +3,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "accel/config.h"
 #include "board/framing.h"
 
 enum { BOARD_CLOCK, CORE_CLOCK, FIFO_CLOCK, CLOCKS };
 enum { PS_PER_US = 1000000, POWER_UP_PS = 2 * PS_PER_US };
 
-static const int64_t periods_ps[CLOCKS] = {PS_PER_US / LINK_TICKS_PER_US,
-                                           PS_PER_US / BOARD_CLOCK_MHZ, PS_PER_US / 60};
-
-void circuit_power_up(circuit *board, board_link link, int cores) {
+void circuit_power_up(circuit *board, const board_make *make, board_link link, int cores) {
+    board->period_ps[BOARD_CLOCK] = PS_PER_US / LINK_TICKS_PER_US;
+    board->period_ps[CORE_CLOCK] = PS_PER_US / make->clock_mhz;
+    board->period_ps[FIFO_CLOCK] = PS_PER_US / 60;
+    for (int i = 0; i < cores; i++)
+        board->sockets[i].harness = make->has_small_cores ? &sim_small_harness : &sim_plain_harness;
     ftdi_power_up(&board->chip, link);
     board->pins = (board_pins){.uart_rx = true, .fifo_rxf_n = true, .fifo_txe_n = true};
     board->model = cores == 1 ? &board_with_1_core : &board_with_2_cores;
@@ -50,7 +51,7 @@ void circuit_run(circuit *board, int64_t duration_ps) {
         if (board->edge_ps[clock] >= end_ps)
             break;
         board->now_ps = board->edge_ps[clock];
-        board->edge_ps[clock] += periods_ps[clock];
+        board->edge_ps[clock] += board->period_ps[clock];
         /* Verilator misses an asynchronous reset that is low from the start, but for a clock. */
         if (clock != FIFO_CLOCK || ftdi_has_clock(&board->chip) || board->now_ps < POWER_UP_PS)
             rise(board, clock);

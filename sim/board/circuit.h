@@ -1,5 +1,6 @@
 /* A board and its FTDI chip, with their three clocks. */
 #pragma once
+#include "board/makes.h"
 #include "ftdi.h"
 
 typedef struct {
@@ -9,11 +10,11 @@ typedef struct {
     const board_model *model;
     void *rtl; /* NULL for an FPGA with no bitstream */
     int64_t now_ps;
-    int64_t edge_ps[3]; /* the next of each clock */
+    int64_t period_ps[3], edge_ps[3]; /* of each clock; its next */
 } circuit;
 
 /* `circuit` is zeroed. With no cores, the FPGA is blank. */
-void circuit_power_up(circuit *board, board_link link, int cores);
+void circuit_power_up(circuit *board, const board_make *make, board_link link, int cores);
 
 /* Ends the emulator if the board breaks the FIFO's rules. */
 void circuit_run(circuit *board, int64_t duration_ps);

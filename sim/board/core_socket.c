@@ -34,7 +34,7 @@ static void watch_frames(core_socket *socket) {
 }
 
 void core_socket_step(core_socket *socket) {
-    if (!socket->rtl && !(socket->rtl = sim_plain_harness.create(&(sim_options){.state_seed = 1})))
+    if (!socket->rtl && !(socket->rtl = socket->harness->create(&(sim_options){.state_seed = 1})))
         abort();
     if (socket->is_hung) {
         socket->pins.in_ready = socket->pins.out_valid = false;
@@ -43,6 +43,6 @@ void core_socket_step(core_socket *socket) {
     watch_frames(socket);
     if (socket->answers_owed > 0 || socket->busy_cycles > 0 || !socket->pins.in_ready) {
         socket->busy_cycles -= socket->busy_cycles > 0;
-        sim_plain_harness.step(socket->rtl, &socket->pins);
+        socket->harness->step(socket->rtl, &socket->pins);
     }
 }

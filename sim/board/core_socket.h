@@ -7,8 +7,9 @@
 extern "C" {
 #endif
 
-/* Starts zeroed. */
+/* Starts zeroed, but for the first. */
 typedef struct {
+    const sim_harness *harness;
     bool is_hung; /* its clock has stopped */
     void *rtl;
     sim_pins pins;

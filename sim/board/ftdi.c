@@ -7,6 +7,7 @@
 enum { RESET, MODEM, FLOW, BAUD, LINE, EVENT_CHARACTER = 6, LATENCY = 9, BIT_MODE = 11 };
 enum { MODE_SYNCHRONOUS_FIFO = 0x40, LINE_8N1 = 8, EVENT_ENABLED = 0x100, OVERRUN = 2 };
 enum { BIT_PS = 333333, PS_PER_MS = 1000000000, STALL_ONE_IN = 50 };
+enum { PULSE_CYCLES = 15 }; /* 250 ns */
 
 static void push(ftdi_buffer *buffer, uint8_t byte) {
     buffer->bytes[(buffer->start + buffer->count++) % FTDI_BUFFER_MAX] = byte;
@@ -133,12 +134,21 @@ const char *ftdi_run_fifo(ftdi_chip *chip, const board_pins *before, board_pins 
         fault = "RD# fell no later than OE#";
     else if (!before->fifo_wr_n && !before->fifo_drives)
         fault = "the board wrote without driving the bus";
+    else if (!before->fifo_wr_n && !before->fifo_siwu_n)
+        fault = "the board wrote while SIWU# was low";
+    else if (before->fifo_siwu_n && chip->pulse_cycles > 0 && chip->pulse_cycles < PULSE_CYCLES)
+        fault = "SIWU# was low for less than 250 ns";
+    else if (chip->idle_drive_cycles > 1)
+        fault = "the board drove the FIFO's bus with nothing to write";
+    chip->pulse_cycles = before->fifo_siwu_n ? 0 : chip->pulse_cycles + 1;
+    chip->idle_drive_cycles =
+        before->fifo_drives && before->fifo_wr_n ? chip->idle_drive_cycles + 1 : 0;
     chip->was_enabled = !before->fifo_oe_n;
     if (!before->fifo_rd_n && !before->fifo_rxf_n && chip->to_board.count > 0)
         pop(&chip->to_board);
     if (!before->fifo_wr_n && !before->fifo_txe_n)
         receive_byte(chip, before->fifo_data_out);
-    if (!before->fifo_siwu_n)
+    if (chip->pulse_cycles == PULSE_CYCLES)
         chip->bytes_to_flush = chip->to_host.count;
 
     /* The chip may say "not now" in any cycle. */

@@ -27,6 +27,7 @@ typedef struct {
     int send_frame, send_bits_left, receive_frame, receive_bits;
     int64_t send_ps, receive_ps;
     bool was_enabled;
+    int pulse_cycles, idle_drive_cycles; /* so far: with SIWU# low; driven but not written */
 } ftdi_chip;
 
 void ftdi_power_up(ftdi_chip *chip, board_link link);

@@ -110,11 +110,14 @@ static int emulate(usb_device_config config, int boards, fault kind, bool is_lat
 int main(int argc, char **argv) {
     const char *link = "fifo";
     const char *fault_name = "none";
+    const char *model = board_make_default()->folder;
     int64_t boards = 1;
     int64_t cores = 1;
     bool is_later = false;
     const flag flags[] = {
         {"--link", "LINK", "uart or fifo (default)", .text = &link},
+        {"--model", "NAME", "the folder of bitstreams/ whose core and clock they have",
+         .text = &model},
         {"--boards", "N", "default 1", .integer = &boards, .min = 1, .max = BOARDS_MAX},
         {"--cores", "N", "on each board (default 1, as in the bitstream)", .integer = &cores,
          .min = 1, .max = BOARD_MODEL_CORES_MAX},
@@ -136,9 +139,13 @@ int main(int argc, char **argv) {
     int exit_status;
     if (!flags_parse(&syntax, own, argv, &exit_status))
         return exit_status;
-    char product[LINK_NAME_BYTES];
-    snprintf(product, sizeof product, "%s FPGA, emulated", board_make_default()->product);
-    usb_device_config config = {.cores = (int)cores, .product = product};
+    const board_make *make = board_make_of_folder(model);
+    if (!make)
+        return cli_bad_input("there is no bitstream for the model '%s'", model);
+    char product[LINK_NAME_BYTES], firmware[LINK_NAME_BYTES];
+    snprintf(firmware, sizeof firmware, "firmware-%s.hex", make->folder);
+    snprintf(product, sizeof product, "%s FPGA, emulated", make->product);
+    usb_device_config config = {.make = make, .cores = (int)cores, .product = product};
     fault kind = (fault)text_index_of(fault_name, fault_names, FAULTS);
     if (board_link_parse(link, &config.link, NULL) != STATUS_OK || config.link == BOARD_LINK_NONE)
         return cli_bad_input("--link is uart or fifo, not '%s'", link);
@@ -146,8 +153,8 @@ int main(int argc, char **argv) {
         return cli_bad_input("there is no fault '%s': --help lists them", fault_name);
     if (own + 1 >= argc)
         return cli_bad_input("give a command after --");
-    if (!installed_file("firmware.hex", firmware_path))
-        return cli_fail(STATUS_FAILED, &(error_message){"firmware.hex is not installed"});
+    if (!installed_file(firmware, firmware_path))
+        return cli_fail(STATUS_FAILED, &(error_message){"its firmware is not installed"});
     preload(argv);
     setenv(USB_SLOWDOWN_VARIABLE, "150", false);
     exit_status = emulate(config, (int)boards, kind, is_later, argv + own + 1);

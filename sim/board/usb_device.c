@@ -207,7 +207,7 @@ usb_device *usb_device_create(UMockdevTestbed *bed, const usb_device_config *con
     usb_device *device = g_new0(usb_device, 1);
     device->config = *config;
     device->bed = bed;
-    circuit_power_up(&device->board, config->link, config->cores);
+    circuit_power_up(&device->board, config->make, config->link, config->cores);
     UMockdevIoctlBase *handler = umockdev_ioctl_base_new();
     g_signal_connect(handler, "handle-ioctl", G_CALLBACK(handle_ioctl), device);
     g_autofree char *node = g_strdup_printf("/dev/bus/usb/001/%03d", config->number + 1);

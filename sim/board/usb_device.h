@@ -6,6 +6,7 @@
 #include "circuit.h"
 
 typedef struct {
+    const board_make *make;
     board_link link;
     int cores;
     int number;          /* from 1: its port, and its serial number EMU1 */

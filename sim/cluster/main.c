@@ -75,7 +75,6 @@ __attribute__((visibility("default"))) int main(int argc, char **argv) {
     search_resources resources = {.clock = &simulated_clock,
                                   .eval = eval_create(weights),
                                   .table = hash_table_over(memory.address, memory.bytes),
-                                  .core_weights = eval_weights_core(weights),
                                   .peers = link->size > 1 ? link : NULL,
                                   .settings = search_default_settings()};
     resources.settings.node_ns = (int)strtol(argv[1], NULL, 10);
@@ -84,7 +83,7 @@ __attribute__((visibility("default"))) int main(int argc, char **argv) {
      */
     accel_config core = {ACCEL_MODEL, 1,
                          .board = {BOARD_LINK_FIFO, BOARD_CLOCK_MHZ, &simulated_clock, 0}};
-    if (!resources.eval || (*argv[2] == '1' && accel_open(&core, resources.core_weights,
+    if (!resources.eval || (*argv[2] == '1' && accel_open(&core, eval_weights_core(weights),
                                                           &resources.cores, NULL) != STATUS_OK))
         abort();
 

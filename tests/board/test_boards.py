@@ -13,6 +13,7 @@ import chess
 import pytest
 from uci_client import UciClient
 
+BITSTREAMS = Path(__file__).resolve().parents[2] / "bitstreams"
 MIDDLEGAME = "r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP2BPPP/R2QKB1R w KQ - 0 9"
 PLAIN = ["search", "--fen", "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - -", "--plain", "--depth", 3]
 
@@ -28,11 +29,6 @@ def emulated(emulate, zaffre):
 
 def slow_case(*values):
     return pytest.param(*values, marks=pytest.mark.lengthy)
-
-
-def thorough_case(*values):
-    skip = pytest.mark.skipif(not os.environ.get("ZAFFRE_THOROUGH"), reason="needs ZAFFRE_THOROUGH")
-    return pytest.param(*values, marks=skip)
 
 
 def last_json(done):
@@ -74,10 +70,8 @@ def search_while(engine, sent):
     [
         ("--fault unplug", "was unplugged", "in use again"),
         slow_case("--fault hang", "every core failed its self-test", "in use again"),
-        thorough_case(
-            "--fault hang --cores 2", "core 0 failed its self-test, and is fenced off", ""
-        ),
-        thorough_case("--fault reset", "it was reset", ""),
+        slow_case("--fault hang --cores 2", "core 0 failed its self-test, and is fenced off", ""),
+        slow_case("--fault reset", "it was reset", ""),
         slow_case("--fault noise", "noise on its link", ""),
     ],
 )
@@ -126,17 +120,84 @@ def test_a_serial_number_makes_a_device_ours(emulated):
     assert "EMU7" in emulated("", "boards", "--serial", "EMU1,EMU7").stderr
 
 
-def test_flashing_names_the_board_to_the_loader(emulated, tmp_path):
-    loader = tmp_path / "openFPGALoader"
-    loader.write_text('#!/bin/sh\necho "$@"\n')
-    loader.chmod(0o755)
-    environment = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
-    words = emulated(
-        "--link uart", "boards", "flash", "--permanent", env=environment
-    ).stdout.split()
-    assert words[:3] == ["--board=ulx3s", "--ftdi-serial=EMU1", "--write-flash"]
+@pytest.mark.lengthy
+@pytest.mark.parametrize(
+    "report", sorted(BITSTREAMS.glob("*/report.json")), ids=lambda p: p.parent.name
+)
+def test_each_shipped_board_passes_its_test(emulated, report):
+    routed = json.loads(report.read_text())
+    done = emulated(f"--model {report.parent.name}", "boards", "test", "--serial", "EMU1", "--json")
+    (board,) = last_json(done)["boards"]
+    assert board["sound"] and "0 of 200 jobs differ" in board["state"]
+    assert (board["small_cores"], board["clock_mhz"]) == (routed["small_core"], routed["clock_mhz"])
+    assert routed["fmax_mhz"] >= routed["clock_mhz"]
+
+
+@pytest.fixture
+def flash(emulated, tmp_path):
+    """Runs `boards flash` with a loader that finds this IDCODE, and then prints its arguments."""
+
+    def run_flash(*flags, idcode="0x41113043", status=0, link="uart"):
+        loader = tmp_path / "openFPGALoader"
+        found = f"index 0:\\n\\tidcode {idcode}\\n\\tmanufacturer lattice\\n"
+        loader.write_text(
+            f'#!/bin/sh\n[ "$3" = --detect ] && printf "{found}" && exit\n'
+            f'echo "$@"\nexit {status}\n'
+        )
+        loader.chmod(0o755)
+        environment = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+        return emulated(f"--link {link}", "boards", "flash", *flags, env=environment)
+
+    return run_flash
+
+
+def test_flashing_names_the_board_to_the_loader(flash):
+    words = flash().stdout.split()
+    assert words[:3] == ["--board=ulx3s", "--ftdi-serial=EMU1", "--write-sram"]
     assert Path(words[-1]).read_bytes().startswith(b"\x1f\x8b")
-    assert emulated("--link fifo", "boards", "flash", env=environment).returncode == 2
+    assert flash(link="fifo").returncode == 2
+
+
+@pytest.mark.parametrize(
+    "idcode, flags, folder",
+    [
+        ("0x41113043", (), "ulx3s-85f"),
+        ("0x41112043", (), "ulx3s-45f"),
+        ("0x1112043", (), "ulx3s-45f"),
+        ("none", (), "ulx3s-85f"),
+        ("0x41113043", ("--model", "ULX3S-45F"), "ulx3s-45f"),
+    ],
+)
+def test_flashing_picks_the_bitstream_by_the_part(flash, idcode, flags, folder):
+    assert Path(flash(*flags, idcode=idcode).stdout.split()[-1]).parent.name == folder
+
+
+def test_a_part_with_no_bitstream_is_named(flash):
+    small = flash(idcode="0x21111043")
+    assert (small.returncode, small.stdout) == (1, "") and "0x21111043" in small.stderr
+    variant = flash(idcode="0x81113043", status=1)
+    assert variant.returncode == 1 and "LFE5UM5G" in variant.stderr
+
+
+def test_a_bootloader_is_not_overwritten_unawares(flash):
+    plain, past = flash("--permanent"), flash("--permanent", "--past-bootloader")
+    assert "--write-flash" in plain.stdout and "--offset" not in plain.stdout
+    assert "bootloader" in plain.stderr and past.stderr == ""
+    assert f"--offset={0x200000}" in past.stdout.split()
+    refused = flash("--permanent", status=1)
+    assert "--past-bootloader" in refused.stderr.splitlines()[-1]
+    assert "unprotect" not in refused.stdout
+    assert flash("--past-bootloader").returncode == 2
+
+
+def test_the_eeprom_settings_are_what_ftdi_eeprom_reads(run):
+    lines = [line for line in run("boards", "eeprom").stdout.splitlines() if line[0] != "#"]
+    settings = dict(line.split("=") for line in lines)
+    assert (settings["cha_type"], settings["product_id"]) == ("FIFO", "0x6014")
+    example = Path("/usr/share/doc/ftdi-eeprom/examples/example.conf")
+    if not example.exists():
+        pytest.skip("ftdi-eeprom's example is not installed")
+    assert all(f"{key}=" in example.read_text() for key in settings)
 
 
 @pytest.mark.lengthy

@@ -27,6 +27,14 @@ def test_a_sweep_has_a_row_for_each_setting_and_each_moves_the_speed(run_json, t
             assert read == pytest.approx(row)
 
 
+def test_every_cycle_is_accounted_for(run_json):
+    shallow, deep = run_json(*QUICK, "--depths", "1,8")["rows"]
+    for row in (shallow, deep):
+        assert sum(row[key] for key in row if key.endswith("_share")) == pytest.approx(1)
+    assert shallow["null_move_share"] == 0 < deep["null_move_share"]
+    assert deep["leaving_share"] > deep["illegal_share"] > 0 < deep["pruned_share"]
+
+
 @pytest.mark.parametrize("version", [1, 2])
 def test_a_comparison_shows_what_moved(run, run_json, tmp_path, version):
     old = run_json(*QUICK, "--depths", 3)

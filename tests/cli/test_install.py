@@ -57,9 +57,9 @@ def test_the_shell_completes_commands_flags_and_values(prefix, typed, offered):
 def test_the_emulator_uses_its_own_firmware(prefix, emulate):
     command = [prefix / "bin/zaffre-emulate", "--", prefix / "bin/zaffre", "boards"]
     assert "eeeeeeee" in subprocess.check_output(command, text=True)
-    (prefix / "share/zaffre/firmware.hex").unlink()
+    (prefix / "share/zaffre/firmware-ulx3s-85f.hex").unlink()
     done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 1 and "firmware.hex is not installed" in done.stderr
+    assert done.returncode == 1 and "firmware is not installed" in done.stderr
 
 
 def test_the_manuals_links_lead_somewhere(prefix):

@@ -31,8 +31,9 @@ add_custom_command(
   DEPENDS ${RTL_DEPENDS} "${here}/mutate.py"
   VERBATIM)
 add_custom_target(mutant-sources DEPENDS "${mutants}/mutant_names.h")
+# Their assertions are left out, as it is for `verify` to notice them.
 zaffre_add_verilated_core(core_mutants WATCHED HARNESS sim_plain_harness OPTIMIZE -O1
-                          ARGUMENTS -Wno-fatal -Wno-lint ${mutant_sources}
+                          ARGUMENTS -Wno-fatal -Wno-lint -DSYNTHESIS ${mutant_sources}
                           DEPENDS ${mutant_sources})
 target_compile_options(core_mutants_model PRIVATE -include "${here}/mutant.h")
 add_core_test(mutants)
@@ -75,11 +76,11 @@ if(TARGET zaffre-emulate)
   add_custom_command(
     OUTPUT "${read}"
     COMMAND yosys -q -p "read_verilog -sv ${includes} -lib ${RTL_DIR}/wire_pkg.sv ${RTL_DIR}/core_pkg.sv ${RTL_DIR}/core.sv"
-            -p "read_verilog -sv ${includes} -DFIRMWARE_HEX=\"firmware.hex\" ${shared} ${own} ${PICORV32}"
+            -p "read_verilog -sv ${includes} -DFIRMWARE_HEX=\"firmware-${DEFAULT_BOARD}.hex\" ${shared} ${own} ${PICORV32}"
             -p "hierarchy -top board" -p proc -p flatten -p "opt -fast" -p memory_collect
             -p "opt_clean -purge" -p "write_verilog -noattr ${read}"
     WORKING_DIRECTORY "${PROJECT_BINARY_DIR}"
-    DEPENDS ${BOARD_DEPENDS} firmware "${PROJECT_BINARY_DIR}/firmware.hex"
+    DEPENDS ${BOARD_DEPENDS} firmware "${PROJECT_BINARY_DIR}/firmware-${DEFAULT_BOARD}.hex"
     VERBATIM)
   zaffre_add_verilated_core(board_as_read TOP board GLUE "${SIM_DIR}/board/pins.cpp"
                             HARNESS board_with_1_core OPTIMIZE -O1 DEPENDS "${read}"
@@ -96,7 +97,7 @@ endif()
 
 # The core's ordinary tests, on a core that counts what they reach. coverage.py runs them.
 zaffre_add_verilated_core(core_covered HARNESS sim_plain_harness OPTIMIZE -O1
-                          ARGUMENTS --coverage-line --coverage-toggle --output-split-cfuncs 500
+                          ARGUMENTS --coverage-line --coverage-toggle --output-split-cfuncs 500 -DSYNTHESIS
                                     ${RTL_SOURCES}
                           DEPENDS ${RTL_DEPENDS})
 set(counting "${VERILATOR_ROOT}/include/verilated_cov.cpp")

@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 
 "$1" vectors "$2"
 mapfile -t sources < <(sed 's|^|rtl/core/|' rtl/core/sources.txt)
-verilator --binary --timescale 1ns/1ps --Mdir "$2" --top-module core_bench -Ihost \
+verilator --binary --assert --timescale 1ns/1ps --Mdir "$2" --top-module core_bench -Ihost \
     -MAKEFLAGS "OPT_FAST=-O0 OPT_GLOBAL=-O0 VM_PARALLEL_BUILDS=0" "${sources[@]}" sim/core_bench.sv >/dev/null
 cd "$2"
 ./Vcore_bench | grep "All 16 results are right"

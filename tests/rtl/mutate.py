@@ -55,7 +55,7 @@ MUTANTS = {
     "core_history.sv": [
         ("a failed move keeps its history", "counter != '0", "1'b0"),
     ],
-    "core_sums.sv": [
+    "core_network.sv": [
         ("a negative neuron fires", "sum_q10[Bits-1]", "1'b0"),
     ],
     "core_pawn_terms.sv": [

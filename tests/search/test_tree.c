@@ -38,8 +38,7 @@ static int open_all(void **state) {
         return 1;
     resources = (search_resources){.clock = &clock,
                                    .eval = eval_create(weights),
-                                   .table = hash_table_over(memory, sizeof memory),
-                                   .core_weights = eval_weights_core(weights)};
+                                   .table = hash_table_over(memory, sizeof memory)};
     rank = searcher_create();
     return !rank || !resources.eval;
 }
@@ -77,12 +76,12 @@ typedef struct {
 static int value_of_job(textbook *tree, const position *pos, int ply, int depth) {
     accel_job job = {.pos = *pos,
                      .depth = depth,
-                     .bias = host_eval(pos) - core_eval(resources.core_weights, pos),
+                     .bias = host_eval(pos) - core_eval(eval_weights_core(weights), pos),
                      .history_length = ply};
     for (int i = 0; i < ply; i++)
         job.history[i] = tree->keys[i];
     int score = 0;
-    tree->gave_up = !minimax_score(&job, resources.core_weights, JOB_NODES_MAX, &score);
+    tree->gave_up = !minimax_score(&job, eval_weights_core(weights), JOB_NODES_MAX, &score);
     return score_from_ply(score, -ply);
 }
 
@@ -145,7 +144,7 @@ static void the_plain_search_finds_the_textbook_score(void **state) {
 static void so_it_does_with_many_jobs_in_flight(void **state) {
     (void)state;
     accel_config config = {.kind = ACCEL_MODEL, .cores = 4};
-    assert_int_equal(accel_open(&config, resources.core_weights, &resources.cores, NULL),
+    assert_int_equal(accel_open(&config, eval_weights_core(weights), &resources.cores, NULL),
                      STATUS_OK);
     compare_with_textbook(25, 3, 2);
     compare_with_textbook(15, 4, 1);
@@ -174,7 +173,7 @@ static void the_host_never_waits_for_a_board(void **state) {
 
     accel_config config = {
         .kind = ACCEL_MODEL, .cores = 1, .board = {BOARD_LINK_FIFO, 50, resources.clock, 0}};
-    assert_int_equal(accel_open(&config, resources.core_weights, &resources.cores, NULL),
+    assert_int_equal(accel_open(&config, eval_weights_core(weights), &resources.cores, NULL),
                      STATUS_OK);
     resources.clock = accel_clock(resources.cores);
     search(&pos, (search_limits){.depth = 10});
@@ -231,7 +230,7 @@ static void a_search_for_mate_sees_that_the_mover_is_mated(void **state) {
 static void cores_are_not_given_castling_that_they_do_not_know(void **state) {
     (void)state;
     accel_config config = {.kind = ACCEL_MODEL, .cores = 1};
-    assert_int_equal(accel_open(&config, resources.core_weights, &resources.cores, NULL),
+    assert_int_equal(accel_open(&config, eval_weights_core(weights), &resources.cores, NULL),
                      STATUS_OK);
     resources.settings = search_default_settings();
     resources.settings.use.lookahead = false;

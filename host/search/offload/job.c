@@ -31,7 +31,7 @@ void job_describe(job_ledger *ledger, worker *self, const node *here, accel_job 
     job->node_budget = selective ? (uint32_t)numbers(self)->job_node_budget : 0;
     job->pos = *here->pos;
     job->depth = here->depth;
-    job->bias = full_eval - core_eval(ledger->weights, here->pos);
+    job->bias = full_eval - core_eval(accel_weights(ledger->cores), here->pos);
     job->first_move = here->stored.move;
     job->history_length = worker_stack(self, here->ply)->reversible_plies;
     memcpy(job->history, worker_key(self, here->ply) - job->history_length,

@@ -5,7 +5,6 @@
 
 typedef struct {
     accel *cores;
-    const core_weights *weights; /* those loaded into the cores */
     search_counters *counters;
     uint64_t made;
     int in_flight;

@@ -4,11 +4,10 @@
 
 enum { RESULTS_PER_POLL = 128 };
 
-void offload_begin(offload_state *self, worker_pool *pool, accel *cores,
-                   const core_weights *weights, int job_depth) {
+void offload_begin(offload_state *self, worker_pool *pool, accel *cores, int job_depth) {
     search_tree *tree = pool->tree;
     self->pool = pool;
-    self->ledger = (job_ledger){.cores = cores, .weights = weights, .counters = &tree->counters};
+    self->ledger = (job_ledger){.cores = cores, .counters = &tree->counters};
     if (!cores)
         return;
     tree->counters.cores = (accel_slots(cores) + ACCEL_SLOTS - 1) / ACCEL_SLOTS;

@@ -11,8 +11,7 @@ typedef struct {
 } offload_state;
 
 /* Chooses the tree's mode. `cores` may be NULL, and `job_depth` is as in search_settings. */
-void offload_begin(offload_state *self, worker_pool *pool, accel *cores,
-                   const core_weights *weights, int job_depth);
+void offload_begin(offload_state *self, worker_pool *pool, accel *cores, int job_depth);
 
 /* Sends jobs and takes in results. Once the search is over, it cancels them instead. */
 void offload_feed(offload_state *self);

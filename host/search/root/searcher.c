@@ -191,7 +191,7 @@ static void begin_search(searcher *self, const search_resources *resources, unsi
     pool_begin(&self->pool, resources->peers, clock_now_ns(self->clock));
     peers_begin(&self->peers, &self->scouting, resources->peers, serial, result);
     offload_begin(&self->offload, &self->pool, is_unaided ? NULL : resources->cores,
-                  resources->core_weights, resources->settings.job_depth);
+                  resources->settings.job_depth);
     if (is_unaided) {
         tree->use.scouting = tree->use.mate_proofs = false;
     } else {

@@ -15,9 +15,8 @@ typedef struct {
     evaluator *eval;
     const network *net; /* NULL: `eval` serves alone */
     hash_table table;
-    accel *cores;                     /* NULL: the host searches to the leaves */
-    const core_weights *core_weights; /* those loaded into `cores` */
-    transport *peers;                 /* NULL for one rank */
+    accel *cores;     /* NULL: the host searches to the leaves */
+    transport *peers; /* NULL for one rank */
     search_settings settings;
     int table_men; /* of the largest endgame table that syzygy_open found */
 } search_resources;

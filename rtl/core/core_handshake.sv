@@ -1,4 +1,4 @@
-// Checks a stream, in simulation and in proofs: a word on offer stays, unchanged, until it is taken.
+// Checks a stream, in simulations and proofs: a word on offer stays, unchanged, until it is taken.
 `default_nettype none
 
 `ifndef SYNTHESIS

@@ -23,7 +23,15 @@ from tools import version
 
 FLOW = Path(__file__).parent
 SYNTHESIS_CODE = ("tools.py", "synthesis.py", "core.cmake")
-LAYOUT_CODE = ("layout.py", "netlist.py", "parts.py", "placement.py", "routing.py", "*/*.[ch]")
+LAYOUT_CODE = (
+    "layout.py",
+    "dilution.py",
+    "netlist.py",
+    "parts.py",
+    "placement.py",
+    "routing.py",
+    "*/*.[ch]",
+)
 
 
 def key_of(code: tuple[str, ...], *inputs: object) -> str:

@@ -3,9 +3,11 @@
 Either way timing is judged later, at the board's own clock.
 """
 
+import json
 import shutil
 from pathlib import Path
 
+from dilution import dilute
 from parts import part_named
 from placement import place
 from routing import route
@@ -53,5 +55,8 @@ def route_board(board: Board, work: Path, router: Path) -> None:
 
 def leave_to_nextpnr(board: Board, work: Path) -> None:
     shutil.copy(board.folder / board.pins, work / "pins.lpf")
-    files = ["--json", "whole.json", "--lpf", "pins.lpf", "--write", "routed.json"]
+    design = json.loads((work / "whole.json").read_text())
+    dilute(design["modules"]["core"])
+    (work / "diluted.json").write_text(json.dumps(design))
+    files = ["--json", "diluted.json", "--lpf", "pins.lpf", "--write", "routed.json"]
     nextpnr(board, work, *files, *(board.nextpnr or []), "--timing-allow-fail", *OUTPUTS)

@@ -42,8 +42,8 @@ def slice_faults(tile: Tile, letter: str) -> Iterator[str]:
         yield "a carry chain shares a slice with other logic"
     if "DPRAM" in modes and letter not in "AB":
         yield "a LUT RAM is outside slices A and B"
-    if f"SLICE{letter}.RAMW" in tile and (modes - {"RAMW_BLOCK"} or any(flops)):
-        yield "a LUT RAM's write port shares its slice"
+    if f"SLICE{letter}.RAMW" in tile and modes - {"RAMW_BLOCK"}:
+        yield "a LUT RAM's write port shares its slice with logic"
     enables = {
         (signal(flop, "CE"), setting(flop, "CEMUX", "1"), setting(flop, "GSR", "ENABLED"))
         for flop in flops

@@ -39,7 +39,8 @@ module proof_aggressor (
     .clk_i,
     .value_i({board_i, todo_i, target_i.to, is_new_i,
               facts_i.origin.passant && target_i.to == 6'd40 + 6'(facts_i.origin.passant_file),
-              target_i.to == 6'd6 ? facts_i.may_castle[0] : target_i.to == 6'd2 && facts_i.may_castle[1],
+              target_i.to == 6'd6 ? facts_i.may_castle[0] :
+                                    target_i.to == 6'd2 && facts_i.may_castle[1],
               skips_i != '0 || is_for_the_king}),
     .value_o({board, todo, to, is_new, is_passant, is_castling, prunes})
   );

@@ -1,4 +1,4 @@
-// For any board, move and square, core_make leaves there what the Laws say, seen from the other side.
+// For any board, move and square, core_make leaves there what the Laws say, turned round.
 `default_nettype none
 
 module proof_make (
@@ -14,8 +14,8 @@ module proof_make (
   input logic                is_castling_i,
   input core_pkg::board_t    board_i
 );
-  localparam logic [5:0] A1 = 6'd0, C1 = 6'd2, D1 = 6'd3, E1 = 6'd4, F1 = 6'd5, G1 = 6'd6, H1 = 6'd7,
-                         A8 = 6'd56, H8 = 6'd63;
+  localparam logic [5:0] A1 = 6'd0, C1 = 6'd2, D1 = 6'd3, E1 = 6'd4, F1 = 6'd5, G1 = 6'd6,
+                         H1 = 6'd7, A8 = 6'd56, H8 = 6'd63;
 
   logic [5:0] from, corner, crossed;
   logic [2:0] mover, victim, there, on_crossed, promotion;
@@ -30,7 +30,8 @@ module proof_make (
     .board_i, .square_i(from), .type_o(mover), .is_own_o(is_own_mover), .is_board_o(is_board)
   );
   spec_square at_to (
-    .board_i, .square_i(to_i), .type_o(victim), .is_own_o(is_own_target), .is_board_o(unused_spec[0])
+    .board_i, .square_i(to_i), .type_o(victim), .is_own_o(is_own_target),
+    .is_board_o(unused_spec[0])
   );
   spec_square at_crossed (
     .board_i, .square_i(crossed), .type_o(on_crossed), .is_own_o(unused_spec[1]),

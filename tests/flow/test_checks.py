@@ -65,7 +65,7 @@ def test_a_legal_design_passes():
         ("new", cell("COMB", "A.K0", {"F": 7}), "is taken"),
         ("new", cell("COMB", "C.FF0"), "cannot hold"),
         ("new", cell("COMB", "X6/Y5/SLICED.K0", MODE="DPRAM"), "outside slices"),
-        ("new", cell("FF", "X6/Y5/SLICEC.FF1", CLOCKED), "write port"),
+        ("new", cell("COMB", "X6/Y5/SLICEC.K1"), "write port"),
     ],
 )
 def test_an_illegal_tile_is_named(name, wrong, said):

@@ -88,7 +88,8 @@ status network_read(const uint8_t *bytes, size_t length, network **loaded, error
         return error_set(error, STATUS_FAILED, "out of memory for the network");
     memcpy(net->teacher, bytes + TEACHER_AT, NETWORK_TEACHER_BYTES - 1);
     for (char *letter = net->teacher; *letter; letter++)
-        *letter = (unsigned char)*letter < ' ' ? ' ' : *letter;
+        if ((unsigned char)*letter < ' ')
+            *letter = ' ';
     const uint8_t *at =
         read_weights(bytes + HEADER_BYTES, shape.weight_bits, first_layer_count(shape), net->rows);
     at = read_weights(at, 8, last_layer_count(shape), net->output_weights);
@@ -120,7 +121,7 @@ status network_load(const char *path, network **loaded, error_message *error) {
     }
     size_t room = network_file_bytes((network_shape){NETWORK_WIDTH_MAX, 16, NETWORK_ZONES_MAX}) + 1;
     size_t length = 0;
-    uint8_t *bytes = malloc(room);
+    uint8_t *bytes = calloc(room, 1);
     if (!bytes)
         return error_set(error, STATUS_FAILED, "out of memory for the network");
     status result = read_file(path, bytes, room, &length, error);

@@ -52,6 +52,12 @@ def test_a_game_with_pondering(engine):
     assert board.ply() >= 6
 
 
+def test_a_search_that_stops_anywhere_has_a_move_to_ponder_on(engine):
+    board = chess.Board("rnbqkbnr/pp2pppp/3p4/2p5/3PP3/5N2/PPP2PPP/RNBQKB1R b KQkq - 0 3")
+    for nodes in range(2000, 12000, 500):
+        assert engine.play(board, Limit(nodes=nodes), game=nodes).ponder, nodes
+
+
 @pytest.mark.parametrize("ending", ["4k3/8/8/8/8/8/8/R3K3 w - -", "4k3/8/8/8/8/8/8/3QK3 w - -"])
 def test_it_mates_a_bare_king(engine, ending):
     board = chess.Board(ending)

@@ -1,6 +1,7 @@
 #include "search/root/deepen.h"
 
 #include "base/clock.h"
+#include "chess/movegen.h"
 #include "search/root/root_moves.h"
 #include "search/tree/tree.h"
 
@@ -245,6 +246,17 @@ static void begin_lines(deepening *state) {
         *root_choice_nodes(&state->choice, state->allowed.moves[i].move) = 0;
 }
 
+/* A move that has only failed high has no line after it, but pondering needs a reply. */
+static void add_reply(const worker *self, position pos, variation *pv) {
+    if (pv->length != 1)
+        return;
+    position_advance(&pos, pv->moves[0]);
+    hash_entry entry;
+    hash_table_probe(&self->tree->table, pos.key, 1, &entry);
+    if (entry.move != MOVE_NONE && movegen_is_legal(&pos, entry.move))
+        pv->moves[pv->length++] = entry.move;
+}
+
 void deepen(worker *self, root_state *root, scouting_state *scouting, lookahead_state *ahead,
             kbnk_table **kbnk) {
     deepening state; /* mostly arrays that need no clearing */
@@ -274,6 +286,7 @@ void deepen(worker *self, root_state *root, scouting_state *scouting, lookahead_
         if (has_settled_mate(&state, depth) || has_used_its_time(&state, ahead, depth))
             break;
     }
+    add_reply(self, root->game->pos, &state.lines[0].pv);
     root->result->best = describe(&state, &state.lines[0], 0);
     self->root = NULL;
 }

@@ -1,5 +1,6 @@
 """The usb back end, through the real libusb, against the emulated board."""
 
+import gzip
 import json
 import os
 import signal
@@ -194,10 +195,10 @@ def test_the_eeprom_settings_are_what_ftdi_eeprom_reads(run):
     lines = [line for line in run("boards", "eeprom").stdout.splitlines() if line[0] != "#"]
     settings = dict(line.split("=") for line in lines)
     assert (settings["cha_type"], settings["product_id"]) == ("FIFO", "0x6014")
-    example = Path("/usr/share/doc/ftdi-eeprom/examples/example.conf")
+    example = Path("/usr/share/doc/ftdi-eeprom/example.conf.gz")
     if not example.exists():
         pytest.skip("ftdi-eeprom's example is not installed")
-    assert all(f"{key}=" in example.read_text() for key in settings)
+    assert all(f"{key}=" in gzip.decompress(example.read_bytes()).decode() for key in settings)
 
 
 @pytest.mark.lengthy

@@ -88,6 +88,8 @@ if(TARGET zaffre-emulate)
   set_target_properties(board_as_read PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   add_executable(rtl_emulate_as_read EXCLUDE_FROM_ALL)
   target_link_libraries(rtl_emulate_as_read PRIVATE emulator board_as_read)
+  # It looks for its firmware beside itself.
+  set_target_properties(rtl_emulate_as_read PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
   add_dependencies(rtl_emulate_as_read board_noisy_link)
   add_build_test(rtl/build_board rtl_emulate_as_read)
   add_test(NAME rtl/test_board

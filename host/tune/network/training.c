@@ -9,6 +9,7 @@
 #include "base/clock.h"
 #include "base/huge_pages.h"
 #include "base/output.h"
+#include "base/safe_file.h"
 #include "base/threads.h"
 #include "eval/network/file.h"
 #include "tune/network/feed.h"
@@ -132,6 +133,7 @@ static status train(trainer *self, training_result *outcome, error_message *erro
     status result = snapshot_load(&state, error);
     if (result != STATUS_OK && result != STATUS_END)
         return result;
+    safe_file_tidy(path);
     learner_round(&self->pupil);
     outcome->resumed_positions = self->history->positions_done;
 

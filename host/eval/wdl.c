@@ -4,7 +4,7 @@
 
 #include "base/util.h"
 
-const wdl_model wdl_shipped = {.even_cp = {200, 150}, .spread_cp = {80, 120}};
+const wdl_model wdl_shipped = {.even_cp = {139, 72}, .spread_cp = {33, 56}};
 
 int wdl_material(const position *pos) {
     static const int worth[] = {[PAWN] = 1, [KNIGHT] = 3, [BISHOP] = 3, [ROOK] = 5, [QUEEN] = 9};

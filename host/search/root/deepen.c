@@ -286,7 +286,8 @@ void deepen(worker *self, root_state *root, scouting_state *scouting, lookahead_
         if (has_settled_mate(&state, depth) || has_used_its_time(&state, ahead, depth))
             break;
     }
-    add_reply(self, root->game->pos, &state.lines[0].pv);
+    if (state.lines[0].bound == BOUND_LOWER)
+        add_reply(self, root->game->pos, &state.lines[0].pv);
     root->result->best = describe(&state, &state.lines[0], 0);
     self->root = NULL;
 }

@@ -1,6 +1,6 @@
 """Proves the RTL's assertions with Yosys's `sat`, and shows that a planted fault fails each proof.
 
-docs/proofs.md says what is proved. Usage: prove.py WORK_FOLDER [NAME...]
+docs/proofs.md says what is proved. Usage: prove.py WORK_FOLDER [--quick] [NAME...]
 """
 
 import argparse
@@ -37,6 +37,7 @@ class Proof:
     cut: str = ""  # modules whose outputs may be anything
     held: str = ""  # for `sat`
     has_two_clocks: bool = False
+    is_slow: bool = False
 
 
 CROSSING = "proof_crossing board_crossing core_slot_ram"
@@ -47,6 +48,7 @@ PROOFS = (
         f"proof_sight core_sight {SPEC}",
         (Fault("core_pkg", "6'd7, ~FileH, ~FileA", "6'd7, ~FileH, Everywhere"),),
         latency=1,
+        is_slow=True,
     ),
     Proof(
         "aggressor",
@@ -177,10 +179,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
     parser.add_argument("names", nargs="*", help="only these proofs")
+    parser.add_argument("--quick", action="store_true", help="only those that CI runs")
     options = parser.parse_args()
     if unknown := set(options.names) - {proof.name for proof in PROOFS}:
         parser.error(f"there is no proof {unknown.pop()}")
     chosen = [proof for proof in PROOFS if proof.name in options.names or not options.names]
+    chosen = [proof for proof in chosen if not (options.quick and proof.is_slow)]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results = list(pool.map(lambda proof: check(proof, options.work.resolve()), chosen))
     sys.exit(0 if all(results) else 1)

@@ -38,6 +38,7 @@ static void print_json(const core_tuning_report *report, const char *path, doubl
 int tune_core_run(int argc, char **argv) {
     progress_bar bar = progress_start("epochs");
     core_tuning_options run = {
+        .samples_per_move = 1,
         .fit = {.epochs = 20, .seed = 1, .on_epoch = print_epoch, .context = &bar},
         .on_note = cli_note,
     };
@@ -45,8 +46,10 @@ int tune_core_run(int argc, char **argv) {
     bool as_json = false;
     const flag flags[] = {
         {"-o", "OUT", "the weights file to write", .text = &run.output_path, .is_output = true},
-        {"--weights", "FILE", "the host's weights (default: the compiled-in ones)",
+        {"--weights", "FILE", "fit to this hand-written evaluation, not to the network",
          .text = &run.start_path},
+        {"--network", "FILE", "fit to this network (default: the compiled-in one)", .text = &run.network_path},
+        {"--samples", "N", "positions for each move of the games (default 1)", .integer = &run.samples_per_move, .min = 1, .max = 1000},
         {"--epochs", "N", "passes over the positions (default 20)", .integer = &run.fit.epochs,
          .min = 1, .max = 100000},
         {"--seed", "S", "for the positions and the network's start (default 1)",

@@ -5,7 +5,7 @@
 #include "base/util.h"
 #include "chess/movegen.h"
 #include "chess/pgn.h"
-#include "eval/eval.h"
+#include "eval/network/sums.h"
 #include "search/exchange.h"
 
 enum { HELD_OUT_ONE_IN = 20, STRAY_PLIES_MAX = 9, TRIES_FOR_A_SOUND_MOVE = 3 };
@@ -27,7 +27,15 @@ static chess_move stray_move(const position *pos, rng *random) {
     return move;
 }
 
-static bool add_sample(core_samples *samples, evaluator *host, const position *pos) {
+static position stray_from(position pos, rng *random) {
+    chess_move move;
+    for (int left = rng_between(random, 1, STRAY_PLIES_MAX);
+         left > 0 && (move = stray_move(&pos, random)); left--)
+        position_advance(&pos, move);
+    return pos;
+}
+
+static bool add_sample(core_samples *samples, const core_sampler *sampler, const position *pos) {
     core_reading reading = {0};
     core_read_position(pos, &reading);
     if (pos->checkers || reading.input_count > CORE_SAMPLE_INPUTS)
@@ -43,7 +51,7 @@ static bool add_sample(core_samples *samples, evaluator *host, const position *p
     core_sample *sample = &samples->items[samples->count++];
     sample->input_count = (uint8_t)reading.input_count;
     sample->phase = (uint8_t)min_int(reading.force[0] + reading.force[1], CORE_PHASE_MAX);
-    sample->host_cp = (int16_t)eval_position(host, pos);
+    sample->host_cp = (int16_t)(sampler->net && network_covers(pos) ? network_evaluate_afresh(sampler->net, pos) : eval_position(sampler->host, pos));
     for (int i = 0; i < reading.input_count; i++)
         sample->inputs[i] = reading.inputs[i];
     for (int side = 0; side < COLORS; side++) {
@@ -60,13 +68,11 @@ static bool add_game(core_sampler *sampler, const pgn_game *game) {
     position played = game->start;
     for (int ply = 0; ply < game->ply_count; ply++) {
         pgn_advance(&played, game->plies[ply].move);
-        position pos = played;
-        chess_move move;
-        for (int left = rng_between(&sampler->random, 1, STRAY_PLIES_MAX);
-             left > 0 && (move = stray_move(&pos, &sampler->random)); left--)
-            position_advance(&pos, move);
-        if (!add_sample(samples, sampler->host, &pos))
-            return false;
+        for (int i = 0; i < sampler->per_move; i++) {
+            position pos = stray_from(played, &sampler->random);
+            if (!add_sample(samples, sampler, &pos))
+                return false;
+        }
     }
     return true;
 }

@@ -2,6 +2,7 @@
 #pragma once
 #include "base/random.h"
 #include "eval/eval.h"
+#include "eval/network/network.h"
 
 enum { CORE_SAMPLE_INPUTS = 32 };
 
@@ -21,12 +22,14 @@ typedef struct {
 
 typedef struct {
     evaluator *host;
+    const network *net; /* NULL: `host` scores every position */
+    int per_move;
     rng random;
     int64_t games, skipped;
     error_message first_problem;
     core_samples fitted, held_out; /* every twentieth game is held out */
 } core_sampler;
 
-/* Adds a sample for each move of each game in a PGN file. Unreadable games are skipped and
+/* Adds `per_move` samples for each move of each game in a PGN file. Unreadable games are skipped and
  * counted; a file with no readable game is bad input. */
 status core_sampler_read(core_sampler *sampler, const char *path, error_message *error);

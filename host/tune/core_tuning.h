@@ -5,7 +5,9 @@
 typedef struct {
     const char *const *paths; /* of PGN files */
     int path_count;
-    const char *start_path; /* the host's weights; NULL for the compiled-in ones */
+    int64_t samples_per_move;
+    const char *start_path;   /* the host's weights; NULL for the compiled-in ones */
+    const char *network_path; /* with neither, the compiled-in network scores the positions */
     const char *output_path;
     core_fit_options fit;
     void (*on_note)(const error_message *note);

@@ -42,6 +42,8 @@ static void send_job(int slot, const uint32_t pieces[PIECE_WORDS]) {
     *core = UINT32_MAX;
     *core = PLACED(PERFT, 1) | PLACED(PLY_LIMIT, PLY_LIMIT);
     *core = PLACED(DEPTH, DEPTH) | PLACED(CASTLING, ALL_RIGHTS) | PLACED(HINT_TYPE, NO_TYPE);
+    for (int i = WIRE_EXCLUDED_AT / 32; i < WIRE_JOB_WORDS; i++)
+        *core = 0;
     for (int i = 0; i < PIECE_WORDS; i++)
         *core = pieces[i];
 }

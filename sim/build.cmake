@@ -92,7 +92,7 @@ function(zaffre_add_sim target core)
   target_link_options(${target} INTERFACE "LINKER:--undefined=accel_sim_backend")
 endfunction()
 
-zaffre_add_verilated_core(core_plain SHARED HARNESS sim_plain_harness OPTIMIZE -O2
+zaffre_add_verilated_core(core_plain SHARED WATCHED HARNESS sim_plain_harness OPTIMIZE -O2
                           ARGUMENTS -O3 ${RTL_SOURCES} DEPENDS ${RTL_DEPENDS})
 foreach(format fst vcd)
   zaffre_add_verilated_core(core_${format} SHARED WATCHED TRACE ${format} HARNESS sim_${format}_harness

@@ -105,22 +105,42 @@ class Harness {
         set_clock(0);
         set_clock(1);
 #if SIM_WATCHED
-        if (watcher && model.is_searching_o) {
-            const core_turn turn = {model.number_o,
-                                    true,
-                                    model.nodes_o,
-                                    model.ply_o,
-                                    static_cast<int16_t>(model.depth_o),
-                                    model.key_o,
-                                    static_cast<int16_t>(model.eval_o),
-                                    static_cast<int16_t>(model.best_o),
-                                    model.moves_counted_o,
-                                    model.has_answer_o != 0,
-                                    static_cast<int16_t>(model.answer_o)};
-            watcher->see(watcher, model.slot_o, &turn);
-        }
+        if (watcher)
+            watch();
 #endif
     }
+
+#if SIM_WATCHED
+    // A turn is shown once it has passed the last stage that lets anything in.
+    void watch() {
+        int slot = model.slot_o;
+        auto in_stage = [slot](int stage) { return (slot + SLOTS - stage) % SLOTS; };
+        turns[slot] = {model.number_o};
+        if (model.is_searching_o) {
+            turns[slot] = {model.number_o,
+                           true,
+                           model.nodes_o,
+                           model.ply_o,
+                           static_cast<int16_t>(model.depth_o),
+                           model.key_o,
+                           static_cast<int16_t>(model.eval_o),
+                           static_cast<int16_t>(model.best_o),
+                           model.moves_counted_o,
+                           model.has_answer_o != 0,
+                           static_cast<int16_t>(model.answer_o)};
+        }
+        arrivals[slot] = {model.starts_o != 0, model.is_searching_o && model.is_cancelled_o};
+        arrivals[in_stage(7)].takes_residual = model.takes_residual7_o;
+        int shown = in_stage(10);
+        arrivals[shown].takes_entry = model.takes_entry10_o;
+        arrivals[shown].drops_report = model.drops_report10_o;
+        watcher->see(watcher, shown, &turns[shown], arrivals[shown]);
+    }
+
+    static constexpr int SLOTS = 16;
+    core_turn turns[SLOTS] = {};
+    core_arrivals arrivals[SLOTS] = {};
+#endif
 
     void set_clock(int level) {
         model.clk_i = level;
@@ -167,4 +187,4 @@ void step(void *rtl, sim_pins *pins) {
 
 } // namespace
 
-const sim_harness SIM_HARNESS = {create, destroy, exchange, step, SIM_WATCHED};
+const sim_harness SIM_HARNESS = {create, destroy, exchange, step};

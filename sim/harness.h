@@ -13,7 +13,7 @@ typedef struct {
     const char *trace_path; /* for a harness that writes waveforms; or NULL */
     uint32_t state_seed;    /* if not 0, registers and memories power up at random */
     uint32_t stall_seed;    /* if not 0, both sides of the link stall at random */
-    core_watcher *watcher;  /* for a harness that can_watch; or NULL */
+    core_watcher *watcher;  /* for a harness of watched_core.sv; or NULL */
 } sim_options;
 
 /* The pointers move on, and the counts down, as words move. */
@@ -41,7 +41,6 @@ typedef struct {
     bool (*exchange)(void *rtl, sim_link *link, int cycles);
     /* Or one clock edge: takes the inputs, and gives the outputs after it. */
     void (*step)(void *rtl, sim_pins *pins);
-    bool can_watch;
 } sim_harness;
 
 /* The same RTL built three times: code that can trace is slower even when it does not, and

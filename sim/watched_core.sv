@@ -22,7 +22,13 @@ module watched_core (
   output logic [15:0] best_o,
   output logic [5:0]  moves_counted_o,
   output logic        has_answer_o,
-  output logic [15:0] answer_o
+  output logic [15:0] answer_o,
+  // What reaches it from outside the ring; the last three belong to the turns in those stages
+  output logic        starts_o,
+  output logic        is_cancelled_o,
+  output logic        takes_residual7_o,
+  output logic        takes_entry10_o,
+  output logic        drops_report10_o
 );
   core core (.*);
 
@@ -35,14 +41,21 @@ module watched_core (
   assign facts = core.search.facts0;
   assign progress = core.search.progress0;
 
-  assign is_searching_o = rst_ni && !core.forget && turn.phase == core_pkg::Searching;
+  logic is_running;
+  assign is_running = rst_ni && !core.forget;
+  assign starts_o = is_running && core.search.fold.turn.starts;
+  assign is_cancelled_o = core.cancelled[turn.slot];
+  assign takes_residual7_o = is_running && core.residual_valid && core.residual_ready;
+  assign takes_entry10_o = is_running && core.entry_valid && core.entry_ready;
+  assign drops_report10_o = core.search.findings.drops10;
+  assign is_searching_o = is_running && turn.phase == core_pkg::Searching;
   assign slot_o = turn.slot;
   assign ply_o = turn.ply;
   assign depth_o = 16'($signed(facts.origin.depth));
-  assign key_o = facts.key;
+  assign key_o = facts.key[31:0];
   assign eval_o = facts.eval;
   assign best_o = news.is_new ? news.score : progress.best;
-  assign moves_counted_o = news.is_new ? '0 : progress.count;
+  assign moves_counted_o = news.is_new ? core.search.fold.progress.count : progress.count;
   assign has_answer_o = news.has_answer;
   assign answer_o = news.has_answer ? -news.score : '0;
 

@@ -11,7 +11,8 @@ target_link_libraries(test_support PUBLIC zaffre_chess ${CMOCKA_LIBRARY})
 target_compile_definitions(test_support PRIVATE SHARED_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
 
 # The tests of the RTL need only this of host/lab, and some have a build of their own.
-set(sources verify.c verify_narrow.c turn_log.c regress_checks.c bench_positions.c)
+set(sources verify.c verify_narrow.c verify_batch.c verify_in_step.c verify_by_results.c shadow.c
+            regress_checks.c bench_positions.c)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/host/lab/)
 add_library(verify_alone STATIC EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(verify_alone PUBLIC zaffre_accel)

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "accel/backend.h"
+#include "core/wire.h"
 
 typedef enum { HELD_RUNNING, HELD_CANCELLED, HELD_REFUSED } held_state;
 
@@ -17,6 +18,7 @@ typedef struct {
 struct accel {
     accel_device *device;
     core_weights weights;
+    core_margins margins;
     int capacity, in_flight, refused_count;
     held_job held[DEVICE_CAPACITY_MAX]; /* those in flight come first */
     accel_job jobs[];
@@ -45,6 +47,7 @@ status accel_open(const accel_config *config, const core_weights *weights, accel
     }
     opened->device = behind;
     opened->capacity = capacity;
+    opened->margins = config->margins ? *config->margins : core_margins_usual;
     for (int i = 0; i < capacity; i++)
         opened->held[i].job = &opened->jobs[i];
     accel_load_weights(opened, weights);
@@ -64,7 +67,12 @@ void accel_load_weights(accel *device, const core_weights *weights) {
         core_weights_shrink(weights, &device->weights);
     else
         device->weights = *weights;
-    device->device->load_weights(device->device, &device->weights);
+    accel_load_margins(device, &device->margins);
+}
+
+void accel_load_margins(accel *device, const core_margins *margins) {
+    device->margins = *margins;
+    device->device->load(device->device, &device->weights, &device->margins);
     accel_forget(device);
 }
 
@@ -75,6 +83,7 @@ const core_weights *accel_weights(const accel *device) {
 void accel_forget(accel *device) {
     assert(device->in_flight == 0);
     device->device->forget(device->device);
+    device->device->reported.count = 0;
 }
 
 int accel_capacity(const accel *device) {
@@ -100,6 +109,10 @@ int accel_slots(const accel *device) {
 bool accel_wants_processor(const accel *device) {
     return !device->device->read_meter &&
            (device->in_flight > device->device->slots || device->in_flight > DEVICE_QUEUE_LENGTH);
+}
+
+int accel_cycles_per_poll(const accel *device) {
+    return device->device->cycles_per_poll;
 }
 
 bool accel_take_news(accel *device, error_message *news) {
@@ -159,6 +172,30 @@ void accel_cancel(accel *device, uint16_t tag) {
         held->state = HELD_CANCELLED;
         device->device->cancel(device->device, held->job);
     }
+}
+
+void accel_give_entry(accel *device, const core_entry *entry) {
+    if (entry->depth > 0 && entry->depth <= CORE_JOB_DEPTH_MAX && !score_is_mate(entry->score) &&
+        entry->side < COLORS && entry->mover <= NO_TYPE && entry->generation < CORE_GENERATIONS &&
+        (entry->move != MOVE_NONE || entry->mover == NO_TYPE))
+        device->device->give_entry(device->device, entry);
+}
+
+void accel_give_residuals(accel *device, const core_residual *residuals, int count) {
+    core_residual sound[WIRE_RESIDUALS_MAX];
+    for (int i = 0, kept = 0; i < count; i++) {
+        int address = residuals[i].address;
+        if (address < CORE_RESIDUAL_ADDRESSES && piece_type(address / SQUARES) != NO_TYPE)
+            sound[kept++] = residuals[i];
+        if (kept == WIRE_RESIDUALS_MAX || (kept > 0 && i == count - 1)) {
+            device->device->give_residuals(device->device, sound, kept);
+            kept = 0;
+        }
+    }
+}
+
+bool accel_take_entry(accel *device, core_entry *entry) {
+    return entry_queue_take(&device->device->reported, entry);
 }
 
 accel_result accel_run(accel *device, const accel_job *job) {

@@ -4,6 +4,7 @@
 #pragma once
 #include "accel/config.h"
 #include "core/job.h"
+#include "core/margins.h"
 
 /* The names under which this interface first gave the core's weights. */
 typedef core_weights chip_weights;
@@ -48,8 +49,9 @@ status accel_open(const accel_config *config, const core_weights *weights, accel
                   error_message *error);
 void accel_close(accel *device); /* takes NULL; drops jobs in flight */
 
-/* Both clear the killers, histories and hash tables of the slots. No job may be in flight. */
+/* All three clear the cores' killers, histories, hash tables and residuals. No job may be in flight. */
 void accel_load_weights(accel *device, const core_weights *weights);
+void accel_load_margins(accel *device, const core_margins *margins);
 void accel_forget(accel *device);
 
 /* The weights that the cores score by: those loaded, or less if a board's cores are small. */
@@ -60,6 +62,9 @@ const time_source *accel_clock(const accel *device);
 
 /* Whether the cores run on this processor, and have enough to do for now. */
 bool accel_wants_processor(const accel *device);
+
+/* The cycles that a poll gives each core if they run on this processor; otherwise 0. */
+int accel_cycles_per_poll(const accel *device);
 
 /* What has gone wrong with a board since the last call, or come right. False if nothing has. */
 bool accel_take_news(accel *device, error_message *news);
@@ -90,6 +95,15 @@ int accel_poll(accel *device, accel_result *results, int max_results);
 /* Ends a job soon, whether queued or running. Its result may still be ACCEL_DONE. An unknown tag
  * is ignored. */
 void accel_cancel(accel *device, uint16_t tag);
+
+/* Advice goes to every core, ahead of any job that is queued. It is dropped if it is out of range, or
+ * if the cores or the link have fallen behind. */
+void accel_give_entry(accel *device, const core_entry *entry);
+void accel_give_residuals(accel *device, const core_residual *residuals, int count);
+
+/* Takes the oldest of the entries that jobs have reported, as far as polls have brought them. False
+ * if there is none. Entries that nobody takes are dropped. */
+bool accel_take_entry(accel *device, core_entry *entry);
 
 /* Submits a job and waits for its result. No other may be in flight. */
 accel_result accel_run(accel *device, const accel_job *job);

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "board/link.h"
+#include "core/margins.h"
 #include "core/turn.h"
 
 typedef enum { ACCEL_NONE, ACCEL_MODEL, ACCEL_SIM, ACCEL_USB, ACCEL_KINDS } accel_kind;
@@ -25,7 +26,7 @@ typedef struct {
     char serials[BOARD_SERIALS_BYTES]; /* of the boards to use instead, with commas between */
     int share, sharers;    /* of the boards found, take each `sharers`-th from `share` */
     bool is_optional;      /* if that leaves none, accel_open returns STATUS_END */
-    bool awaits_cancelled; /* a cancelled job's result is the board's, with its counters */
+    bool awaits_cancelled; /* however long the board takes to answer a cancel */
 } usb_config;
 
 typedef struct {
@@ -38,6 +39,7 @@ typedef struct {
     virtual_board_config board;
     usb_config usb;
     core_watcher *watcher; /* of the first core of ACCEL_SIM; or NULL */
+    const core_margins *margins; /* read as it opens; NULL for core_margins_usual */
 } accel_config;
 
 bool accel_trace_is_vcd(const char *path); /* takes NULL */

@@ -8,6 +8,7 @@ typedef struct {
     void *state;
     const core_job *jobs[CORE_SLOTS]; /* NULL when idle */
     int busy_slots;
+    bool is_stirring; /* with no job it may still have entries to give */
 } pooled_core;
 
 typedef struct {
@@ -25,10 +26,10 @@ static void close_pool(accel_device *self) {
     free(pool);
 }
 
-static void load_weights(accel_device *self, const core_weights *weights) {
+static void load(accel_device *self, const core_weights *weights, const core_margins *margins) {
     core_pool *pool = (core_pool *)self;
     for (int i = 0; i < pool->core_count; i++)
-        pool->backend->load_weights(pool->cores[i].state, weights);
+        pool->backend->load(pool->cores[i].state, weights, margins);
 }
 
 static void forget(accel_device *self) {
@@ -41,6 +42,18 @@ static void submit(accel_device *self, const core_job *job) {
     job_line_add(&((core_pool *)self)->line, job);
 }
 
+static void give_entry(accel_device *self, const core_entry *entry) {
+    core_pool *pool = (core_pool *)self;
+    for (int i = 0; i < pool->core_count; i++)
+        pool->backend->give_entry(pool->cores[i].state, entry);
+}
+
+static void give_residuals(accel_device *self, const core_residual *residuals, int count) {
+    core_pool *pool = (core_pool *)self;
+    for (int i = 0; i < pool->core_count; i++)
+        pool->backend->give_residuals(pool->cores[i].state, residuals, count);
+}
+
 static void run_core(core_pool *pool, pooled_core *core, int cycles) {
     for (int slot = 0; slot < CORE_SLOTS && pool->line.waiting_count; slot++) {
         if (!core->jobs[slot]) {
@@ -50,7 +63,9 @@ static void run_core(core_pool *pool, pooled_core *core, int cycles) {
         }
     }
     core_result results[CORE_SLOTS];
-    unsigned ended = core->busy_slots ? pool->backend->run(core->state, cycles, results) : 0;
+    int reported = pool->base.reported.count;
+    unsigned ended = core->busy_slots || core->is_stirring ? pool->backend->run(core->state, cycles, results) : 0;
+    core->is_stirring = core->busy_slots || pool->base.reported.count > reported;
     while (ended) {
         int slot = __builtin_ctz(ended);
         ended &= ended - 1;
@@ -63,11 +78,9 @@ static void run_core(core_pool *pool, pooled_core *core, int cycles) {
 
 static int poll_pool(accel_device *self, core_result *results, int max_results) {
     core_pool *pool = (core_pool *)self;
-    if (!pool->line.ended_count) {
-        int rounds = max_int(pool->backend->cycles_per_poll / pool->core_count / CORE_SLOTS, 1);
+    if (!pool->line.ended_count)
         for (int i = 0; i < pool->core_count; i++)
-            run_core(pool, &pool->cores[i], rounds * CORE_SLOTS);
-    }
+            run_core(pool, &pool->cores[i], self->cycles_per_poll);
     return job_line_collect(&pool->line, results, max_results);
 }
 
@@ -90,18 +103,18 @@ status core_pool_open(const accel_config *config, accel_device **opened, error_m
     core_pool *pool = calloc(1, sizeof *pool);
     if (!pool)
         return error_set(error, STATUS_FAILED, "out of memory for the accelerator");
-    pool->base = (accel_device){close_pool,
-                                load_weights,
+    int rounds = max_int(backend->cycles_per_poll / config->cores / CORE_SLOTS, 1);
+    pool->base = (accel_device){close_pool, load,
                                 forget,
                                 submit,
                                 cancel,
-                                poll_pool,
+                                poll_pool, give_entry, give_residuals, .cycles_per_poll = rounds * CORE_SLOTS,
                                 .slots = config->cores * CORE_SLOTS,
                                 .queue_length = DEVICE_QUEUE_LENGTH};
     pool->backend = backend;
     accel_config core_config = *config;
     for (; pool->core_count < config->cores; pool->core_count++) {
-        status result = backend->open(&core_config, &pool->cores[pool->core_count].state, error);
+        status result = backend->open(&core_config, &pool->base.reported, &pool->cores[pool->core_count].state, error);
         if (result != STATUS_OK) {
             close_pool(&pool->base);
             return result;

@@ -28,6 +28,10 @@ static void deliver(void *context, const core_result *result) {
     job_line_end(&((usb_boards *)context)->line, *result);
 }
 
+static void report(void *context, const core_entry *entry) {
+    entry_queue_add(&((usb_boards *)context)->base.reported, entry);
+}
+
 static void tell(void *context, const char *news) {
     error_append(&((usb_boards *)context)->news, news);
 }
@@ -75,9 +79,9 @@ static void settle(usb_boards *all) {
     }
 }
 
-static void load_weights(accel_device *self, const core_weights *weights) {
+static void load(accel_device *self, const core_weights *weights, const core_margins *margins) {
     usb_boards *all = (usb_boards *)self;
-    board_weights_encode(&all->weights, weights);
+    board_weights_encode(&all->weights, weights, margins);
     for (int i = 0; i < all->board_count; i++)
         all->boards[i].weights = &all->weights;
 }
@@ -103,6 +107,23 @@ static void cancel(accel_device *self, const core_job *job) {
     bool is_found = job_line_cancel(&all->line, job);
     for (int i = 0; i < all->board_count && !is_found; i++)
         is_found = board_session_cancel(&all->boards[i], job, all->config.awaits_cancelled);
+}
+
+static void advise(usb_boards *all, const uint32_t *frame) {
+    for (int i = 0; i < all->board_count; i++)
+        board_session_advise(&all->boards[i], frame);
+}
+
+static void give_entry(accel_device *self, const core_entry *entry) {
+    uint32_t frame[WIRE_ENTRY_WORDS];
+    wire_encode_entry(entry, frame);
+    advise((usb_boards *)self, frame);
+}
+
+static void give_residuals(accel_device *self, const core_residual *residuals, int count) {
+    uint32_t frame[1 + WIRE_RESIDUALS_MAX];
+    wire_encode_residuals(residuals, count, frame);
+    advise((usb_boards *)self, frame);
 }
 
 static board_session *least_loaded(usb_boards *all) {
@@ -196,14 +217,14 @@ status usb_boards_open(const accel_config *config, accel_device **opened, error_
         usb_device_info *device = &all->devices[all->board_count];
         *device = found[i];
         all->boards[all->board_count] = (board_session){
-            .address = &device->address, .deliver = deliver, .tell = tell, .context = all};
+            .address = &device->address, .deliver = deliver, .report = report, .tell = tell, .context = all};
     }
     all->base = (accel_device){close_boards,
-                               load_weights,
+load,
                                forget,
                                submit,
                                cancel,
-                               poll_boards,
+                               poll_boards, give_entry, give_residuals,
                                take_news,
                                read_meter,
                                .job_interval_ns = board_link_job_ns(all->devices[0].address.link) /

@@ -11,6 +11,10 @@
 enum {
     WORD_BYTES = 4,
     RESULT_BYTES = WIRE_RESULT_WORDS * WORD_BYTES + LINK_OVERHEAD_BYTES,
+    ENTRY_BYTES = WIRE_ENTRY_WORDS * WORD_BYTES + LINK_OVERHEAD_BYTES,
+    BACKLOG_BYTES = LINK_BACKLOG_WORDS / WIRE_ENTRY_WORDS * ENTRY_BYTES,
+    /* Slots take this many turns at a time, so each sees the others' entries that much late or early. */
+    STEP_TURNS = 40,
     /* Allowed for the system calls of a USB transfer, in either direction. */
     TRANSFER_COST_NS = 5 * NS_PER_US,
 };
@@ -24,7 +28,7 @@ typedef struct {
 } parcel;
 
 typedef struct {
-    core_model_slot model;
+    core_model_slot *model;
     parcel held;
     double at_ns; /* how far it has been run; if idle, since when */
 } timed_slot;
@@ -33,6 +37,19 @@ typedef struct {
     core_result result;
     int64_t ready_ns;
 } reply;
+
+/* An entry or a residual on the link. */
+typedef struct {
+    int64_t arrives_ns;
+    bool is_entry;
+    core_entry entry;
+    core_residual residual;
+} note;
+
+typedef struct {
+    int first, count;
+    note notes[ENTRY_QUEUE_LENGTH]; /* earliest first */
+} note_queue;
 
 typedef struct virtual_board virtual_board;
 
@@ -58,7 +75,10 @@ struct virtual_board {
     reply replies[DEVICE_CAPACITY_MAX];  /* earliest first; the first `sent_count` have left the
                                             board */
     int sent_count;
-    core_model_tables tables;
+    note_queue down, up;
+    int64_t run_to_ns;
+    int core_count;
+    core_model *cores;
     int slot_count;
     timed_slot slots[];
 };
@@ -101,16 +121,68 @@ static int64_t send_down(virtual_board *board, int bytes) {
     }
     board->down_free_ns = later(board->down_free_ns, now + board->link->round_trip_ns / 2) +
                           wire_time_ns(board, bytes + LINK_OVERHEAD_BYTES);
+    if (board->link->is_half_duplex)
+        board->up_free_ns += wire_time_ns(board, bytes + LINK_OVERHEAD_BYTES);
+    board->meter.bytes_down += (uint64_t)bytes + LINK_OVERHEAD_BYTES;
     return board->down_free_ns;
+}
+
+static void add_note(note_queue *queue, note added) {
+    if (queue->count < ENTRY_QUEUE_LENGTH)
+        queue->notes[(queue->first + queue->count++) % ENTRY_QUEUE_LENGTH] = added;
+}
+
+/* NULL if none has arrived by then. */
+static const note *take_note(note_queue *queue, int64_t by_ns) {
+    const note *first = &queue->notes[queue->first];
+    if (queue->count == 0 || first->arrives_ns > by_ns)
+        return NULL;
+    queue->first = (queue->first + 1) % ENTRY_QUEUE_LENGTH;
+    queue->count--;
+    return first;
+}
+
+static void give_entry(accel_device *self, const core_entry *entry) {
+    virtual_board *board = (virtual_board *)self;
+    add_note(&board->down, (note){send_down(board, WIRE_ENTRY_WORDS * WORD_BYTES), true, .entry = *entry});
+}
+
+static void give_residuals(accel_device *self, const core_residual *residuals, int count) {
+    virtual_board *board = (virtual_board *)self;
+    int64_t arrives_ns = send_down(board, (1 + count) * WORD_BYTES);
+    for (int i = 0; i < count; i++)
+        add_note(&board->down, (note){arrives_ns, .residual = residuals[i]});
+}
+
+/* Returns when the frame has reached the host. */
+static int64_t send_up(virtual_board *board, int64_t ready_ns, int bytes) {
+    board->up_free_ns = later(board->up_free_ns, ready_ns) + wire_time_ns(board, bytes);
+    if (board->link->is_half_duplex)
+        board->down_free_ns += wire_time_ns(board, bytes);
+    board->meter.bytes_up += (uint64_t)bytes;
+    return board->up_free_ns + board->link->round_trip_ns / 2;
+}
+
+static void report(void *context, const core_entry *entry) {
+    virtual_board *board = context;
+    if (board->up_free_ns - board->run_to_ns < wire_time_ns(board, BACKLOG_BYTES))
+        add_note(&board->up, (note){send_up(board, board->run_to_ns, ENTRY_BYTES), true, .entry = *entry});
+}
+
+static bool has_job(const virtual_board *board) {
+    bool any = board->waiting_count > 0;
+    for (int i = 0; i < board->slot_count; i++)
+        any |= board->slots[i].model->job != NULL;
+    return any;
 }
 
 static void submit(accel_device *self, const core_job *job) {
     virtual_board *board = (virtual_board *)self;
     uint32_t words[WIRE_FRAME_WORDS_MAX]; /* unread, but the host would spend the time */
     int bytes = wire_encode_job(job, 0, words) * WORD_BYTES;
-    board->meter.bytes_down += (uint64_t)bytes + LINK_OVERHEAD_BYTES;
-    /* Where the directions take turns, a job also pays for the time that its result will take. */
-    int64_t arrives_ns = send_down(board, bytes + board->link->is_half_duplex * RESULT_BYTES);
+    int64_t arrives_ns = send_down(board, bytes);
+    if (!has_job(board))
+        board->run_to_ns = now_ns(board);
     board->waiting[board->waiting_count++] = (parcel){job, arrives_ns, NEVER};
 }
 
@@ -121,7 +193,7 @@ static void cancel(accel_device *self, const core_job *job) {
         if (board->waiting[i].job == job)
             board->waiting[i].cancelled_ns = arrives_ns;
     for (int i = 0; i < board->slot_count; i++)
-        if (board->slots[i].model.job == job)
+        if (board->slots[i].model->job == job)
             board->slots[i].held.cancelled_ns = arrives_ns;
 }
 
@@ -135,38 +207,50 @@ static void add_reply(virtual_board *board, core_result result, int64_t ready_ns
 static void take_turns(virtual_board *board, timed_slot *slot, int64_t until_ns) {
     double turn_ns = board->cycle_ns * board->stages;
     int64_t turns = (int64_t)(((double)until_ns - slot->at_ns) / turn_ns);
-    double busy_ns = (double)core_model_run(&slot->model, turns) * turn_ns;
+    double busy_ns = (double)core_model_run(slot->model, turns) * turn_ns;
     slot->at_ns += busy_ns;
     board->meter.busy_ns += (int64_t)busy_ns;
 }
 
 static void run_slot(virtual_board *board, timed_slot *slot, int64_t until_ns) {
-    if (!slot->model.job)
+    if (!slot->model->job)
         return;
     if (slot->held.cancelled_ns <= until_ns) {
         take_turns(board, slot, slot->held.cancelled_ns);
-        if (slot->model.job)
-            core_model_cancel(&slot->model);
+        if (slot->model->job)
+            core_model_cancel(slot->model);
     }
     take_turns(board, slot, until_ns);
-    if (!slot->model.job) {
+    if (!slot->model->job) {
         slot->at_ns += board->cycle_ns * WIRE_RESULT_WORDS;
-        slot->model.result.slot = (int)(slot - board->slots);
-        add_reply(board, slot->model.result, (int64_t)slot->at_ns);
+        slot->model->result.slot = (int)(slot - board->slots);
+        add_reply(board, slot->model->result, (int64_t)slot->at_ns);
     }
 }
 
 static timed_slot *first_idle_slot(virtual_board *board) {
     timed_slot *first = NULL;
     for (timed_slot *slot = board->slots; slot < board->slots + board->slot_count; slot++)
-        if (!slot->model.job && (!first || slot->at_ns < first->at_ns))
+        if (!slot->model->job && (!first || slot->at_ns < first->at_ns))
             first = slot;
     return first;
 }
 
-/* Slots do not affect each other, so each can be run to the present before the next. The
- * dispatcher gives the oldest job to the slot that fell idle first. */
-static void catch_up(virtual_board *board, int64_t until_ns) {
+static void take_advice(virtual_board *board, int64_t until_ns) {
+    for (const note *advice; (advice = take_note(&board->down, until_ns));) {
+        for (int core = 0; core < board->core_count; core++) {
+            if (advice->is_entry)
+                core_model_take_entry(&board->cores[core], &advice->entry);
+            else
+                core_model_take_residual(&board->cores[core], advice->residual);
+        }
+    }
+}
+
+/* The dispatcher gives the oldest job to the slot that fell idle first. */
+static void step(virtual_board *board, int64_t until_ns) {
+    board->run_to_ns = until_ns;
+    take_advice(board, until_ns);
     for (int i = 0; i < board->slot_count; i++)
         run_slot(board, &board->slots[i], until_ns);
     int taken = 0;
@@ -182,7 +266,7 @@ static void catch_up(virtual_board *board, int64_t until_ns) {
         }
         slot->at_ns =
             (double)start_ns + board->cycle_ns * (wire_job_words(slot->held.job) + board->stages);
-        core_model_start(&slot->model, slot->held.job);
+        core_model_start(slot->model, slot->held.job);
         run_slot(board, slot, until_ns);
     }
     board->waiting_count -= taken;
@@ -190,10 +274,15 @@ static void catch_up(virtual_board *board, int64_t until_ns) {
 
     for (; board->sent_count < board->reply_count; board->sent_count++) {
         reply *next = &board->replies[board->sent_count];
-        board->up_free_ns =
-            later(board->up_free_ns, next->ready_ns) + wire_time_ns(board, RESULT_BYTES);
-        next->ready_ns = board->up_free_ns + board->link->round_trip_ns / 2;
+        next->ready_ns = send_up(board, next->ready_ns, RESULT_BYTES);
     }
+}
+
+static void catch_up(virtual_board *board, int64_t until_ns) {
+    int64_t step_ns = (int64_t)(STEP_TURNS * board->cycle_ns * board->stages) + 1;
+    while (board->run_to_ns + step_ns < until_ns && has_job(board))
+        step(board, board->run_to_ns + step_ns);
+    step(board, until_ns);
 }
 
 static int poll_board(accel_device *self, core_result *results, int max_results) {
@@ -206,24 +295,29 @@ static int poll_board(accel_device *self, core_result *results, int max_results)
          count++)
         results[count] = board->replies[count].result;
     board->meter.elapsed_ns = now;
-    board->meter.bytes_up += (uint64_t)count * RESULT_BYTES;
+    bool has_read = count > 0;
+    for (const note *heard; (heard = take_note(&board->up, now)); has_read = true)
+        entry_queue_add(&self->reported, &heard->entry);
     board->reply_count -= count;
     board->sent_count -= count;
     memmove(board->replies, board->replies + count, (size_t)board->reply_count * sizeof(reply));
     board->transfer_until_ns = 0;
     board->offset_ns = now - clock_now_ns(board->host_clock);
-    spend(board, count ? TRANSFER_COST_NS : 0);
+    spend(board, has_read ? TRANSFER_COST_NS : 0);
     return count;
 }
 
-static void load_weights(accel_device *self, const core_weights *weights) {
-    core_model_tables_fill(&((virtual_board *)self)->tables, weights);
+static void load(accel_device *self, const core_weights *weights, const core_margins *margins) {
+    virtual_board *board = (virtual_board *)self;
+    for (int core = 0; core < board->core_count; core++)
+        core_model_load(&board->cores[core], weights, margins);
 }
 
 static void forget(accel_device *self) {
     virtual_board *board = (virtual_board *)self;
-    for (int i = 0; i < board->slot_count; i++)
-        core_model_forget(&board->slots[i].model, &board->tables);
+    board->down.count = board->up.count = 0;
+    for (int core = 0; core < board->core_count; core++)
+        core_model_forget(&board->cores[core]);
 }
 
 static void read_meter(accel_device *self, accel_meter *meter) {
@@ -231,6 +325,7 @@ static void read_meter(accel_device *self, accel_meter *meter) {
 }
 
 static void close_board(accel_device *self) {
+    free(((virtual_board *)self)->cores);
     free(self);
 }
 
@@ -241,15 +336,25 @@ status virtual_board_open(const accel_config *config, accel_device **opened, err
     int stages = config->board.slots ? config->board.slots : CORE_SLOTS;
     int slot_count = config->cores * stages;
     virtual_board *board = calloc(1, sizeof *board + (size_t)slot_count * sizeof board->slots[0]);
-    if (!board)
+    core_model *cores = board ? calloc((size_t)config->cores, sizeof *cores) : NULL;
+    if (!cores) {
+        free(board);
         return error_set(error, STATUS_FAILED, "out of memory for the virtual board");
+    }
+    for (int i = 0; i < slot_count; i++) {
+        cores[i / stages].report = report;
+        cores[i / stages].context = board;
+        board->slots[i].model = &cores[i / stages].slots[i % stages];
+    }
+    board->cores = cores;
+    board->core_count = config->cores;
     board->clock = (board_clock){{read_clock, skip_time}, board};
     board->base = (accel_device){close_board,
-                                 load_weights,
+load,
                                  forget,
                                  submit,
                                  cancel,
-                                 poll_board,
+                                 poll_board, give_entry, give_residuals,
                                  NULL,
                                  read_meter,
                                  &board->clock.base,

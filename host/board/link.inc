@@ -1,6 +1,6 @@
 /* What a board adds to the wire protocol, described in docs/protocol.md. As with wire.inc, the
  * host, the firmware and the RTL all read this list. */
-LINK_VERSION = 2,
+LINK_VERSION = 3,
 
 /* A frame is its words, low byte first, then their CRC-32, then an end byte, stuffed as in SLIP. */
 LINK_END = 192,
@@ -20,6 +20,7 @@ LINK_TICKETS = 96,
 LINK_TICKET_BITS = 7,
 LINK_WEIGHT_WINDOW = 3,
 LINK_CORES_MAX = 16,
+LINK_BACKLOG_WORDS = 128, /* with this many waiting for the host, entries are dropped */
 LINK_SLOT_AT = 144, LINK_SLOT_BITS = 8, /* in a result, counted through all cores */
 
 /* The words of a status. Its tag is the request's. */

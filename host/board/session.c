@@ -13,15 +13,16 @@ enum {
     /* Longer than a self-test, or than the UART takes for all that can be queued for it. */
     REPEAT_AFTER_NS = 40 * NS_PER_MS,
     GIVE_UP_AFTER_NS = 300 * NS_PER_MS,
+    CANCEL_PATIENCE_NS = 3 * NS_PER_MS,
     STARTS_MAX = 3,
     TICKET_MASK = (1 << LINK_TICKET_BITS) - 1,
 };
 
-void board_weights_encode(board_weights *encoded, const core_weights *weights) {
+void board_weights_encode(board_weights *encoded, const core_weights *weights, const core_margins *margins) {
     encoded->checksum = 0;
     for (int frame = 0; frame < WIRE_WEIGHT_FRAMES; frame++) {
         uint32_t *words = encoded->frames[frame];
-        int count = wire_encode_weights(weights, frame, words);
+        int count = wire_encode_weights(weights, margins, frame, words);
         for (int i = 1; i < count; i++)
             encoded->checksum = link_checksum(encoded->checksum, words[i]);
     }
@@ -238,6 +239,12 @@ static void hear_result(board_session *session, wire_header header, uint32_t *wo
     free_ticket(session, ticket, result);
 }
 
+static void hear_entry(board_session *session, const uint32_t *words) {
+    core_entry entry;
+    if (session->report && wire_decode_entry(words, &entry))
+        session->report(session->context, &entry);
+}
+
 static void receive(void *context, const uint8_t *bytes, size_t length) {
     board_session *session = context;
     session->bytes_received += length;
@@ -250,6 +257,8 @@ static void receive(void *context, const uint8_t *bytes, size_t length) {
             hear_status(session, header, session->reader.words);
         else if (header.type == WIRE_TYPE_RESULT && session->state == SESSION_RUNNING)
             hear_result(session, header, session->reader.words);
+        else if (header.type == WIRE_TYPE_ENTRY && session->state == SESSION_RUNNING)
+            hear_entry(session, session->reader.words);
     }
 }
 
@@ -299,11 +308,20 @@ static void keep_time(board_session *session) {
     }
 }
 
+/* By the real clock, even with an emulated board: the host has a move to make. */
+static void lose_patience(board_session *session) {
+    int64_t now = clock_now_ns(clock_real());
+    for (job_ticket *ticket = session->tickets; ticket < session->tickets + LINK_TICKETS; ticket++)
+        if (ticket->job && ticket->patience_ns && now > ticket->patience_ns)
+            end_job(session, ticket, (core_result){.outcome = CORE_CANCELLED});
+}
+
 void board_session_step(board_session *session, int wait_us) {
     if (session->state != SESSION_CLOSED && !session->stream->run(session->stream, wait_us))
         give_up(session, "it was unplugged, or its link failed");
     if (session->state != SESSION_CLOSED)
         keep_time(session);
+    lose_patience(session);
     if (session->state == SESSION_CLOSED)
         board_session_close(session);
 }
@@ -337,11 +355,16 @@ void board_session_submit(board_session *session, const core_job *job) {
         ticket++;
     /* The bits above the ticket tell this use of it from the last ones. */
     int tag = ((ticket->tag | TICKET_MASK) + 1) | (int)(ticket - session->tickets);
-    *ticket = (job_ticket){job, true, (uint16_t)tag, (uint16_t)(session->request + 1)};
+    *ticket = (job_ticket){job, true, (uint16_t)tag, .next_request = (uint16_t)(session->request + 1)};
     session->jobs_out++;
     uint32_t words[WIRE_FRAME_WORDS_MAX];
     wire_encode_job(job, ticket->tag, words);
     send_frame(session, words);
+}
+
+void board_session_advise(board_session *session, const uint32_t *frame) {
+    if (session->state == SESSION_RUNNING)
+        send_frame(session, frame);
 }
 
 bool board_session_cancel(board_session *session, const core_job *job, bool awaits) {
@@ -352,8 +375,7 @@ bool board_session_cancel(board_session *session, const core_job *job, bool awai
         uint32_t word;
         wire_encode_cancel(ticket->tag, &word);
         send_frame(session, &word);
-        if (!awaits)
-            end_job(session, ticket, (core_result){.outcome = CORE_CANCELLED});
+        ticket->patience_ns = awaits ? 0 : clock_now_ns(clock_real()) + CANCEL_PATIENCE_NS;
         return true;
     }
     return false;

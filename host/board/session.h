@@ -6,13 +6,14 @@
 #pragma once
 #include "board/framing.h"
 #include "board/link.h"
+#include "core/margins.h"
 
 typedef struct {
     uint32_t frames[WIRE_WEIGHT_FRAMES][1 + 2 * WIRE_ENTRIES_PER_FRAME];
     uint32_t checksum;
 } board_weights;
 
-void board_weights_encode(board_weights *encoded, const core_weights *weights);
+void board_weights_encode(board_weights *encoded, const core_weights *weights, const core_margins *margins);
 
 enum { SESSION_SETTLING_WAIT_US = 500 };
 
@@ -39,6 +40,7 @@ typedef struct {
     const core_job *job; /* NULL once its caller no longer waits for it */
     bool is_out;
     uint16_t tag;
+    int64_t patience_ns; /* if not 0, when to stop waiting for the answer to its cancel */
     uint16_t next_request; /* the first whose status must know of it */
 } job_ticket;
 
@@ -47,6 +49,7 @@ typedef struct {
     const link_address *address; /* outlives the session */
     const board_weights *weights;
     void (*deliver)(void *context, const core_result *result);
+    void (*report)(void *context, const core_entry *entry); /* may be NULL */
     void (*tell)(void *context, const char *news); /* of trouble, and of its end */
     void *context;
     int first_slot; /* added to those of its results */
@@ -93,5 +96,9 @@ int board_session_sound_cores(const board_session *session);
 /* It must be running, with jobs_out below LINK_TICKETS. The job outlives its result. */
 void board_session_submit(board_session *session, const core_job *job);
 
-/* False if it does not have this job. Unless `awaits`, the result is delivered at once. */
+/* Sends a frame of an entry or of residuals, if it is running. */
+void board_session_advise(board_session *session, const uint32_t *frame);
+
+/* False if it does not have this job. Unless `awaits`, a board that takes more than a few
+ * milliseconds to answer is not waited for, and the result has no counters. */
 bool board_session_cancel(board_session *session, const core_job *job, bool awaits);

@@ -49,6 +49,15 @@ static void print_result(const char *name, const accel_result *result) {
            result->nodes, result->leaves, result->cycles);
 }
 
+static void print_entry(const char *name, const core_entry *entry) {
+    char move[MOVE_TEXT_BYTES];
+    if (entry->depth == 0)
+        printf("  %-6s has no such entry\n", name);
+    else
+        printf("  %-6s reports key %016" PRIx64 ", depth %d, score at %s %d, move %s, side %d, generation %d\n", name, entry->key, entry->depth,
+               entry->is_lower_bound ? "least" : "most", entry->score, notation_uci(entry->move, move), entry->side, entry->generation);
+}
+
 static void print_turn(const char *name, const core_turn *turn) {
     printf("  %-6s ", name);
     if (!turn->is_searching) {
@@ -74,11 +83,18 @@ static void print_mismatch(const verify_mismatch *mismatch) {
            ", ply limit %d, history %d\n",
            job->mode == ACCEL_JOB_PERFT ? "perft" : "search", job->depth, job->beta, job->bias,
            job->features, job->first_move, job->node_budget, job->ply_limit, job->history_length);
-    print_result("model", &mismatch->model);
-    if (mismatch->is_unanswered)
-        puts("  RTL    never answered");
-    else
-        print_result("RTL", &mismatch->rtl);
+    if (job->shares || core_job_is_partial(job))
+        printf("         %s, generation %d, excluded 0x%04x, skipped %016" PRIx64 "\n", job->shares ? "shares" : "does not share", job->generation, job->excluded, job->skipped);
+    if (mismatch->is_of_entries) {
+        print_entry("model", &mismatch->model_entry);
+        print_entry("RTL", &mismatch->rtl_entry);
+    } else {
+        print_result("model", &mismatch->model);
+        if (mismatch->is_unanswered)
+            puts("  RTL    never answered");
+        else
+            print_result("RTL", &mismatch->rtl);
+    }
     if (mismatch->turn.is_found) {
         printf("They part in turn %" PRIu32 ", after which:\n", mismatch->turn.model.number);
         print_turn("model", &mismatch->turn.model);
@@ -92,6 +108,8 @@ static void print_json(const verify_outcome *outcome, const char *command) {
     json_put_int(&json, "jobs", report->jobs);
     json_put_int(&json, "mismatches", report->mismatches);
     json_put_int(&json, "cancelled", report->cancelled);
+    json_put_int(&json, "sharing_jobs", report->sharing_jobs);
+    json_put_int(&json, "entries", report->entries);
     json_put_int(&json, "seed", outcome->config->seed);
     json_put_count(&json, "chip_nodes", report->nodes);
     json_put_count(&json, "chip_cycles", report->rtl_cycles);
@@ -115,8 +133,8 @@ void verify_print(const verify_outcome *outcome, bool with_json) {
         printf("Reproduce it with: %s\n", command);
     }
     printf("%" PRId64 " jobs, %" PRId64 " mismatches; %" PRIu64 " nodes in %" PRIu64
-           " cycles, %.1f s\n",
-           report->jobs, report->mismatches, report->nodes, report->rtl_cycles, outcome->seconds);
+           " cycles, %" PRId64 " entries, %.1f s\n",
+           report->jobs, report->mismatches, report->nodes, report->rtl_cycles, report->entries, outcome->seconds);
     if (with_json)
         print_json(outcome, command);
     free(command);

@@ -27,10 +27,16 @@ bool core_job_normalize(const core_job *job, core_job *normal) {
     } else {
         if (job->mode != CORE_JOB_SEARCH || (job->features & ~(unsigned)CORE_FEATURES_ALL) ||
             !within(job->depth, 0, CORE_JOB_DEPTH_MAX) ||
+            !within(job->generation, 0, CORE_GENERATIONS - 1) || !within(job->report_depth, 0, CORE_JOB_DEPTH_MAX) ||
             !within(job->ply_limit, 0, CORE_PLY_MAX) ||
             !within(job->history_length, 0, CORE_JOB_HISTORY_MAX))
             return false;
         memcpy(normal, job, offsetof(core_job, history));
+        normal->excluded = job->excluded;
+        normal->skipped = job->skipped;
+        normal->shares = job->shares;
+        normal->generation = job->generation;
+        normal->report_depth = job->report_depth;
         normal->beta = clamp_int(job->beta, -SCORE_MATE, SCORE_INFINITE);
         normal->bias = clamp_int(job->bias, -SCORE_EVAL_MAX, SCORE_EVAL_MAX);
         normal->history_length =

@@ -1,13 +1,14 @@
 /* What a core is asked, and what it answers. */
 #pragma once
-#include "chess/position.h"
+#include "core/advice.h"
 #include "eval/core_eval.h"
 
 enum {
-    CORE_JOB_DEPTH_MAX = 15,
+    CORE_JOB_DEPTH_MAX = 31,
     CORE_PERFT_DEPTH_MAX = 4, /* so that a count fits in 32 bits */
     CORE_JOB_HISTORY_MAX = 100,
     CORE_PLY_MAX = 31, /* the size of a slot's stack */
+    CORE_GENERATIONS = 4,
     CORE_SLOTS = 16,   /* the searches that take turns in one core */
 };
 
@@ -51,6 +52,16 @@ typedef struct {
     /* Keys of the positions just before `pos`, oldest first. Reaching one again is a draw.
      * Only the last pos.rule50 of them count, and none more than 18 plies before a node. */
     uint64_t history[CORE_JOB_HISTORY_MAX];
+
+    /* A job is partial if its root leaves out any move: those with the squares of `excluded`, and
+     * those to a square of `skipped`. It then scores at least -SCORE_EVAL_MAX. */
+    chess_move excluded;
+    bitboard skipped;
+    /* Jobs that share have one hash table, and believe the scores of their own generation. Any
+     * other keeps to its slot's corner of it, and believes only its own. */
+    bool shares;
+    int generation;   /* below CORE_GENERATIONS */
+    int report_depth; /* if not 0, entries this deep or more are sent to the host */
 } core_job;
 
 typedef enum {
@@ -71,6 +82,10 @@ typedef struct {
     uint64_t leaves; /* a perft job's count */
     uint64_t cycles; /* that it held its slot, divided by CORE_SLOTS: the turns that it took */
 } core_result;
+
+static inline bool core_job_is_partial(const core_job *job) {
+    return job->excluded != MOVE_NONE || job->skipped != 0;
+}
 
 /* Copies a job with its defaults filled in, its scores clamped and its history cut to what can
  * repeat, so that the RTL and the model see the same one. False if a field is out of range. */

@@ -1,8 +1,6 @@
 /* A turn is rtl/core/core_fold.sv, then core_make.sv, then core_enter.sv. */
 #include "core/model.h"
 
-#include <string.h>
-
 #include "chess/zobrist.h"
 #include "core/wire.h"
 #include "eval/core_terms.h"
@@ -15,14 +13,6 @@ static int beta_at(const core_model_slot *slot, int ply) {
     return ply & 1 ? 1 - slot->job->beta : slot->job->beta;
 }
 
-static uint32_t check_of(uint32_t key) {
-    return key >> (32 - CORE_HASH_CHECK_BITS);
-}
-
-static core_model_entry *hash_entry_for(core_model_slot *slot, uint32_t key) {
-    return &slot->hash[key % CORE_MODEL_HASH_ENTRIES];
-}
-
 /* Lifts a piece or drops it, in the frame of the node whose mover has this colour. */
 ALWAYS_INLINE void toggle(const core_model_tables *tables, core_model_node *node, int color,
                           int side, int type, int square, int sign) {
@@ -31,7 +21,7 @@ ALWAYS_INLINE void toggle(const core_model_tables *tables, core_model_node *node
     node->board.by_side[side] ^= bb_square(square);
     node->force[side] += sign * core_force_of(type);
     node->piece_key ^=
-        (uint32_t)zobrist.piece[piece_make(color ^ side, type)][square_relative(color, square)];
+        zobrist.piece[piece_make(color ^ side, type)][square_relative(color, square)];
     node->sums.mg += sign * piece->mg;
     node->sums.eg += sign * piece->eg;
     node->sums.neurons[OWN] += (int16_t)sign * piece->neurons[OWN];
@@ -41,6 +31,16 @@ ALWAYS_INLINE void toggle(const core_model_tables *tables, core_model_node *node
 static int rights_lost(int square) {
     return (square == E1 || square == H1) | (square == E1 || square == A1) << 1 |
            (square == H8) << 2 | (square == A8) << 3;
+}
+
+/* What a move of the side `color` adds for White. */
+ALWAYS_INLINE int residual_of(const core_model *core, const core_model_move *move, int color) {
+    int from = square_relative(color, move->from), to = square_relative(color, move->to);
+    int placed = move->kind >= MOVE_PROMOTE_KNIGHT ? move->kind - MOVE_PROMOTE_KNIGHT + KNIGHT : move->mover;
+    int taken = move->kind == MOVE_CASTLE ? CORE_CASTLING_ROOK : move->kind == MOVE_EN_PASSANT ? PAWN : move->victim;
+    return core->residuals[core_residual_address(piece_make(color, placed), to)] -
+           core->residuals[core_residual_address(piece_make(color, move->mover), from)] -
+           core->residuals[core_residual_address(piece_make(!color, taken), move->kind == MOVE_EN_PASSANT ? to ^ 8 : to)];
 }
 
 /* Plays the node's move, or its pass, and turns the board round. */
@@ -54,6 +54,7 @@ ALWAYS_INLINE void make(const core_model_slot *slot, const core_model_node *node
     child->force[OWN] = node->force[ENEMY];
     child->force[ENEMY] = node->force[OWN];
     child->piece_key = node->piece_key;
+    child->residual = node->residual;
     child->castling = core_turn_rights(node->castling);
     child->passant = 0;
     child->rule50 = node->rule50;
@@ -61,9 +62,10 @@ ALWAYS_INLINE void make(const core_model_slot *slot, const core_model_node *node
     if (node->passed)
         return;
 
-    const core_model_tables *tables = slot->tables;
+    const core_model_tables *tables = &slot->core->tables;
     const core_model_move *move = &node->move;
     int color = mover_at(slot, slot->ply + 1);
+    child->residual += residual_of(slot->core, move, !color);
     int from = move->from ^ 56;
     int to = move->to ^ 56;
     if (move->victim != NO_TYPE)
@@ -89,8 +91,7 @@ ALWAYS_INLINE void make(const core_model_slot *slot, const core_model_node *node
     child->past = is_reversible ? min_int(node->past + 1, CORE_LOOK_BACK) : 0;
 }
 
-ALWAYS_INLINE int evaluate(const core_model_slot *slot, const core_model_node *node,
-                           const core_sight sights[COLORS], int ply) {
+ALWAYS_INLINE int weigh(const core_model_slot *slot, const core_model_node *node, const core_sight sights[COLORS]) {
     int addresses[COLORS][CORE_TABLES];
     const int scales[COLORS] = {
         core_addresses(&node->board, sights, node->force, OWN, addresses[OWN]),
@@ -99,7 +100,7 @@ ALWAYS_INLINE int evaluate(const core_model_slot *slot, const core_model_node *n
     int eg = node->sums.eg;
 #pragma GCC unroll 16
     for (int table = CORE_TABLE_PAWNS; table < CORE_TABLES; table++) {
-        const core_weight *entries = slot->tables->tables[table];
+        const core_weight *entries = slot->core->tables.tables[table];
         mg += entries[addresses[OWN][table]].mg - entries[addresses[ENEMY][table]].mg;
         eg += entries[addresses[OWN][table]].eg - entries[addresses[ENEMY][table]].eg;
     }
@@ -111,35 +112,41 @@ ALWAYS_INLINE int evaluate(const core_model_slot *slot, const core_model_node *n
     int16_t network = 0; /* cannot overflow: sixteen outputs of 11 bits */
     for (int i = 0; i < CORE_NEURONS; i++)
         network = (int16_t)(network + outputs[i]);
-    int eval = core_blend(mg, eg, node->force, network, slot->tables->scale, scales);
-    return clamp_int(eval + (ply & 1 ? -slot->job->bias : slot->job->bias), -SCORE_EVAL_MAX,
-                     SCORE_EVAL_MAX);
+    return core_blend(mg, eg, node->force, network, slot->core->tables.scale, scales);
+}
+
+ALWAYS_INLINE int evaluate(const core_model_slot *slot, const core_model_node *node, const core_sight sights[COLORS], int ply) {
+    uint64_t *known = &slot->core->known_evals[node->key % CORE_MODEL_KNOWN_EVALS];
+    if ((*known ^ node->key) > UINT16_MAX)
+        *known = (node->key & ~(uint64_t)UINT16_MAX) | (uint16_t)weigh(slot, node, sights);
+    int bias = ply & 1 ? -slot->job->bias : slot->job->bias;
+    int residual = mover_at(slot, ply) == WHITE ? node->residual : -node->residual;
+    return clamp_int((int16_t)*known + bias + residual, -SCORE_EVAL_MAX, SCORE_EVAL_MAX);
 }
 
 /* Also sets the node's key, and records it. */
 ALWAYS_INLINE bool is_repetition(core_model_slot *slot, core_model_node *node, int ply) {
     int color = mover_at(slot, ply);
     node->key =
-        node->piece_key ^ (color ? (uint32_t)zobrist.black_to_move : 0) ^
-        (uint32_t)zobrist.castling[color ? core_turn_rights(node->castling) : node->castling];
+        node->piece_key ^ (color ? zobrist.black_to_move : 0) ^
+        zobrist.castling[color ? core_turn_rights(node->castling) : node->castling];
     if (node->passant)
-        node->key ^= (uint32_t)zobrist.en_passant_file[square_file(bb_first(node->passant))];
+        node->key ^= zobrist.en_passant_file[square_file(bb_first(node->passant))];
     uint32_t *here = &slot->keys[CORE_LOOK_BACK + ply];
-    *here = node->key;
+    *here = (uint32_t)node->key;
     for (int distance = 4; distance <= node->past; distance += 2)
-        if (here[-distance] == node->key)
+        if (here[-distance] == *here)
             return true;
     return false;
 }
 
 /* Whether a stored bound settles the node. In any case it may give a hint. */
 ALWAYS_INLINE bool probe(core_model_slot *slot, core_model_node *node, int beta) {
-    const core_model_entry *entry = hash_entry_for(slot, node->key);
-    if (!(slot->job->features & CORE_FEATURE_HASH) || node->depth <= 0 || !entry->depth ||
-        entry->check != check_of(node->key))
+    const core_model_entry *entry = slot->job->features & CORE_FEATURE_HASH && node->depth > 0 ? core_model_find(&slot->core->hash, slot->corner, node->key) : NULL;
+    if (!entry)
         return false;
     node->hint = entry->hint;
-    /* Another job's scores hold its bias. */
+    /* The scores of another job, or generation, hold its bias. */
     if (entry->serial != slot->serial || entry->depth < node->depth ||
         (entry->score >= beta) != entry->is_lower_bound)
         return false;
@@ -148,29 +155,30 @@ ALWAYS_INLINE bool probe(core_model_slot *slot, core_model_node *node, int beta)
 }
 
 /* Sets the node's score so far, and what it may skip. True if that is all there is to do. */
-ALWAYS_INLINE bool judge(core_model_node *node, unsigned features, int beta, bool is_root,
+ALWAYS_INLINE bool judge(core_model_node *node, unsigned features, const core_margin_table *margins, int beta, bool is_root,
                          bool may_pass) {
     int surplus = node->eval - beta;
-    node->behind = !node->in_check && surplus < -CORE_BEHIND_MARGIN;
+    node->behind = !node->in_check && surplus < -margins->behind;
     if (node->quiescent) {
         node->best = node->eval;
-        if (features & CORE_FEATURE_FUTILITY && surplus < -CORE_PAWN_SHORTFALL)
-            node->least_victim = surplus < -CORE_ROOK_SHORTFALL    ? QUEEN
-                                 : surplus < -CORE_MINOR_SHORTFALL ? ROOK
+        if (features & CORE_FEATURE_FUTILITY && surplus < -margins->pawn_shortfall)
+            node->least_victim = surplus < -margins->rook_shortfall    ? QUEEN
+                                 : surplus < -margins->minor_shortfall ? ROOK
                                                                    : KNIGHT;
         return surplus >= 0;
     }
     if (node->in_check || score_is_mate(beta))
         return false;
-    int margin = CORE_REVERSE_FUTILITY_MARGIN * (node->depth - node->improving);
+    const core_depth_margins *at_depth = &margins->at[node->depth];
+    int margin = node->improving ? at_depth->improving_surplus : at_depth->surplus;
     if (features & CORE_FEATURE_REVERSE_FUTILITY && !is_root &&
-        node->depth <= CORE_REVERSE_FUTILITY_DEPTH && surplus >= margin) {
+        at_depth->may_cut && surplus >= margin) {
         node->best = node->eval - margin;
         return true;
     }
-    int hope = node->eval + CORE_FUTILITY_BASE + CORE_FUTILITY_MARGIN * node->depth;
+    int hope = node->eval + at_depth->hope;
     node->futile =
-        features & CORE_FEATURE_FUTILITY && node->depth <= CORE_FUTILITY_DEPTH && hope < beta;
+        features & CORE_FEATURE_FUTILITY && at_depth->may_be_futile && hope < beta;
     if (node->futile)
         node->best = hope;
     node->wants_pass = features & CORE_FEATURE_NULL_MOVE && may_pass &&
@@ -184,6 +192,8 @@ typedef enum { ENTERED_ILLEGAL, ENTERED_LEAF, ENTERED_OPEN } entering;
 ALWAYS_INLINE entering enter(core_model_slot *slot, const core_model_node *parent,
                              core_model_node *node, int ply) {
     const core_job *job = slot->job;
+    bool repeats = is_repetition(slot, node, ply);
+    prefetch(&slot->core->known_evals[node->key % CORE_MODEL_KNOWN_EVALS]);
     core_sight sights[COLORS];
     core_look(&node->board, OWN, &sights[OWN]);
     if (sights[OWN].any & core_pieces(&node->board, ENEMY, KING))
@@ -200,7 +210,6 @@ ALWAYS_INLINE entering enter(core_model_slot *slot, const core_model_node *paren
     node->hint.type = NO_TYPE;
     node->count = 0;
     node->best = SCORE_DRAW;
-    bool repeats = is_repetition(slot, node, ply);
     node->expired = parent && !is_perft && node->rule50 >= CORE_FIFTY_MOVES;
     if (is_perft ? node->depth == 0
                  : parent && (repeats || parent->expired || (node->expired && !node->in_check)))
@@ -217,13 +226,15 @@ ALWAYS_INLINE entering enter(core_model_slot *slot, const core_model_node *paren
         node->best = node->eval;
         return ENTERED_LEAF;
     }
-    if (judge(node, job->features, beta, !parent, parent && !parent->passed))
+    if (judge(node, job->features, &slot->core->margins, beta, !parent, parent && !parent->passed))
         return ENTERED_LEAF;
 
     core_model_list_targets(node, sights, job->features, &slot->history[mover_at(slot, ply)]);
     if (parent && node->quiescent && node->depth == -CORE_RECAPTURE_PLIES &&
         job->features & CORE_FEATURE_QUIESCENCE_LIMIT)
         node->targets &= bb_square(parent->move.to ^ 56);
+    if (!parent)
+        node->targets &= ~(job->pos.side == WHITE ? job->skipped : core_mirror(job->skipped));
     bool is_narrow = node->quiescent || node->futile;
     return is_narrow && !core_model_has_forcing_move(node) ? ENTERED_LEAF : ENTERED_OPEN;
 }
@@ -233,6 +244,15 @@ static void end(core_model_slot *slot, core_outcome outcome) {
     if (outcome != CORE_DONE)
         slot->result.leaves = 0;
     slot->job = NULL;
+}
+
+static chess_move move_for_white(const core_model_move *move, int color) {
+    return move_make(square_relative(color, move->from), square_relative(color, move->to), move->kind);
+}
+
+static bool is_excluded(const core_job *job, const core_model_move *move) {
+    return square_relative(job->pos.side, move->from) == move_from(job->excluded) &&
+           square_relative(job->pos.side, move->to) == move_to(job->excluded);
 }
 
 ALWAYS_INLINE void descend(core_model_slot *slot, core_model_node *node, int reduction) {
@@ -247,7 +267,7 @@ ALWAYS_INLINE void descend(core_model_slot *slot, core_model_node *node, int red
     child->expects_cut = !node->passed && (reduction > 0 || !node->expects_cut);
     node->reduced = reduction > 0;
 
-    entering entered = enter(slot, node, child, slot->ply + 1);
+    entering entered = slot->ply == 0 && is_excluded(job, &node->move) ? ENTERED_ILLEGAL : enter(slot, node, child, slot->ply + 1);
     slot->has_answer = entered == ENTERED_LEAF;
     slot->answer = -child->best;
     slot->ply += entered == ENTERED_OPEN;
@@ -264,30 +284,37 @@ ALWAYS_INLINE void descend(core_model_slot *slot, core_model_node *node, int red
     slot->result.leaves += job->mode == CORE_JOB_PERFT && child->depth == 0;
 }
 
+static void store(core_model_slot *slot, const core_model_node *node, int score, bool refutes) {
+    core_model *core = slot->core;
+    const core_model_move *move = &node->move;
+    int color = mover_at(slot, slot->ply);
+    const core_entry entry = {.key = node->key,
+                              .move = refutes ? move_for_white(move, color) : MOVE_NONE,
+                              .score = (int16_t)score,
+                              .depth = (uint8_t)node->depth,
+                              .side = (uint8_t)color,
+                              .mover = NO_TYPE,
+                              .generation = slot->serial,
+                              .is_lower_bound = score >= beta_at(slot, slot->ply)};
+    core_model_store(&core->hash, slot->corner, &entry, refutes ? (core_model_hint){(uint8_t)move->to, (uint8_t)move->mover} : node->hint);
+    if (slot->job->report_depth && node->depth >= slot->job->report_depth && core->report)
+        core->report(core->context, &entry);
+}
+
 /* `refutes` says that the node's last move reached beta. */
 static void conclude(core_model_slot *slot, const core_model_node *node, int score, bool refutes) {
-    const core_model_move *move = &node->move;
-    if (slot->job->features & CORE_FEATURE_HASH && node->depth > 0 && !score_is_mate(score)) {
-        *hash_entry_for(slot, node->key) = (core_model_entry){
-            .check = check_of(node->key),
-            .score = (int16_t)score,
-            .depth = (int8_t)node->depth,
-            .serial = slot->serial,
-            .is_lower_bound = score >= beta_at(slot, slot->ply),
-            .hint =
-                refutes ? (core_model_hint){(uint8_t)move->to, (uint8_t)move->mover} : node->hint};
-    }
+    if (slot->job->features & CORE_FEATURE_HASH && node->depth > 0 && !score_is_mate(score) &&
+        !(slot->ply == 0 && core_job_is_partial(slot->job)))
+        store(slot, node, score, refutes);
     slot->turns_spent[CORE_SPENT_LEAVING]++;
     slot->has_answer = true;
     slot->answer = -score;
     if (slot->ply-- > 0)
         return;
-    int color = slot->job->pos.side;
     if (slot->job->mode == CORE_JOB_SEARCH)
         slot->result.score = score;
     if (refutes)
-        slot->result.move = move_make(square_relative(color, move->from),
-                                      square_relative(color, move->to), move->kind);
+        slot->result.move = move_for_white(&node->move, slot->job->pos.side);
     end(slot, CORE_DONE);
 }
 
@@ -334,7 +361,7 @@ ALWAYS_INLINE void take_turn(core_model_slot *slot) {
     core_model_pick picked = refutes || node->closed ? CORE_MODEL_PICK_NONE_LEFT
                              : node->passed
                                  ? CORE_MODEL_PICK_MOVE
-                                 : core_model_pick_move(node, features, killer, &reduction);
+                                 : core_model_pick_move(node, features, &slot->core->margins, killer, &reduction);
     if (picked == CORE_MODEL_PICK_MOVE) {
         descend(slot, node, reduction);
     } else if (picked == CORE_MODEL_PICK_NONE_LEFT) {
@@ -366,7 +393,8 @@ CPU_CLONES void core_model_start(core_model_slot *slot, const core_job *job) {
     slot->load_turns = wire_load_turns(job);
     slot->is_stopping = slot->has_answer = false;
     slot->ply = 0;
-    slot->serial = (slot->serial + 1) % (1 << CORE_SERIAL_BITS);
+    slot->serial = (uint8_t)(job->shares ? job->generation : (slot->serial + 1) % CORE_GENERATIONS);
+    slot->corner = job->shares ? CORE_MODEL_NO_CORNER : (int)(slot - slot->core->slots);
     for (int i = 0; i < job->history_length; i++)
         slot->keys[CORE_LOOK_BACK - job->history_length + i] = (uint32_t)job->history[i];
 
@@ -383,10 +411,14 @@ CPU_CLONES void core_model_start(core_model_slot *slot, const core_job *job) {
     };
     for (bitboard pieces = position_occupied(pos); pieces;) {
         int square = bb_pop(&pieces);
-        toggle(slot->tables, root, pos->side, piece_color(pos->board[square]) != pos->side,
+        toggle(&slot->core->tables, root, pos->side, piece_color(pos->board[square]) != pos->side,
                piece_type(pos->board[square]), square_relative(pos->side, square), 1);
     }
     root->closed = enter(slot, NULL, root, 0) != ENTERED_OPEN;
+    if (core_job_is_partial(job)) {
+        root->count = CORE_PARTIAL_MOVES;
+        root->best = max_int(root->best, -SCORE_EVAL_MAX);
+    }
     if (job->first_move)
         root->hint =
             (core_model_hint){(uint8_t)square_relative(pos->side, move_to(job->first_move)),
@@ -403,7 +435,7 @@ core_turn core_model_turn(const core_model_slot *slot) {
                        .nodes = (uint32_t)slot->result.nodes,
                        .ply = slot->ply,
                        .depth = node->depth,
-                       .key = node->key,
+                       .key = (uint32_t)node->key,
                        .eval = node->eval,
                        .best = node->best,
                        .moves_counted = node->count,
@@ -415,36 +447,4 @@ void core_model_cancel(core_model_slot *slot) {
     if (!slot->is_stopping)
         slot->result.outcome = CORE_CANCELLED;
     slot->is_stopping = true;
-}
-
-void core_model_forget(core_model_slot *slot, const core_model_tables *tables) {
-    slot->tables = tables;
-    slot->serial = 0;
-    memset(slot->turns_spent, 0, sizeof slot->turns_spent);
-    memset(slot->hash, 0, sizeof slot->hash);
-    memset(slot->history, 0, sizeof slot->history);
-    for (int color = WHITE; color < COLORS; color++)
-        memset(slot->history[color].counters, CORE_HISTORY_START,
-               sizeof slot->history[color].counters);
-    for (int ply = 0; ply < CORE_MODEL_PLIES; ply++)
-        slot->killers[ply].type = NO_TYPE;
-}
-
-void core_model_tables_fill(core_model_tables *tables, const core_weights *weights) {
-    for (int table = 0; table < CORE_TABLES; table++)
-        for (int address = 0; address < CORE_TABLE_ENTRIES; address++)
-            tables->tables[table][address] = core_table_entry(weights, table, address);
-    memcpy(tables->scale, weights->scale, sizeof tables->scale);
-    for (int input = 0; input < CORE_INPUTS; input++) {
-        int turned = core_input_turned(input);
-        int sign = input < turned ? 1 : -1;
-        core_weight entry = tables->tables[CORE_TABLE_PIECES][min_int(input, turned)];
-        core_model_sums *piece = &tables->pieces[input];
-        piece->mg = sign * entry.mg;
-        piece->eg = sign * entry.eg;
-        for (int i = 0; i < CORE_NEURONS; i++) {
-            piece->neurons[OWN][i] = (int16_t)weights->network[input][i];
-            piece->neurons[ENEMY][i] = (int16_t)weights->network[turned][i];
-        }
-    }
 }

@@ -1,18 +1,10 @@
-/* The C model of one slot of a core: the search of rtl/core, node for node and turn for turn. */
+/* The C model of a core: the search of rtl/core, node for node and turn for turn. Jobs that share
+ * give the RTL's answers only if their slots take turns one by one, as the ring has them. */
 #pragma once
-#include "core/model_node.h"
+#include "core/model_hash.h"
 #include "core/turn.h"
 
-enum { CORE_MODEL_HASH_ENTRIES = 1 << CORE_HASH_INDEX_BITS, CORE_MODEL_PLIES = CORE_PLY_MAX + 1 };
-
-typedef struct {
-    uint32_t check;
-    int16_t score;
-    int8_t depth; /* 0 for a free entry */
-    uint8_t serial;
-    bool is_lower_bound;
-    core_model_hint hint;
-} core_model_entry;
+enum { CORE_MODEL_PLIES = CORE_PLY_MAX + 1, CORE_MODEL_KNOWN_EVALS = 1 << 15 };
 
 /* What a turn is spent on, if not on loading a job or entering a node. */
 typedef enum {
@@ -23,10 +15,13 @@ typedef enum {
     CORE_SPENT_KINDS
 } core_spending;
 
+typedef struct core_model core_model;
+
 typedef struct {
-    const core_model_tables *tables;
+    core_model *core;
     const core_job *job; /* NULL when idle */
     core_result result;
+    int corner; /* of the hash table */
     int load_turns; /* still to take */
     bool is_stopping;
     int ply;
@@ -40,13 +35,30 @@ typedef struct {
     uint8_t serial;
     core_model_history history[COLORS];
     core_model_hint killers[CORE_MODEL_PLIES];
-    core_model_entry hash[CORE_MODEL_HASH_ENTRIES];
 } core_model_slot;
 
-void core_model_tables_fill(core_model_tables *tables, const core_weights *weights);
+/* Starts zeroed, and stays where it is. */
+struct core_model {
+    void (*report)(void *context, const core_entry *entry); /* may be NULL */
+    void *context;
 
-/* Clears what earlier jobs taught. It comes before the first job too. */
-void core_model_forget(core_model_slot *slot, const core_model_tables *tables);
+    core_model_tables tables;
+    core_margin_table margins;
+    core_model_hash hash;
+    int8_t residuals[CORE_RESIDUAL_ADDRESSES];
+    /* Only for speed: the top of a key, and below it the evaluation. */
+    uint64_t known_evals[CORE_MODEL_KNOWN_EVALS];
+    core_model_slot slots[CORE_SLOTS];
+};
+
+/* Comes before the first job, and forgets too. */
+void core_model_load(core_model *core, const core_weights *weights, const core_margins *margins);
+
+/* Clears what earlier jobs and advice taught. */
+void core_model_forget(core_model *core);
+
+void core_model_take_entry(core_model *core, const core_entry *entry);
+void core_model_take_residual(core_model *core, core_residual residual);
 
 /* The slot is idle. The job has been through core_job_normalize, and outlives its run. */
 void core_model_start(core_model_slot *slot, const core_job *job);

@@ -3,6 +3,7 @@
 #pragma once
 #include "core/core_rules.h"
 #include "core/job.h"
+#include "core/margins.h"
 #include "eval/core_board.h"
 
 typedef int16_t core_model_neurons
@@ -34,7 +35,8 @@ typedef struct {
     core_board board;
     core_model_sums sums;
     int force[COLORS];
-    uint32_t piece_key, key;
+    uint64_t piece_key, key;
+    int residual; /* for White, since the root */
     int castling;     /* the mover's rights in the low two bits */
     bitboard passant; /* the square on which a pawn may take, if its king allows */
     int rule50;
@@ -83,5 +85,5 @@ typedef enum {
 
 /* One turn's worth of choosing. With CORE_MODEL_PICK_MOVE it sets node->move, and gives the
  * reduction. */
-core_model_pick core_model_pick_move(core_model_node *node, unsigned features,
+core_model_pick core_model_pick_move(core_model_node *node, unsigned features, const core_margin_table *margins,
                                      core_model_hint killer, int *reduction);

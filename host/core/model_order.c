@@ -146,15 +146,15 @@ typedef struct {
     bool unsafe, plain, liked, urgent;
 } skips;
 
-ALWAYS_INLINE skips find_skips(const core_model_node *node, unsigned features) {
+ALWAYS_INLINE skips find_skips(const core_model_node *node, unsigned features, const core_depth_margins *margins) {
     if (node->best <= -SCORE_MATE_MIN)
         return (skips){0};
     int depth = node->depth;
-    bool is_limited = features & CORE_FEATURE_LATE_MOVE_PRUNING && depth <= CORE_LATE_MOVE_DEPTH;
+    bool is_limited = features & CORE_FEATURE_LATE_MOVE_PRUNING;
     bool no_quiets = node->quiescent || (is_limited && depth <= 0);
     int count = node->count >> node->improving;
-    bool late = is_limited && count >= CORE_PLAIN_MOVES + depth * depth / 2;
-    bool later = is_limited && count >= CORE_LIKED_MOVES + depth * depth;
+    bool late = is_limited && count >= margins->plain_moves;
+    bool later = is_limited && count >= margins->liked_moves;
     return (skips){.unsafe = node->futile || depth <= CORE_UNSAFE_DEPTH,
                    .plain = no_quiets || node->futile || late,
                    .liked = no_quiets || node->futile || later,
@@ -214,22 +214,23 @@ ALWAYS_INLINE int kind_of(const core_model_move *move) {
     return castles ? MOVE_CASTLE : MOVE_NORMAL;
 }
 
-ALWAYS_INLINE int reduction_of(const core_model_node *node, bool is_favourite, bool is_safe) {
+ALWAYS_INLINE int reduction_of(const core_model_node *node, const core_depth_margins *margins, bool is_favourite, bool is_safe) {
     const core_model_move *move = &node->move;
     bool is_noisy = move->victim != NO_TYPE || move->kind > MOVE_CASTLE;
     if (node->count == 0 || node->depth <= 2 || (is_noisy && is_safe) || node->in_check)
         return 0;
-    int lateness = (bb_last((bitboard)node->depth) * bb_last((bitboard)node->count + 1) + 1) / 3;
+    int lateness = margins->lateness[bb_last((bitboard)node->count + 1) - 1];
     int added =
         lateness + node->behind + node->expects_cut + !node->improving + !is_favourite + !is_safe;
     int spared = 2 * is_noisy + (is_favourite && bb_has(node->urgent, move->to));
     return clamp_int(added - spared, 0, node->depth - 2);
 }
 
-CPU_CLONES core_model_pick core_model_pick_move(core_model_node *node, unsigned features,
+CPU_CLONES core_model_pick core_model_pick_move(core_model_node *node, unsigned features, const core_margin_table *margins,
                                                 core_model_hint killer, int *reduction) {
     core_model_move *move = &node->move;
-    skips skip = find_skips(node, features);
+    const core_depth_margins *at_depth = &margins->at[max_int(node->depth, 0)];
+    skips skip = find_skips(node, features, at_depth);
     *reduction = 0;
     if (node->promoting) {
         node->promoting = --move->kind > MOVE_PROMOTE_KNIGHT;
@@ -283,6 +284,6 @@ CPU_CLONES core_model_pick core_model_pick_move(core_model_node *node, unsigned 
         move->kind == MOVE_PROMOTE_QUEEN && !node->quiescent &&
         !(features & CORE_FEATURE_LATE_MOVE_PRUNING && node->depth <= CORE_UNSAFE_DEPTH);
     if (features & CORE_FEATURE_LATE_MOVE_REDUCTIONS)
-        *reduction = reduction_of(node, mover == favourite, bb_has(safe, move->from));
+        *reduction = reduction_of(node, at_depth, mover == favourite, bb_has(safe, move->from));
     return CORE_MODEL_PICK_MOVE;
 }

@@ -98,6 +98,8 @@ static void play(random_jobs *source, int plies) {
 
 void random_jobs_start(random_jobs *source, uint64_t seed) {
     source->random.state = seed;
+    source->margins = core_margins_usual;
+    source->last_shared.depth = 0;
     choose_weights(&source->random, &source->weights);
     start_game(source);
     if (one_in(&source->random, 3))
@@ -194,4 +196,80 @@ void random_jobs_next(random_jobs *source, core_job *job) {
 void random_jobs_at(random_jobs *source, const position *pos, core_job *job) {
     game_start(&source->game, pos);
     choose_job(source, job);
+}
+
+void random_jobs_choose_margins(random_jobs *source) {
+    rng *random = &source->random;
+    if (one_in(random, 2))
+        return;
+#define NUMBER(field, name, usual, least, most, ...) source->margins.field = one_in(random, 3) ? rng_between(random, least, most) : (usual);
+#include "core/margins.def"
+#undef NUMBER
+}
+
+static chess_move any_move(rng *random, const position *pos) {
+    chess_move moves[MOVES_MAX];
+    int count = movegen_all(pos, moves);
+    return count ? moves[rng_below(random, count)] : MOVE_NONE;
+}
+
+void random_jobs_widen(random_jobs *source, int sharing_percent, core_job *job) {
+    rng *random = &source->random;
+    if (job->mode != CORE_JOB_SEARCH)
+        return;
+    if (rng_below(random, 100) < sharing_percent) {
+        if (source->last_shared.depth > 0 && one_in(random, 2)) {
+            uint16_t tag = job->tag;
+            *job = source->last_shared;
+            job->tag = tag;
+            job->beta += around_zero(random, 10);
+            job->depth = clamp_int(job->depth + around_zero(random, 1), 1, CORE_JOB_DEPTH_MAX);
+        }
+        job->shares = true;
+        job->features |= one_in(random, 4) ? 0 : CORE_FEATURE_HASH;
+        job->generation = one_in(random, 8) ? rng_below(random, CORE_GENERATIONS) : 1;
+        source->last_shared = *job;
+    }
+    job->report_depth = one_in(random, 3) ? 0 : rng_between(random, 1, max_int(job->depth, 1));
+    if (one_in(random, 3))
+        job->excluded = one_in(random, 2) ? job->first_move : any_move(random, &job->pos);
+    if (one_in(random, 4))
+        job->skipped = rng_next(random) | (one_in(random, 2) ? rng_next(random) : 0);
+}
+
+/* The job's position, or one a little way into its tree. */
+static position position_near(rng *random, const core_job *job) {
+    position pos = job->pos;
+    chess_move move;
+    for (int plies = rng_between(random, 1, 2); plies > 0 && (move = any_move(random, &pos)); plies--)
+        position_advance(&pos, move);
+    return pos;
+}
+
+core_entry random_jobs_entry(rng *random, const core_job *job) {
+    position pos = position_near(random, job);
+    chess_move move = one_in(random, 4) ? MOVE_NONE : any_move(random, &pos);
+    int beta = pos.side == job->pos.side ? job->beta : 1 - job->beta;
+    return (core_entry){
+        .key = pos.key,
+        .move = move,
+        .score = (int16_t)clamp_int(beta + around_zero(random, 30), -SCORE_EVAL_MAX, SCORE_EVAL_MAX),
+        .depth = (uint8_t)rng_between(random, 1, one_in(random, 4) ? CORE_JOB_DEPTH_MAX : 6),
+        .side = pos.side,
+        .mover = (uint8_t)(move ? piece_type(pos.board[move_from(move)]) : NO_TYPE),
+        .generation = (uint8_t)job->generation,
+        .is_lower_bound = one_in(random, 2)};
+}
+
+core_residual random_jobs_residual(rng *random, const core_job *job) {
+    position pos = position_near(random, job);
+    chess_move move = any_move(random, &pos);
+    int piece = move ? pos.board[move_from(move)] : piece_make(WHITE, KING);
+    int square = one_in(random, 2) ? move_from(move) : move_to(move);
+    if (one_in(random, 8)) {
+        piece = piece_make(rng_below(random, COLORS), CORE_CASTLING_ROOK);
+        square = square_relative(!piece_color(piece), one_in(random, 2) ? G1 : C1);
+    }
+    return (core_residual){(uint16_t)core_residual_address(piece, square),
+                           (int8_t)around_zero(random, one_in(random, 4) ? CORE_RESIDUAL_MAX : 20)};
 }

@@ -17,9 +17,16 @@ typedef struct {
     int answer;
 } core_turn;
 
-/* Hears of each turn of each slot of a simulated core. */
+/* What reached the ring during a turn, and so when the model must be given it. */
+typedef struct {
+    bool starts, is_cancelled; /* the slot's job */
+    bool takes_residual, takes_entry, drops_report;
+} core_arrivals;
+
+/* Hears of each job that a simulated core is sent, and of each turn, in the ring's order. */
 typedef struct core_watcher core_watcher;
 struct core_watcher {
-    void (*see)(core_watcher *self, int slot, const core_turn *turn);
+    void (*expect)(core_watcher *self, int slot, uint16_t tag);
+    void (*see)(core_watcher *self, int slot, const core_turn *turn, core_arrivals arrivals);
     bool pauses_trace; /* the watcher may change it at any turn */
 };

@@ -48,6 +48,18 @@ wire_header wire_read_header(uint32_t word) {
                          (int)GET(&word, LENGTH) + 1, (uint16_t)GET(&word, TAG)};
 }
 
+/* Between the board as White sees it and as the mover does, either way. */
+static chess_move turn_move(int side, chess_move move) {
+    return move ? move_make(square_relative(side, move_from(move)),
+                            square_relative(side, move_to(move)), move_kind(move))
+                : MOVE_NONE;
+}
+
+static void put_long(uint32_t *words, int at, uint64_t value) {
+    put(words, at, 32, (uint32_t)value);
+    put(words, at + 32, 32, (uint32_t)(value >> 32));
+}
+
 static int piece_words(const position *pos) {
     int pairs = max_int(bb_count(pos->by_color[WHITE]), bb_count(pos->by_color[BLACK]));
     return (2 * pairs + WIRE_PIECES_PER_WORD - 1) / WIRE_PIECES_PER_WORD;
@@ -88,6 +100,12 @@ int wire_encode_job(const core_job *job, int slot, uint32_t *words) {
     PUT(words, PERFT, job->mode == CORE_JOB_PERFT);
     PUT(words, PLY_LIMIT, job->ply_limit);
     PUT(words, KEYS, job->history_length);
+    PUT(words, SHARES, job->shares);
+    PUT(words, GENERATION, job->generation);
+    PUT(words, PARTIAL, core_job_is_partial(job));
+    PUT(words, REPORT_DEPTH, job->report_depth);
+    PUT(words, EXCLUDED, turn_move(pos->side, job->excluded));
+    put_long(words, WIRE_SKIPPED_AT, pos->side == WHITE ? job->skipped : core_mirror(job->skipped));
     PUT(words, DEPTH, job->depth);
     PUT(words, CASTLING, pos->side == WHITE ? pos->castling : core_turn_rights(pos->castling));
     PUT(words, RULE50, pos->rule50);
@@ -110,11 +128,41 @@ int wire_encode_forget(uint32_t *words) {
     return put_header(words, WIRE_TYPE_FORGET, 0, 1);
 }
 
-/* Between the board as White sees it and as the mover does, either way. */
-static chess_move turn_move(int side, chess_move move) {
-    return move ? move_make(square_relative(side, move_from(move)),
-                            square_relative(side, move_to(move)), move_kind(move))
-                : MOVE_NONE;
+int wire_encode_entry(const core_entry *entry, uint32_t *words) {
+    memset(words, 0, WIRE_ENTRY_WORDS * sizeof *words);
+    put_header(words, WIRE_TYPE_ENTRY, 0, WIRE_ENTRY_WORDS);
+    PUT(words, ENTRY_DEPTH, entry->depth);
+    PUT(words, ENTRY_LOWER, entry->is_lower_bound);
+    PUT(words, ENTRY_BLACK, entry->side);
+    PUT(words, ENTRY_GENERATION, entry->generation);
+    PUT(words, ENTRY_MOVER, entry->mover);
+    put_long(words, WIRE_ENTRY_KEY_AT, entry->key);
+    PUT(words, ENTRY_SCORE, entry->score);
+    PUT(words, ENTRY_MOVE, turn_move(entry->side, entry->move));
+    return WIRE_ENTRY_WORDS;
+}
+
+bool wire_decode_entry(const uint32_t words[WIRE_ENTRY_WORDS], core_entry *entry) {
+    int side = (int)GET(words, ENTRY_BLACK);
+    *entry = (core_entry){.key = GET(words, ENTRY_KEY),
+                          .move = turn_move(side, (chess_move)GET(words, ENTRY_MOVE)),
+                          .score = (int16_t)GET(words, ENTRY_SCORE),
+                          .depth = (uint8_t)GET(words, ENTRY_DEPTH),
+                          .side = (uint8_t)side,
+                          .mover = NO_TYPE,
+                          .generation = (uint8_t)GET(words, ENTRY_GENERATION),
+                          .is_lower_bound = GET(words, ENTRY_LOWER)};
+    return words[0] == wire_make_header(WIRE_TYPE_ENTRY, (int)GET(words, TAG), WIRE_ENTRY_WORDS) &&
+           entry->depth > 0 && !score_is_mate(entry->score);
+}
+
+int wire_encode_residuals(const core_residual *residuals, int count, uint32_t *words) {
+    memset(words + 1, 0, (size_t)count * sizeof *words);
+    for (int i = 0; i < count; i++) {
+        PUT(words + 1 + i, RESIDUAL_VALUE, residuals[i].value);
+        PUT(words + 1 + i, RESIDUAL_ADDRESS, residuals[i].address);
+    }
+    return put_header(words, WIRE_TYPE_RESIDUALS, 0, 1 + count);
 }
 
 int wire_encode_result(const core_job *job, const core_result *result, int slot, uint32_t *words) {

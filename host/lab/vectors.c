@@ -15,14 +15,13 @@
 typedef struct {
     const core_weights *weights;
     core_job jobs[CORE_SLOTS];
-    core_model_tables tables;
-    core_model_slot model;
+    core_model model;
 } vectors;
 
 typedef int frame_maker(vectors *self, int number, uint32_t *words);
 
 static int make_weights(vectors *self, int number, uint32_t *words) {
-    return wire_encode_weights(self->weights, number, words);
+    return wire_encode_weights(self->weights, &core_margins_usual, number, words);
 }
 
 static int make_job(vectors *self, int slot, uint32_t *words) {
@@ -30,10 +29,10 @@ static int make_job(vectors *self, int slot, uint32_t *words) {
 }
 
 static int make_result(vectors *self, int slot, uint32_t *words) {
-    core_model_forget(&self->model, &self->tables);
-    core_model_start(&self->model, &self->jobs[slot]);
-    core_model_run(&self->model, INT64_MAX);
-    return wire_encode_result(&self->jobs[slot], &self->model.result, slot, words);
+    core_model_slot *modelled = &self->model.slots[slot];
+    core_model_start(modelled, &self->jobs[slot]);
+    core_model_run(modelled, INT64_MAX);
+    return wire_encode_result(&self->jobs[slot], &modelled->result, slot, words);
 }
 
 /* A frame on each line. */
@@ -62,7 +61,7 @@ status vectors_write(const char *folder, const core_weights *weights, int depth,
     if (!self)
         return error_set(error, STATUS_FAILED, "out of memory for the model");
     self->weights = weights;
-    core_model_tables_fill(&self->tables, weights);
+    core_model_load(&self->model, weights, &core_margins_usual);
     for (int slot = 0; slot < CORE_SLOTS; slot++) {
         core_job job = {.features = CORE_FEATURES_PLAY,
                         .pos = bench_position(slot % bench_position_count),

@@ -28,7 +28,7 @@ static verify_job_list without(verify_job_list jobs, int index) {
     return jobs;
 }
 
-/* Slots share nothing but the weights, so only the jobs of its own slot should matter. */
+/* Most faults show with the jobs of one slot, whatever the others stored in the hash table. */
 static bool find_fewest(narrowing *self) {
     verify_job_list all = self->mismatch->in_slot;
     if (shows(self, &(verify_job_list){1, {self->mismatch->job.tag}}))

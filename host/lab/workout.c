@@ -70,22 +70,18 @@ static accel_meter run_jobs(workout *run, int64_t jobs) {
 }
 
 static status divide_the_rest(workout *run, workout_report *report, error_message *error) {
-    struct {
-        core_model_tables tables;
-        core_model_slot slot;
-    } *model = calloc(1, sizeof *model);
+    core_model *model = calloc(1, sizeof *model);
     if (!model)
         return error_set(error, STATUS_FAILED, "out of memory for the model");
-    core_model_tables_fill(&model->tables, accel_weights(run->device));
-    core_model_forget(&model->slot, &model->tables);
+    core_model_load(model, accel_weights(run->device), &core_margins_usual);
     run->random = (rng){0};
     for (int i = 0; i < MODELLED_JOBS; i++) {
         accel_job job = next_job(run, 0), normal;
         core_job_normalize(&job, &normal);
-        core_model_start(&model->slot, &normal);
-        core_model_run(&model->slot, INT64_MAX);
+        core_model_start(model->slots, &normal);
+        core_model_run(model->slots, INT64_MAX);
     }
-    const uint64_t *turns = model->slot.turns_spent;
+    const uint64_t *turns = model->slots[0].turns_spent;
     double total = 0, rest = 1 - report->loading_share - report->entering_share;
     for (int kind = 0; kind < CORE_SPENT_KINDS; kind++)
         total += (double)turns[kind];

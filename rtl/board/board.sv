@@ -59,34 +59,49 @@ module board #(
 
   logic [3:0] control;
   logic runs, hold, is_job, is_cancel, is_sound, took_head_q, job_arrives;
+  logic is_entry, is_advice, advice_arrives;
   assign runs = (control & 4'(board_pkg::CONTROL_RUN)) != '0;
   assign hold = (control & 4'(board_pkg::CONTROL_HOLD)) != '0;
   assign is_job = header.kind == 4'(wire_pkg::WIRE_TYPE_JOB);
   assign is_cancel = header.kind == 4'(wire_pkg::WIRE_TYPE_CANCEL);
+  assign is_entry = header.kind == 4'(wire_pkg::WIRE_TYPE_ENTRY);
+  assign is_advice = is_entry || header.kind == 4'(wire_pkg::WIRE_TYPE_RESIDUALS);
+  assign advice_arrives = is_good && is_advice && took_head_q &&
+      header.version == 4'(wire_pkg::WIRE_VERSION) &&
+      (is_entry ? header.length == 8'(wire_pkg::WIRE_ENTRY_WORDS - 1) :
+                  header.length <= 8'(wire_pkg::WIRE_RESIDUALS_MAX));
   assign is_sound = is_good && header.version == 4'(wire_pkg::WIRE_VERSION) &&
       header.tag[board_pkg::LINK_TICKET_BITS-1:0] < 7'(board_pkg::LINK_TICKETS);
   assign job_arrives = is_sound && is_job && took_head_q &&
       header.length >= 8'(wire_pkg::WIRE_JOB_WORDS) &&
       header.length < 8'(wire_pkg::WIRE_JOB_WORDS_MAX);
-  // A job that began to arrive while the queue was in reset has lost its first words.
+  // A frame that began to arrive while the queue was in reset has lost its first words.
   logic is_within_q;
   always_ff @(posedge clk_i) begin
     is_within_q <= rst_n && !is_good && !is_bad && (is_within_q || in_word_valid);
     took_head_q <= runs && (took_head_q || !is_within_q);
   end
 
-  logic [31:0] job_word, mail_word;
-  logic job_valid, job_ready, mail_valid, mail_ready;
-  logic [1:0] unused_room;
+  logic [31:0] job_word, advice_word, mail_word;
+  logic job_valid, job_ready, advice_valid, advice_ready, mail_valid, mail_ready;
+  logic [2:0] unused_room, unused_length;
   board_queue #(.AddressBits($clog2(board_pkg::LINK_TICKETS * wire_pkg::WIRE_JOB_WORDS_MAX))) jobs (
     .clk_i, .rst_ni(runs), .write_i(in_word_valid && is_job), .data_i(in_word),
     .commit_i(job_arrives), .drop_i((is_good || is_bad) && !job_arrives),
-    .has_room_o(unused_room[0]), .valid_o(job_valid), .ready_i(job_ready), .data_o(job_word)
+    .has_room_o(unused_room[0]), .is_short_o(unused_length[0]),
+    .valid_o(job_valid), .ready_i(job_ready), .data_o(job_word)
+  );
+  board_queue advice (
+    .clk_i, .rst_ni(runs), .write_i(in_word_valid && is_advice), .data_i(in_word),
+    .commit_i(advice_arrives), .drop_i((is_good || is_bad) && !advice_arrives),
+    .has_room_o(unused_room[2]), .is_short_o(unused_length[2]),
+    .valid_o(advice_valid), .ready_i(advice_ready), .data_o(advice_word)
   );
   board_queue mail (
-    .clk_i, .rst_ni(rst_n), .write_i(in_word_valid && !is_job && !is_cancel), .data_i(in_word),
-    .commit_i(is_good), .drop_i(is_bad),
-    .has_room_o(unused_room[1]), .valid_o(mail_valid), .ready_i(mail_ready), .data_o(mail_word)
+    .clk_i, .rst_ni(rst_n), .write_i(in_word_valid && !is_job && !is_cancel && !is_advice),
+    .data_i(in_word), .commit_i(is_good), .drop_i(is_bad),
+    .has_room_o(unused_room[1]), .is_short_o(unused_length[1]),
+    .valid_o(mail_valid), .ready_i(mail_ready), .data_o(mail_word)
   );
 
   // The cores
@@ -99,13 +114,15 @@ module board #(
   logic [31:0] dispatched_word, firmware_word, result_word;
   logic [15:0] ended_tag;
   logic [7:0] ended_slot;
-  logic dispatcher_is_idle, collector_is_idle, ends, writes_result, has_room;
+  logic dispatcher_is_idle, collector_is_idle, ends, writes_result, commits_result;
+  logic has_room, is_short;
 
   board_dispatcher #(.Cores(Cores)) dispatcher (
     .clk_i, .rst_ni(runs), .enabled_i(enabled), .hold_i(hold), .is_idle_o(dispatcher_is_idle),
     .job_arrives_i(job_arrives), .cancel_arrives_i(is_sound && is_cancel),
     .ticket_i(header.tag[board_pkg::LINK_TICKET_BITS-1:0]),
     .job_valid_i(job_valid), .job_ready_o(job_ready), .job_word_i(job_word),
+    .advice_valid_i(advice_valid), .advice_ready_o(advice_ready), .advice_word_i(advice_word),
     .core_valid_o(dispatches), .core_ready_i(to_core_ready), .core_word_o(dispatched_word),
     .ended_slot_i(ended_slot), .ended_tag_o(ended_tag), .ends_i(ends),
     .busy_o(busy), .stopping_o(stopping), .held_o(held)
@@ -123,7 +140,8 @@ module board #(
     .clk_i, .rst_ni(runs), .enabled_i(enabled), .hold_i(hold), .is_idle_o(collector_is_idle),
     .core_valid_i(from_core_valid), .core_ready_o(collects), .core_words_i(from_core_words),
     .busy_i(busy), .slot_o(ended_slot), .tag_i(ended_tag), .ends_o(ends),
-    .has_room_i(has_room), .write_o(writes_result), .word_o(result_word)
+    .has_room_i(has_room), .is_short_i(is_short), .write_o(writes_result),
+    .commit_o(commits_result), .word_o(result_word)
   );
 
   logic writes_reply, commits_reply;
@@ -147,7 +165,8 @@ module board #(
   board_queue replies (
     .clk_i, .rst_ni(rst_n), .write_i(writes_result || writes_reply),
     .data_i(writes_reply ? firmware_word : result_word),
-    .commit_i(ends || commits_reply), .drop_i(ran_q && !runs && !ends), .has_room_o(has_room),
+    .commit_i(commits_result || commits_reply), .drop_i(ran_q && !runs && !commits_result),
+    .has_room_o(has_room), .is_short_o(is_short),
     .valid_o(out_word_valid), .ready_i(out_word_ready), .data_o(out_word)
   );
   board_framer framer (

@@ -1,5 +1,6 @@
 // Gives the oldest job to a free slot, and passes cancels on. It looks at one slot in each cycle.
-// A job that was cancelled in the queue still goes to a slot, and its cancel follows it.
+// A job that was cancelled in the queue still goes to a slot, and its cancel follows it. Advice
+// does not wait for a slot, and goes to every core.
 `default_nettype none
 
 module board_dispatcher #(
@@ -18,6 +19,10 @@ module board_dispatcher #(
   input  logic                job_valid_i,
   output logic                job_ready_o,
   input  logic [31:0]         job_word_i,
+  // The queue of advice
+  input  logic                advice_valid_i,
+  output logic                advice_ready_o,
+  input  logic [31:0]         advice_word_i,
   // To the cores
   output logic [Cores-1:0]    core_valid_o,
   input  logic [Cores-1:0]    core_ready_i,
@@ -35,8 +40,9 @@ module board_dispatcher #(
   localparam int SlotBits = $clog2(Slots);
   localparam int TicketBits = board_pkg::LINK_TICKET_BITS;
 
-  typedef enum logic [1:0] {
+  typedef enum logic [2:0] {
     Scan,
+    Advise,
     Start,
     Copy,
     Cancel
@@ -47,22 +53,25 @@ module board_dispatcher #(
   logic [7:0] left_q;
   logic [15:0] tags[Slots];
   logic [board_pkg::LINK_TICKETS-1:0] cancelled_q;
-  logic [Cores-1:0] core;
+  logic [Cores-1:0] core, advised_q, owed_q, still_owed;
   logic moves, unused;
   assign ended_slot = ended_slot_i[SlotBits-1:0];
   assign ended_tag_o = tags[ended_slot];
   assign unused = ^ended_slot_i;
   assign core = Cores'(1) << (slot_q >> 4);
   assign is_idle_o = state_q == Scan;
-  assign core_valid_o = state_q == Cancel || (state_q != Scan && job_valid_i) ? core : '0;
+  assign core_valid_o = state_q == Advise ? (advice_valid_i ? owed_q : '0) :
+                        state_q == Cancel || (state_q != Scan && job_valid_i) ? core : '0;
   assign moves = (core_valid_o & core_ready_i) != '0;
-  assign job_ready_o = moves && state_q != Cancel;
+  assign job_ready_o = moves && (state_q == Start || state_q == Copy);
+  assign still_owed = owed_q & ~core_ready_i;
+  assign advice_ready_o = state_q == Advise && advice_valid_i && still_owed == '0;
 
   board_pkg::header_t job, cancel;
   assign job = job_word_i;
   assign cancel = {12'b0, slot_q[3:0], 8'b0, 4'(wire_pkg::WIRE_VERSION),
                    4'(wire_pkg::WIRE_TYPE_CANCEL)};
-  assign core_word_o = state_q == Cancel ? cancel :
+  assign core_word_o = state_q == Advise ? advice_word_i : state_q == Cancel ? cancel :
                        state_q == Start ? {cancel.tag, job.length, job.version, job.kind} :
                                           job_word_i;
 
@@ -75,7 +84,11 @@ module board_dispatcher #(
   always_ff @(posedge clk_i) begin
     case (state_q)
       Scan: begin
-        if (may_send && !busy_o[slot_q] && job_valid_i) begin
+        {advised_q, owed_q} <= {2{enabled_i}};
+        left_q <= advice_word_i[wire_pkg::WIRE_LENGTH_AT+:8];
+        if (!hold_i && advice_valid_i) begin
+          state_q <= Advise;
+        end else if (may_send && !busy_o[slot_q] && job_valid_i) begin
           state_q <= Start;
         end else if (may_send && busy_o[slot_q] && must_stop) begin
           stopping_o[slot_q] <= 1'b1;
@@ -83,6 +96,11 @@ module board_dispatcher #(
         end else begin
           slot_q <= slot_q == SlotBits'(Slots - 1) ? '0 : slot_q + SlotBits'(1);
         end
+      end
+      Advise: begin
+        if (advice_valid_i) owed_q <= advice_ready_o ? advised_q : still_owed;
+        if (advice_ready_o) left_q <= left_q - 8'd1;
+        if (advice_ready_o && left_q == '0) state_q <= Scan;
       end
       Start: begin
         busy_o[slot_q] <= 1'b1;
@@ -117,10 +135,16 @@ module board_dispatcher #(
     .clk_i, .is_running_i(was_reset_q && rst_ni),
     .valid_i(job_valid_i), .ready_i(job_ready_o), .data_i(job_word_i)
   );
-  core_handshake #(.Width(32 + Cores)) out (
+  core_handshake given_advice (
     .clk_i, .is_running_i(was_reset_q && rst_ni),
-    .valid_i(core_valid_o != '0), .ready_i(moves), .data_i({core_valid_o, core_word_o})
+    .valid_i(advice_valid_i), .ready_i(advice_ready_o), .data_i(advice_word_i)
   );
+  for (genvar i = 0; i < Cores; i++) begin : g_core
+    core_handshake out (
+      .clk_i, .is_running_i(was_reset_q && rst_ni),
+      .valid_i(core_valid_o[i]), .ready_i(core_ready_i[i]), .data_i(core_word_o)
+    );
+  end
   logic was_scanning_q;
   always_ff @(posedge clk_i) begin
     was_reset_q <= was_reset_q || !rst_ni;

@@ -12,6 +12,7 @@ module board_queue #(
   input  logic        commit_i,  // with the last word, or after it
   input  logic        drop_i,
   output logic        has_room_o,  // for any result or status
+  output logic        is_short_o,  // a frame added now would not wait long
   output logic        valid_o,
   input  logic        ready_i,
   output logic [31:0] data_o
@@ -22,6 +23,7 @@ module board_queue #(
   logic writes, reads, overflowed_q, overflowed;
   assign free = ~(head_q - tail_q);
   assign has_room_o = free >= AddressBits'(Room);
+  assign is_short_o = ~free < AddressBits'(board_pkg::LINK_BACKLOG_WORDS);
   assign writes = write_i && free != '0;
   assign overflowed = overflowed_q || (write_i && !writes);
   assign head_d = head_q + AddressBits'(writes);

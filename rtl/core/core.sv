@@ -1,4 +1,4 @@
-// A search core: takes weights and jobs as a stream of words, and answers with results.
+// A search core: takes weights, jobs and advice as a stream of words, and gives results and entries.
 // A word moves on an edge where valid and ready are both high. No output depends on an input
 // within the cycle. docs/core.md describes the search, and docs/protocol.md the words.
 `default_nettype none
@@ -21,8 +21,11 @@ module core #(
   core_pkg::job_word_t word;
   core_pkg::result_t result;
   logic [15:0] pending, cancelled;
-  logic [10:0] forget_address;
+  logic [11:0] forget_address;
   logic [3:0] result_slot;
+  core_pkg::finding_t entry, report;
+  core_pkg::residual_t residual;
+  logic entry_valid, entry_ready, residual_valid, residual_ready, report_valid, report_ready;
   logic forget, result_valid, result_ready;
 
   core_port port (
@@ -33,6 +36,15 @@ module core #(
     .word_o          (word),
     .pending_o       (pending),
     .cancelled_o     (cancelled),
+    .entry_valid_o   (entry_valid),
+    .entry_ready_i   (entry_ready),
+    .entry_o         (entry),
+    .residual_valid_o(residual_valid),
+    .residual_ready_i(residual_ready),
+    .residual_o      (residual),
+    .report_valid_i  (report_valid),
+    .report_ready_o  (report_ready),
+    .report_i        (report),
     .result_valid_i  (result_valid),
     .result_ready_o  (result_ready),
     .result_slot_i   (result_slot),
@@ -47,6 +59,15 @@ module core #(
     .word_i          (word),
     .pending_i       (pending),
     .cancelled_i     (cancelled),
+    .entry_valid_i   (entry_valid),
+    .entry_ready_o   (entry_ready),
+    .entry_i         (entry),
+    .residual_valid_i(residual_valid),
+    .residual_ready_o(residual_ready),
+    .residual_i      (residual),
+    .report_valid_o  (report_valid),
+    .report_ready_i  (report_ready),
+    .report_o        (report),
     .result_valid_o  (result_valid),
     .result_ready_i  (result_ready),
     .result_slot_o   (result_slot),

@@ -6,6 +6,7 @@ module core_fold (
   input  logic                clk_i,
   input  logic                forget_i,  // holds every slot idle
   input  core_pkg::job_word_t word_i,
+  input  core_pkg::weight_t   weight_i,
   input  logic [15:0]         pending_i,  // by slot: a job has arrived
   input  logic [15:0]         cancelled_i,
   // The node
@@ -31,19 +32,22 @@ module core_fold (
   output core_pkg::progress_t progress3_o,  // on concluding: the score, and the move or 0
   output core_pkg::skips_t    skips3_o,
   output logic                stores3_o,  // for the hash table
-  output core_pkg::entry_t    entry3_o
+  output core_pkg::finding_t  finding3_o
 );
   localparam logic [1:0] Done = 2'(wire_pkg::WIRE_OUTCOME_DONE);
   localparam int SettingsAt = wire_pkg::WIRE_FEATURES_AT;
+  localparam int SettingsBits = wire_pkg::WIRE_PARTIAL_AT + 1 - SettingsAt;
 
   // Stage 0
 
   logic [15:0] job_beta;
-  logic [16:0] settings;
+  logic [SettingsBits-1:0] settings;
+  logic unused_settings;
+  assign unused_settings = ^settings;
   core_job_field #(.At(wire_pkg::WIRE_BETA_AT), .Bits(16)) betas (
     .clk_i, .word_i, .slot_i(turn0_i.slot), .value_o(job_beta)
   );
-  core_job_field #(.At(SettingsAt), .Bits(17)) all_settings (
+  core_job_field #(.At(SettingsAt), .Bits(SettingsBits)) all_settings (
     .clk_i, .word_i, .slot_i(turn0_i.slot), .value_o(settings)
   );
 
@@ -54,6 +58,8 @@ module core_fold (
     turn = turn0_i;
     turn.features = settings[0+:wire_pkg::WIRE_FEATURES_BITS];
     turn.perft = settings[wire_pkg::WIRE_PERFT_AT-SettingsAt];
+    turn.shares = settings[wire_pkg::WIRE_SHARES_AT-SettingsAt];
+    turn.is_partial = settings[wire_pkg::WIRE_PARTIAL_AT-SettingsAt];
     turn.ply_limit =
         settings[wire_pkg::WIRE_PLY_LIMIT_AT-SettingsAt+:wire_pkg::WIRE_PLY_LIMIT_BITS];
     turn.starts = turn0_i.phase == core_pkg::Idle && pending_i[turn0_i.slot];
@@ -61,7 +67,8 @@ module core_fold (
     if (turn.starts) begin
       turn.phase = core_pkg::Loading;
       turn.ply = '0;
-      turn.serial = turn0_i.serial + 2'd1;
+      turn.serial = turn.shares ? settings[wire_pkg::WIRE_GENERATION_AT-SettingsAt+:2] :
+                                  turn0_i.serial + 2'd1;
       turn.outcome = Done;
       turn.beta = job_beta;
     end
@@ -85,8 +92,16 @@ module core_fold (
     if (news0_i.is_new) begin
       progress = '0;
       progress.best = news0_i.score;
+      if (turn0_i.ply == '0 && turn0_i.is_partial)
+        progress.count = 6'(wire_pkg::CORE_PARTIAL_MOVES);
     end
   end
+
+  logic [13:0] limits0;
+  logic [6:0] plain_moves_q1, liked_moves_q1;
+  core_margin #(.Row(wire_pkg::WIRE_ROW_LATE_MOVES), .Bits(14)) move_limits (
+    .clk_i, .weight_i, .depth_i(facts0_i.origin.depth[4:0]), .value_o(limits0)
+  );
 
   logic searching_q1, counts_q1, wants_pass_q1, closed_q1, may_skip_q1, limited_q1;
   logic signed [15:0] answer_q1;
@@ -101,35 +116,28 @@ module core_fold (
     // Until one move avoids being mated, none may be skipped.
     may_skip_q1 <= $signed(progress.best) > -core_pkg::MateMin ||
                    (counts && $signed(news0_i.score) < core_pkg::MateMin);
-    limited_q1 <= turn.features.late_move_pruning &&
-                  $signed(facts0_i.origin.depth) <= 5'(wire_pkg::CORE_LATE_MOVE_DEPTH);
+    limited_q1 <= turn.features.late_move_pruning;
+    plain_moves_q1 <= limits0[wire_pkg::WIRE_PLAIN_MOVES_AT+:7];
+    liked_moves_q1 <= limits0[wire_pkg::WIRE_LIKED_MOVES_AT+:7];
   end
 
   // Stage 1
 
-  logic signed [4:0] depth;
+  logic signed [5:0] depth;
   logic signed [15:0] best;
   assign depth = facts1_o.origin.depth;
   assign best = progress1_o.best;
   assign teaches1_o = searching_q1 && counts_q1 && progress1_o.quiet && !facts1_o.in_check &&
-                      depth > 5'sd0;
+                      depth > 6'sd0;
 
   logic no_quiets, late, later;
   logic [5:0] count;
-  assign no_quiets = facts1_o.quiescent || (limited_q1 && (depth[4] || depth == '0));
+  assign no_quiets = facts1_o.quiescent || (limited_q1 && (depth[5] || depth == '0));
   assign count = facts1_o.improving ? progress1_o.count >> 1 : progress1_o.count;
-  always_comb begin
-    late = 1'b0;
-    later = 1'b0;
-    for (int d = 1; d <= wire_pkg::CORE_LATE_MOVE_DEPTH; d++) begin
-      if (depth[2:0] == 3'(d)) begin
-        late = count >= 6'(wire_pkg::CORE_PLAIN_MOVES + d * d / 2);
-        later = count >= 6'(wire_pkg::CORE_LIKED_MOVES + d * d);
-      end
-    end
-  end
+  assign late = {1'b0, count} >= plain_moves_q1;
+  assign later = {1'b0, count} >= liked_moves_q1;
   assign skips1_o.unsafe = may_skip_q1 &&
-      (facts1_o.futile || depth <= 5'(wire_pkg::CORE_UNSAFE_DEPTH));
+      (facts1_o.futile || depth <= 6'(wire_pkg::CORE_UNSAFE_DEPTH));
   assign skips1_o.plain = may_skip_q1 && (no_quiets || facts1_o.futile || (limited_q1 && late));
   assign skips1_o.liked = may_skip_q1 && (no_quiets || facts1_o.futile || (limited_q1 && later));
   assign skips1_o.urgent = may_skip_q1 && no_quiets;
@@ -180,13 +188,16 @@ module core_fold (
     if (concludes) progress3_o.best <= score;
     if (concludes && !by_move_q2) progress3_o.move <= '0;
 
-    stores3_o <= concludes && turn_q2.features.hash && $signed(facts_q2.origin.depth) > 5'sd0 &&
-                 !core_pkg::is_mate(score);
-    entry3_o.check <= facts_q2.key[31-:wire_pkg::CORE_HASH_CHECK_BITS];
-    entry3_o.score <= score;
-    entry3_o.depth <= facts_q2.origin.depth[3:0];
-    entry3_o.serial <= turn_q2.serial;
-    entry3_o.is_lower_bound <= $signed(score) >= $signed(turn_q2.beta);
-    entry3_o.hint <= by_move_q2 ? {progress_q2.move.mover, progress_q2.move.to} : facts_q2.hint;
+    stores3_o <= concludes && turn_q2.features.hash && $signed(facts_q2.origin.depth) > 6'sd0 &&
+                 !core_pkg::is_mate(score) && !(turn_q2.ply == '0 && turn_q2.is_partial);
+    finding3_o.key <= facts_q2.key;
+    finding3_o.score <= score;
+    finding3_o.depth <= facts_q2.origin.depth[4:0];
+    finding3_o.serial <= turn_q2.serial;
+    finding3_o.is_lower_bound <= $signed(score) >= $signed(turn_q2.beta);
+    finding3_o.hint <= by_move_q2 ? {progress_q2.move.mover, progress_q2.move.to} : facts_q2.hint;
+    finding3_o.black <= facts_q2.origin.black;
+    finding3_o.move <=
+        by_move_q2 ? {progress_q2.move.kind, progress_q2.move.to, progress_q2.move.from} : '0;
   end
 endmodule

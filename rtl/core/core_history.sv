@@ -11,7 +11,7 @@ module core_history (
   input  logic            refutes1_i,
   input  logic [8:0]      address1_i,  // {slot, ply}
   input  logic            black1_i,
-  input  logic [3:0]      depth1_i,
+  input  logic [4:0]      depth1_i,
   input  core_pkg::hint_t move1_i,
   // The killer comes with the node, in the cycle after its address
   input  logic [8:0]      next_address_i,
@@ -35,7 +35,8 @@ module core_history (
   // A word is a rank's eight counters, at {slot, black, type, rank}.
   logic [10:0] address1, address_q2, address_q3, address_q4;
   logic [31:0] word2, word_q3, word_q4;
-  logic [4:0] reward_q2, reward_q3, raised;
+  logic [5:0] reward_q2, reward_q3;
+  logic [4:0] raised;
   logic [3:0] counter, updated;
   logic [2:0] file_q2, file_q3;
   logic teaches_q2, teaches_q3, writes_q4, refutes_q2, refutes_q3;
@@ -43,7 +44,8 @@ module core_history (
   assign counter = word_q3[{file_q3, 2'b0}+:4];
   assign raised = {1'b0, counter} + {1'b0, reward_q3[3:0]};
   assign updated = !refutes_q3 ? counter - {3'b0, counter != '0} :
-                   raised[4] || reward_q3[4] ? 4'(wire_pkg::CORE_HISTORY_MAX) : raised[3:0];
+                   raised[4] || reward_q3[5:4] != '0 ? 4'(wire_pkg::CORE_HISTORY_MAX) :
+                                                       raised[3:0];
 
   core_ram #(.AddressBits(11)) counters (
     .clk_i, .write_i(writes_q4), .write_address_i(address_q4), .write_data_i(word_q4),
@@ -53,7 +55,7 @@ module core_history (
   always_ff @(posedge clk_i) begin
     {teaches_q2, refutes_q2, address_q2, file_q2} <=
         {teaches1_i, refutes1_i, address1, move1_i.to[2:0]};
-    reward_q2 <= {1'b0, depth1_i} + 5'(wire_pkg::CORE_HISTORY_REWARD);
+    reward_q2 <= {1'b0, depth1_i} + 6'(wire_pkg::CORE_HISTORY_REWARD);
     {teaches_q3, refutes_q3, address_q3, file_q3} <= {teaches_q2, refutes_q2, address_q2, file_q2};
     {reward_q3, word_q3} <= {reward_q2, word2};
     writes_q4 <= forget_i || teaches_q3;

@@ -9,6 +9,7 @@ module core_make (
   input  core_pkg::facts_t    facts6_i,
   input  core_pkg::progress_t progress6_i,
   input  core_pkg::load_t     load6_i,
+  input  logic [17:0]         lateness6_i,  // at this depth, as the move's number doubles
   // From core_aggressor
   input  logic [2:0]          mover6_i,
   input  logic [5:0]          from6_i,
@@ -34,7 +35,7 @@ module core_make (
   output core_pkg::origin_t   origin7_o,
   output core_pkg::parent_t   parent7_o
 );
-  localparam logic signed [4:0] DepthMin = 5'(-wire_pkg::CORE_RECAPTURE_PLIES);
+  localparam logic signed [5:0] DepthMin = 6'(-wire_pkg::CORE_RECAPTURE_PLIES);
 
   logic picks, repeats, passes, moves, unused;
   assign unused = ^{turn6_i, facts6_i};
@@ -72,6 +73,7 @@ module core_make (
   core_pkg::change_t change;
   assign change.valid = moves || passes || load6_i.valid;
   assign change.from_nothing = from_nothing;
+  assign change.loads = load6_i.valid;
   assign change.black = load6_i.valid ? !load6_i.origin.black : facts6_i.origin.black;
   assign change.lifted = {moves ? move.mover : core_pkg::NoType, move.from};
   assign change.dropped = {placed, to};
@@ -103,7 +105,7 @@ module core_make (
     floor_log2 = core_pkg::highest_bit({1'b0, value});
   endfunction
 
-  logic signed [4:0] depth;
+  logic signed [5:0] depth;
   logic [6:0] number;
   logic [2:0] lateness;
   logic [3:0] added, spared, plies, reduction;
@@ -113,20 +115,16 @@ module core_make (
   assign unused_number = number[0];
   always_comb begin
     lateness = '0;
-    for (int d = 1; d <= 3; d++) begin
-      for (int n = 1; n <= 6; n++) begin
-        if (floor_log2({3'b0, depth[3:1]}) == 3'(d) && floor_log2(number[6:1]) == 3'(n))
-          lateness = 3'((d * n + 1) / 3);
-      end
-    end
+    for (int n = 1; n <= 6; n++)
+      if (floor_log2(number[6:1]) == 3'(n)) lateness = lateness6_i[3*(n-1)+:3];
   end
   assign is_noisy = victim6_i != core_pkg::NoType || move.kind > core_pkg::MoveCastle;
   assign reduces = picks && turn6_i.features.late_move_reductions && progress6_i.count != '0 &&
-                   depth > 5'sd2 && !(is_noisy && is_safe6_i) && !facts6_i.in_check;
+                   depth > 6'sd2 && !(is_noisy && is_safe6_i) && !facts6_i.in_check;
   assign added = 4'(lateness) + 4'(facts6_i.behind) + 4'(facts6_i.origin.expects_cut) +
                  4'(!facts6_i.improving) + 4'(!is_favourite6_i) + 4'(!is_safe6_i);
   assign spared = {2'b0, is_noisy, is_favourite6_i && is_urgent6_i};
-  assign keeps_depth = turn6_i.features.check_extension && facts6_i.in_check && depth > 5'sd0;
+  assign keeps_depth = turn6_i.features.check_extension && facts6_i.in_check && depth > 6'sd0;
 
   // The reduction is finished in stage 7, to keep this one short.
   logic [3:0] added_q7, spared_q7;
@@ -144,7 +142,7 @@ module core_make (
     progress7_o.reduced = reduction != '0;
     if (reduction != '0) begin
       origin7_o.expects_cut = 1'b1;
-      origin7_o.depth = plies >= origin_q7.depth[3:0] ? 5'd1 : origin_q7.depth - {1'b0, plies};
+      origin7_o.depth = 5'(plies) >= origin_q7.depth[4:0] ? 6'd1 : origin_q7.depth - 6'(plies);
     end
   end
 
@@ -154,11 +152,11 @@ module core_make (
   endfunction
 
   logic [3:0] castling;
-  logic signed [4:0] passed_depth;
+  logic signed [5:0] passed_depth;
   logic is_reversible;
   assign castling = facts6_i.origin.castling &
       ~(moves ? rights_lost(move.from) | rights_lost(to6_i) : '0);
-  assign passed_depth = depth - {3'b0, depth[3:2]} - 5'(wire_pkg::CORE_NULL_MOVE_REDUCTION);
+  assign passed_depth = depth - {3'b0, depth[4:2]} - 6'(wire_pkg::CORE_NULL_MOVE_REDUCTION);
   assign is_reversible = move.mover != core_pkg::Pawn && victim6_i == core_pkg::NoType;
 
   assign makes7_o = change7_o.valid;
@@ -177,7 +175,7 @@ module core_make (
     if (action6_i != core_pkg::Replay) begin
       progress_q7.promoting <=
           moves && move.kind > core_pkg::MovePromoteKnight && !facts6_i.quiescent &&
-          !(turn6_i.features.late_move_pruning && depth <= 5'(wire_pkg::CORE_UNSAFE_DEPTH));
+          !(turn6_i.features.late_move_pruning && depth <= 6'(wire_pkg::CORE_UNSAFE_DEPTH));
     end
 
     if (change.valid) begin
@@ -196,12 +194,12 @@ module core_make (
     if (passes) begin
       origin_q7.rule50 <= facts6_i.origin.rule50;
       origin_q7.past <= '0;
-      origin_q7.depth <= passed_depth < 5'sd0 ? '0 : passed_depth;
+      origin_q7.depth <= passed_depth < 6'sd0 ? '0 : passed_depth;
     end else begin
       origin_q7.rule50 <= is_reversible ? facts6_i.origin.rule50 + 7'd1 : '0;
       origin_q7.past <= !is_reversible ? '0 : facts6_i.origin.past +
                         {4'b0, facts6_i.origin.past != 5'(wire_pkg::CORE_LOOK_BACK)};
-      origin_q7.depth <= keeps_depth || depth == DepthMin ? depth : depth - 5'd1;
+      origin_q7.depth <= keeps_depth || depth == DepthMin ? depth : depth - 6'd1;
     end
     parent_q7 <= {facts6_i.eval, facts6_i.parent_eval, facts6_i.expired, passes, 2'b00,
                   core_pkg::NoType, ~to6_i[5:3], to6_i[2:0]};

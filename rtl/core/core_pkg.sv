@@ -114,13 +114,13 @@ package core_pkg;
     logic [2:0] passant_file;
     logic [6:0] rule50;
     logic [4:0] past;   // how many earlier positions could repeat
-    logic [4:0] depth;  // signed: quiescence counts on below zero
+    logic [5:0] depth;  // signed: quiescence counts on below zero
     logic       expects_cut;
   } origin_t;
 
   // What is fixed when a node is entered.
   typedef struct packed {
-    logic [31:0] key;
+    logic [63:0] key;
     logic [15:0] eval;
     logic [15:0] parent_eval;
     origin_t     origin;
@@ -164,6 +164,8 @@ package core_pkg;
     logic        ends;
     logic [1:0]  outcome;  // if not Done, the job ends in the next turn
     logic        perft;
+    logic        shares;
+    logic        is_partial;  // its root leaves some moves out
     logic [4:0]  ply_limit;
     features_t   features;
     logic [15:0] beta;  // for the node at `ply`
@@ -195,6 +197,7 @@ package core_pkg;
   typedef struct packed {
     logic       valid;
     logic       from_nothing;  // the parent's sums count as zero
+    logic       loads;
     logic       black;
     logic [8:0] lifted;  // {type, square}
     logic [8:0] dropped;
@@ -214,13 +217,30 @@ package core_pkg;
   } news_t;
 
   typedef struct packed {
-    logic [21:0] check;
+    logic [20:0] check;
     logic [15:0] score;
-    logic [3:0]  depth;  // 0 for a free entry
+    logic [4:0]  depth;  // 0 for a free entry
     logic [1:0]  serial;
     logic        is_lower_bound;
     hint_t       hint;
   } entry_t;
+
+  // An entry on its way to the hash table or the host.
+  typedef struct packed {
+    logic [63:0] key;
+    logic [15:0] score;
+    logic [4:0]  depth;
+    logic [1:0]  serial;
+    logic        is_lower_bound;
+    hint_t       hint;
+    logic        black;
+    logic [14:0] move;  // {kind, to, from}, or 0
+  } finding_t;
+
+  typedef struct packed {
+    logic [9:0] address;  // as piece_address gives it
+    logic [7:0] value;
+  } residual_t;
 
   // What a node may leave out.
   typedef struct packed {
@@ -369,13 +389,19 @@ package core_pkg;
                & set) != '0;
   endfunction
 
-  // The low half of a key of host/chess/zobrist.h: SplitMix64's output number `index`.
-  function automatic logic [31:0] zobrist(input logic [9:0] index);
+  // A piece of a change_t, as {type, black, square as White sees it}.
+  function automatic logic [9:0] piece_address(input logic [8:0] piece, input logic black,
+                                               input logic mover_is_black);
+    piece_address = {piece[8:6], black, piece[5:3] ^ {3{mover_is_black}}, piece[2:0]};
+  endfunction
+
+  // A key of host/chess/zobrist.h: SplitMix64's output number `index`.
+  function automatic logic [63:0] zobrist(input logic [9:0] index);
     logic [63:0] bits;
     bits = 64'h5A61_6666_7265_0001 + ({54'b0, index} + 64'd1) * 64'h9E37_79B9_7F4A_7C15;
     bits = (bits ^ (bits >> 30)) * 64'hBF58_476D_1CE4_E5B9;
     bits = (bits ^ (bits >> 27)) * 64'h94D0_49BB_1331_11EB;
-    zobrist = bits[31:0] ^ bits[62:31];
+    zobrist = bits ^ (bits >> 31);
   endfunction
 
   function automatic logic is_mate(input logic signed [15:0] score);

@@ -1,5 +1,6 @@
 // The core's end of the wire protocol (docs/protocol.md): reads frames into the slots and the
-// tables, and writes results. It takes a word in every cycle, but while it forgets or refuses.
+// tables, and writes results and entries. It takes a word in every cycle, but while it forgets or
+// refuses, or the ring has yet to take the last piece of advice.
 `default_nettype none
 
 module core_port (
@@ -15,11 +16,20 @@ module core_port (
   output logic [31:0]         out_data_o,
   // The search
   output logic                forget_o,
-  output logic [10:0]         forget_address_o,
+  output logic [11:0]         forget_address_o,
   output core_pkg::weight_t   weight_o,
   output core_pkg::job_word_t word_o,
   output logic [15:0]         pending_o,
   output logic [15:0]         cancelled_o,
+  output logic                entry_valid_o,
+  input  logic                entry_ready_i,
+  output core_pkg::finding_t  entry_o,
+  output logic                residual_valid_o,
+  input  logic                residual_ready_i,
+  output core_pkg::residual_t residual_o,
+  input  logic                report_valid_i,
+  output logic                report_ready_o,
+  input  core_pkg::finding_t  report_i,
   input  logic                result_valid_i,
   output logic                result_ready_o,
   input  logic [3:0]          result_slot_i,
@@ -36,6 +46,8 @@ module core_port (
     Weights,
     Fields,
     Payload,
+    Entry,
+    Residuals,
     Skip,  // the rest of a frame that is refused
     Forget
   } state_e;
@@ -47,13 +59,13 @@ module core_port (
   logic has_left_q;
   logic [4:0] index_q;   // of the field word or payload word; for weights, bit 0 is the half
   logic [15:0] tag_q;    // for weights, the next address
-  logic [11:0] sweep_q;  // goes round twice, so that stray writes from the ring are covered
+  logic [11:0] sweep_q;  // covers the histories twice, for the ring's stray writes to them
   logic [2:0] out_left_q;
   logic refuses;
 
   // Frames in
 
-  logic known, is_job, is_bare;
+  logic known, is_job, is_entry, is_bare, is_held_up;
   logic [3:0] frame_type, slot;
   logic [7:0] length;
   assign frame_type = `WIRE_FIELD(word_q, TYPE);
@@ -64,10 +76,14 @@ module core_port (
   assign is_job = known && frame_type == 4'(wire_pkg::WIRE_TYPE_JOB) && !pending_o[slot] &&
                   length >= 8'(wire_pkg::WIRE_JOB_WORDS) &&
                   length < 8'(wire_pkg::WIRE_JOB_WORDS_MAX);
-  assign take = word_valid_q && (state_q == Header || (state_q != Forget && has_left_q));
+  assign is_entry = known && frame_type == 4'(wire_pkg::WIRE_TYPE_ENTRY) &&
+                    length == 8'(wire_pkg::WIRE_ENTRY_WORDS - 1);
+  assign is_held_up = state_q == Forget || (state_q == Entry && entry_valid_o) ||
+                      (state_q == Residuals && residual_valid_o);
+  assign take = word_valid_q && (state_q == Header || (!is_held_up && has_left_q));
   assign in_ready_o = !word_valid_q || take;
   assign refuses = state_q == Skip && !has_left_q && out_left_q == '0;
-  assign forget_address_o = sweep_q[10:0];
+  assign forget_address_o = sweep_q;
 
   always_ff @(posedge clk_i) begin
     if (in_ready_o) begin
@@ -101,6 +117,10 @@ module core_port (
           if (is_job) begin
             cancelled_o[slot] <= 1'b0;
             state_q <= Fields;
+          end else if (is_entry) begin
+            state_q <= Entry;
+          end else if (known && frame_type == 4'(wire_pkg::WIRE_TYPE_RESIDUALS)) begin
+            state_q <= Residuals;
           end else if (is_bare && frame_type == 4'(wire_pkg::WIRE_TYPE_CANCEL)) begin
             cancelled_o[slot] <= 1'b1;
           end else if (is_bare && frame_type == 4'(wire_pkg::WIRE_TYPE_FORGET)) begin
@@ -120,7 +140,7 @@ module core_port (
           state_q <= Payload;
         end
       end
-      Payload: if (!has_left_q) state_q <= Header;
+      Payload, Entry, Residuals: if (!has_left_q) state_q <= Header;
       Skip: if (refuses) state_q <= Header;
       default: begin
         pending_o <= '0;
@@ -138,9 +158,38 @@ module core_port (
     end
   end
 
-  // Frames out
+  // Advice
+
+  logic [32*wire_pkg::WIRE_ENTRY_WORDS-1:0] given_q;
+  logic [14:0] given_move;
+  logic unused_given;
+  assign given_move = `WIRE_FIELD(given_q, ENTRY_MOVE);
+  assign unused_given = ^{given_q, report_i.hint};
+  assign entry_o = {`WIRE_FIELD(given_q, ENTRY_KEY), `WIRE_FIELD(given_q, ENTRY_SCORE),
+                    `WIRE_FIELD(given_q, ENTRY_DEPTH), `WIRE_FIELD(given_q, ENTRY_GENERATION),
+                    `WIRE_FIELD(given_q, ENTRY_LOWER), `WIRE_FIELD(given_q, ENTRY_MOVER),
+                    given_move[11:6], `WIRE_FIELD(given_q, ENTRY_BLACK), given_move};
+
+  always_ff @(posedge clk_i) begin
+    if (entry_ready_i) entry_valid_o <= 1'b0;
+    if (state_q == Entry && take) begin
+      given_q <= {word_q, given_q[$bits(given_q)-1:64], tag_q, 16'b0};
+      entry_valid_o <= left_q == 8'd1;
+    end
+    if (residual_ready_i) residual_valid_o <= 1'b0;
+    if (state_q == Residuals && take) begin
+      residual_o <= {`WIRE_FIELD(word_q, RESIDUAL_ADDRESS), `WIRE_FIELD(word_q, RESIDUAL_VALUE)};
+      residual_valid_o <= 1'b1;
+    end
+    if (state_q == Forget) {entry_valid_o, residual_valid_o} <= '0;
+  end
+
+  // Frames out. A result is offered only once in a while, so entries hold back for one that waits.
 
   logic [ResultBits-1:0] reply, reply_q;
+  logic result_waits_q, reports;
+  assign report_ready_o = result_ready_o && !result_valid_i && !result_waits_q;
+  assign reports = !refuses && !result_valid_i;
   always_comb begin
     reply = '0;
     `WIRE_FIELD(reply, TYPE) = 4'(wire_pkg::WIRE_TYPE_RESULT);
@@ -149,6 +198,16 @@ module core_port (
     if (refuses) begin
       `WIRE_FIELD(reply, TAG) = tag_q;
       `WIRE_FIELD(reply, OUTCOME) = 2'(wire_pkg::WIRE_OUTCOME_FAILED);
+    end else if (reports) begin
+      `WIRE_FIELD(reply, TYPE) = 4'(wire_pkg::WIRE_TYPE_ENTRY);
+      `WIRE_FIELD(reply, LENGTH) = 8'(wire_pkg::WIRE_ENTRY_WORDS - 1);
+      `WIRE_FIELD(reply, ENTRY_DEPTH) = report_i.depth;
+      `WIRE_FIELD(reply, ENTRY_LOWER) = report_i.is_lower_bound;
+      `WIRE_FIELD(reply, ENTRY_BLACK) = report_i.black;
+      `WIRE_FIELD(reply, ENTRY_GENERATION) = report_i.serial;
+      `WIRE_FIELD(reply, ENTRY_KEY) = report_i.key;
+      `WIRE_FIELD(reply, ENTRY_SCORE) = report_i.score;
+      `WIRE_FIELD(reply, ENTRY_MOVE) = report_i.move;
     end else begin
       `WIRE_FIELD(reply, TAG) = 16'(result_slot_i);
       `WIRE_FIELD(reply, OUTCOME) = result_i.outcome;
@@ -163,10 +222,12 @@ module core_port (
   assign out_data_o = reply_q[31:0];
 
   always_ff @(posedge clk_i) begin
+    if (result_valid_i || forget_o) result_waits_q <= !result_ready_o && !forget_o;
     if (out_left_q == '0) begin
       reply_q <= reply;
       if (refuses || (result_valid_i && result_ready_o))
         out_left_q <= 3'(wire_pkg::WIRE_RESULT_WORDS);
+      else if (report_valid_i && report_ready_o) out_left_q <= 3'(wire_pkg::WIRE_ENTRY_WORDS);
     end else if (out_ready_i) begin
       reply_q <= reply_q >> 32;
       out_left_q <= out_left_q - 3'd1;

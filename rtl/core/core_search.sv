@@ -9,12 +9,22 @@ module core_search #(
   input  logic                clk_i,
   input  logic                rst_ni,
   input  logic                forget_i,  // while the address counts through all its values
-  input  logic [10:0]         forget_address_i,
+  input  logic [11:0]         forget_address_i,
   input  core_pkg::weight_t   weight_i,
   // Jobs, with a bit for each slot
   input  core_pkg::job_word_t word_i,
   input  logic [15:0]         pending_i,
   input  logic [15:0]         cancelled_i,
+  // Advice from the host, and entries for it
+  input  logic                entry_valid_i,
+  output logic                entry_ready_o,
+  input  core_pkg::finding_t  entry_i,
+  input  logic                residual_valid_i,
+  output logic                residual_ready_o,
+  input  core_pkg::residual_t residual_i,
+  output logic                report_valid_o,
+  input  logic                report_ready_i,
+  output core_pkg::finding_t  report_o,
   // A result is offered for one cycle in sixteen, until it is taken
   output logic                result_valid_o,
   input  logic                result_ready_i,
@@ -29,7 +39,8 @@ module core_search #(
   core_pkg::grades_t grades0, grades_q1, grades3, grades10;
   core_pkg::skips_t skips1, skips3;
   core_pkg::hint_t killer0, killer_q1, target3;
-  core_pkg::entry_t entry3, entry12;
+  core_pkg::finding_t finding3, finding10;
+  core_pkg::entry_t entry13;
   logic [63:0] todo0, todo_q1, todo3, todo6, todo7, targets11;
   logic [8:0] next_address15, address7;
   logic [2:0] action3, action6;
@@ -66,12 +77,13 @@ module core_search #(
   end
 
   core_fold fold (
-    .clk_i, .forget_i, .word_i, .pending_i, .cancelled_i, .turn0_i(turn_q0), .news0_i(news_q0),
+    .clk_i, .forget_i, .word_i, .weight_i, .pending_i, .cancelled_i,
+    .turn0_i(turn_q0), .news0_i(news_q0),
     .facts0_i(facts0), .progress0_i(progress0), .turn1_o(turn1), .facts1_o(facts1),
     .progress1_o(progress1), .skips1_o(skips1), .repeats2_o(repeats2),
     .has_aggressor2_i(has_aggressor2), .has_target2_i(has_target2), .teaches1_o(teaches1),
     .refutes1_o(refutes1), .turn3_o(turn3), .action3_o(action3), .facts3_o(facts3),
-    .progress3_o(progress3), .skips3_o(skips3), .stores3_o(stores3), .entry3_o(entry3)
+    .progress3_o(progress3), .skips3_o(skips3), .stores3_o(stores3), .finding3_o(finding3)
   );
 
   core_victim victim (
@@ -114,12 +126,20 @@ module core_search #(
     .clk_i, .value_i({loads5, age5, old_key5}), .value_o({loads10, age10, old_key10})
   );
 
+  logic [17:0] lateness3, lateness6;
+  core_margin #(.Row(wire_pkg::WIRE_ROW_LATE_MOVES), .At(wire_pkg::WIRE_LATENESS_AT), .Bits(18))
+      lateness (.clk_i, .weight_i, .depth_i(facts3.origin.depth[4:0]), .value_o(lateness3));
+  core_delay #(.Width(18), .Stages(3)) lateness_to_6 (
+    .clk_i, .value_i(lateness3), .value_o(lateness6)
+  );
+
   core_pkg::change_t change7;
   core_pkg::origin_t origin7, origin8;
   core_pkg::parent_t parent7;
   core_make make (
     .clk_i, .turn6_i(turn6), .action6_i(action6), .facts6_i(facts6), .progress6_i(progress6),
-    .load6_i(load6), .mover6_i(mover6), .from6_i(from6), .to6_i(to6), .victim6_i(victim6),
+    .load6_i(load6), .lateness6_i(lateness6),
+    .mover6_i(mover6), .from6_i(from6), .to6_i(to6), .victim6_i(victim6),
     .is_favourite6_i(is_favourite6), .is_passant6_i(is_passant6), .is_castling6_i(is_castling6),
     .is_urgent6_i(is_urgent6), .is_safe6_i(is_safe6), .board6_i(board6), .todo6_i(todo6),
     .saves7_o(saves7), .progress7_o(progress7), .todo7_o(todo7), .change7_o(change7),
@@ -129,11 +149,27 @@ module core_search #(
 
   logic [19:0] excess10, endgame10;
   logic [6:0] own_force9, enemy_force9;
-  logic [31:0] piece_key9;
+  logic [63:0] piece_key9;
+  logic [14:0] residual10;
+  logic [9:0] residual_gain9;
   logic [15:0] eval14;
+  core_residuals residuals (
+    .clk_i, .forget_i, .forget_address_i(forget_address_i[9:0]), .given_valid_i(residual_valid_i),
+    .given_ready_o(residual_ready_o), .given_i(residual_i), .change7_i(change7),
+    .gain9_o(residual_gain9)
+  );
   core_sums sums (
     .clk_i, .weight_i, .change7_i(change7), .excess10_o(excess10), .endgame10_o(endgame10),
-    .own_force9_o(own_force9), .enemy_force9_o(enemy_force9), .piece_key9_o(piece_key9)
+    .own_force9_o(own_force9), .enemy_force9_o(enemy_force9), .piece_key9_o(piece_key9),
+    .residual_gain9_i(residual_gain9), .residual10_o(residual10)
+  );
+
+  logic [63:0] skipped10;
+  logic is_excluded9;
+  core_root_moves root_moves (
+    .clk_i, .word_i, .slot7_i(turn7.slot), .moves_from_root7_i(saves7 && turn7.ply == '0),
+    .squares7_i({progress7.move.to, progress7.move.from}), .is_excluded9_o(is_excluded9),
+    .slot9_i(turn9.slot), .is_root9_i(turn9.phase == core_pkg::Loading), .skipped10_o(skipped10)
   );
 
   // Looking at the new position
@@ -163,9 +199,10 @@ module core_search #(
   logic [383:0] liked9;
   logic black9;
   core_history history (
-    .clk_i, .forget_i, .forget_address_i, .teaches1_i(teaches1), .refutes1_i(refutes1),
+    .clk_i, .forget_i, .forget_address_i(forget_address_i[10:0]),
+    .teaches1_i(teaches1), .refutes1_i(refutes1),
     .address1_i({turn1.slot, turn1.ply}), .black1_i(facts1.origin.black),
-    .depth1_i(facts1.origin.depth[3:0]), .move1_i({progress1.move.mover, progress1.move.to}),
+    .depth1_i(facts1.origin.depth[4:0]), .move1_i({progress1.move.mover, progress1.move.to}),
     .next_address_i(next_address15), .killer0_o(killer0), .side9_i({turn9.slot, black9}),
     .liked9_o(liked9)
   );
@@ -180,32 +217,39 @@ module core_search #(
     .in_check9_o(in_check9), .may_castle9_o(may_castle9), .history9_i(turn9.features.history),
     .liked9_i(liked9), .grades10_o(grades10), .recaptures10_i(recaptures10),
     .last_to10_i(last_to10), .targets11_o(targets11), .victims11_o(victims11),
-    .has_check11_o(has_check11)
+    .skipped10_i(skipped10), .has_check11_o(has_check11)
   );
 
-  logic [31:0] key10;
+  logic [63:0] key10;
   logic [4:0] ply10, past10;
-  logic is_legal10, probes10, repeats12, found12;
+  logic is_legal10, probes10, stores10, repeats12, found13;
   core_repetition repetition (
     .clk_i, .slot10_i(turn10.slot), .loads10_i(loads10), .age10_i(age10), .old_key10_i(old_key10),
-    .enters10_i(is_legal10), .ply10_i(ply10), .past10_i(past10), .key10_i(key10),
+    .enters10_i(is_legal10), .ply10_i(ply10), .past10_i(past10), .key10_i(key10[31:0]),
     .repeats12_o(repeats12)
   );
+  core_findings findings (
+    .clk_i, .forget_i, .word_i, .stores3_i(stores3), .slot3_i(turn3.slot), .finding3_i(finding3),
+    .slot9_i(turn9.slot), .stores10_o(stores10), .finding10_o(finding10), .report_valid_o,
+    .report_ready_i, .report_o
+  );
   core_hash hash (
-    .clk_i, .forget_i, .forget_address_i, .stores3_i(stores3), .slot3_i(turn3.slot),
-    .key3_i(facts3.key), .entry3_i(entry3), .probes10_i(probes10), .slot10_i(turn10.slot),
-    .key10_i(key10), .found12_o(found12), .entry12_o(entry12)
+    .clk_i, .forget_i, .forget_address_i, .slot10_i(turn10.slot), .shares10_i(turn10.shares),
+    .stores10_i(stores10), .finding10_i(finding10), .probes10_i(probes10), .key10_i(key10),
+    .given_valid_i(entry_valid_i), .given_ready_o(entry_ready_o), .given_i(entry_i),
+    .found13_o(found13), .entry13_o(entry13)
   );
 
   logic is_node13, is_counted13, is_root15, descends15;
   core_enter enter (
-    .clk_i, .word_i, .turn9_i(turn9), .turn13_i(turn13), .enters7_i(enters7), .origin7_i(origin7),
+    .clk_i, .word_i, .weight_i, .residual10_i(residual10),
+    .turn9_i(turn9), .turn13_i(turn13), .enters7_i(enters7), .origin7_i(origin7),
     .parent7_i(parent7), .own_pawns7_i(pieces7.pawns & pieces7.own), .origin8_o(origin8),
-    .black9_o(black9), .is_illegal9_i(is_illegal9), .in_check9_i(in_check9),
+    .black9_o(black9), .is_illegal9_i(is_illegal9 || is_excluded9), .in_check9_i(in_check9),
     .may_castle9_i(may_castle9), .recaptures10_o(recaptures10), .last_to10_o(last_to10),
     .victims11_i(victims11), .has_check11_i(has_check11), .piece_key9_i(piece_key9),
     .is_legal10_o(is_legal10), .probes10_o(probes10), .ply10_o(ply10), .past10_o(past10),
-    .key10_o(key10), .repeats12_i(repeats12), .found12_i(found12), .entry12_i(entry12),
+    .key10_o(key10), .repeats12_i(repeats12), .found13_i(found13), .entry13_i(entry13),
     .own_force9_i(own_force9), .eval14_i(eval14), .is_node13_o(is_node13),
     .is_counted13_o(is_counted13), .is_root15_o(is_root15), .descends15_o(descends15),
     .news15_o(news15), .facts15_o(facts15)

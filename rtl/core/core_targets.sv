@@ -20,6 +20,7 @@ module core_targets (
   // At the end of quiescence only one square is left.
   input  logic              recaptures10_i,
   input  logic [5:0]        last_to10_i,
+  input  logic [63:0]       skipped10_i,
   output logic [63:0]       targets11_o,
   output logic [3:0]        victims11_o,  // a sound capture of {queen, rook, minor, pawn}
   output logic              has_check11_o
@@ -167,7 +168,7 @@ module core_targets (
   // Stage 10
 
   logic [63:0] left;
-  assign left = recaptures10_i ? core_pkg::square_set(last_to10_i) : '1;
+  assign left = recaptures10_i ? core_pkg::square_set(last_to10_i) : ~skipped10_i;
   always_ff @(posedge clk_i) begin
     if (enters_q10) begin
       targets11_o <= targets_q10 & left;

@@ -5,12 +5,12 @@
 #include "base/util.h"
 #include "core/wire.h"
 
-enum { FORGETTING_CYCLES = 4200, WORD_CYCLES = 4 };
+enum { FORGETTING_CYCLES = 4200, WORD_CYCLES = 8 };
 
 static void watch_frames(core_socket *socket) {
     const sim_pins *pins = &socket->pins;
     if (!pins->rst_n) {
-        socket->words_left_in = socket->words_out = socket->answers_owed = 0;
+        socket->words_left_in = socket->words_left_out = socket->answers_owed = 0;
         socket->busy_cycles = FORGETTING_CYCLES;
         return;
     }
@@ -21,14 +21,18 @@ static void watch_frames(core_socket *socket) {
             socket->words_left_in = header.words;
             if (header.type == WIRE_TYPE_FORGET)
                 socket->busy_cycles = FORGETTING_CYCLES;
-            else if (header.type != WIRE_TYPE_WEIGHTS && header.type != WIRE_TYPE_CANCEL)
+            else if (header.type != WIRE_TYPE_WEIGHTS && header.type != WIRE_TYPE_CANCEL && header.type != WIRE_TYPE_ENTRY && header.type != WIRE_TYPE_RESIDUALS)
                 socket->answers_owed++;
         }
         socket->words_left_in--;
     }
-    if (pins->out_valid && pins->out_ready && ++socket->words_out == WIRE_RESULT_WORDS) {
-        socket->words_out = 0;
-        socket->answers_owed--;
+    if (pins->out_valid && pins->out_ready) {
+        if (socket->words_left_out == 0) {
+            wire_header header = wire_read_header(pins->out_data);
+            socket->words_left_out = header.words;
+            socket->answers_owed -= header.type == WIRE_TYPE_RESULT;
+        }
+        socket->words_left_out--;
         socket->busy_cycles = max_int(socket->busy_cycles, WORD_CYCLES);
     }
 }
@@ -41,7 +45,7 @@ void core_socket_step(core_socket *socket) {
         return;
     }
     watch_frames(socket);
-    if (socket->answers_owed > 0 || socket->busy_cycles > 0 || !socket->pins.in_ready) {
+    if (socket->answers_owed > 0 || socket->busy_cycles > 0 || !socket->pins.in_ready || socket->pins.out_valid) {
         socket->busy_cycles -= socket->busy_cycles > 0;
         socket->harness->step(socket->rtl, &socket->pins);
     }

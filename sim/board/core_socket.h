@@ -13,7 +13,7 @@ typedef struct {
     bool is_hung; /* its clock has stopped */
     void *rtl;
     sim_pins pins;
-    int words_left_in, words_out; /* of the frames that are passing */
+    int words_left_in, words_left_out; /* of the frames that are passing */
     int answers_owed, busy_cycles;
 } core_socket;
 

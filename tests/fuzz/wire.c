@@ -53,7 +53,7 @@ static void keep_busy(board_session *session, const core_job *job) {
 void fuzz_wire(char *bytes, size_t length) {
     static board_weights weights;
     if (!weights.frames[0][0])
-        board_weights_encode(&weights, &(core_weights){0});
+        board_weights_encode(&weights, &(core_weights){0}, &core_margins_usual);
     core_job job;
     REQUIRE(core_job_normalize(&(core_job){.pos = fen_start_position(), .depth = 1}, &job));
     const link_address address = {.open = open_link, .slowdown = 1};

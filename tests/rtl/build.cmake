@@ -100,7 +100,7 @@ if(TARGET zaffre-emulate)
 endif()
 
 # The core's ordinary tests, on a core that counts what they reach. coverage.py runs them.
-zaffre_add_verilated_core(core_covered HARNESS sim_plain_harness OPTIMIZE -O1
+zaffre_add_verilated_core(core_covered WATCHED HARNESS sim_plain_harness OPTIMIZE -O1
                           ARGUMENTS --coverage-line --coverage-toggle --output-split-cfuncs 500 -DSYNTHESIS
                                     ${RTL_SOURCES}
                           DEPENDS ${RTL_DEPENDS})

@@ -6,7 +6,7 @@
 static void the_gates_match_the_model(void **state) {
     (void)state;
     assert_true(gates_load(GATES_FILE));
-    verify_config config = {.jobs = 160, .seed = 1, .stop_at_mismatch = true};
+    verify_config config = {.jobs = 160, .seed = 1, .is_unwatched = true, .stop_at_mismatch = true};
     verify_report report;
     assert_int_equal(verify_run(&config, &report, NULL), STATUS_OK);
     if (report.mismatches)
@@ -14,6 +14,7 @@ static void the_gates_match_the_model(void **state) {
                  (long long)report.first.seed);
     assert_int_equal(report.jobs, config.jobs);
     assert_int_equal(report.rtl_cycles, report.model_cycles);
+    assert_true(report.sharing_jobs > 2 && report.entries > 10);
     print_message("%d jobs, %llu cycles\n", (int)report.jobs,
                   (unsigned long long)report.rtl_cycles);
 }

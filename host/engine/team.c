@@ -133,6 +133,8 @@ static status prepare(team *self, const engine_options *options, replacements *f
     }
     accel_config config = describe_cores(self, options);
     accel_config present = describe_cores(self, &self->options);
+    core_margins margins = search_core_margins(&options->search.numbers);
+    config.margins = &margins;
     fresh->changes_cores = !are_same_cores(&config, &present);
     fresh->table_men = self->resources.table_men;
     if (result == STATUS_OK && strcmp(options->syzygy_path, self->options.syzygy_path) != 0)
@@ -147,6 +149,15 @@ static status prepare(team *self, const engine_options *options, replacements *f
     if (result == STATUS_OK && options->hash_mb != self->options.hash_mb)
         result = table_memory_open(self->ranks, options->hash_mb, &fresh->memory, error);
     return result;
+}
+
+static void reload_cores(team *self, const engine_options *options, bool has_new_weights) {
+    core_margins margins = search_core_margins(&options->search.numbers);
+    core_margins loaded = search_core_margins(&self->options.search.numbers);
+    if (memcmp(&margins, &loaded, sizeof margins) != 0)
+        accel_load_margins(self->resources.cores, &margins);
+    if (has_new_weights)
+        accel_load_weights(self->resources.cores, eval_weights_core(self->weights));
 }
 
 static status configure(team *self, const engine_options *options, error_message *error) {
@@ -175,9 +186,11 @@ static status configure(team *self, const engine_options *options, error_message
     if (fresh.changes_cores) {
         accel_close(resources->cores);
         resources->cores = fresh.cores;
-    } else if (fresh.eval && resources->cores) {
-        accel_load_weights(resources->cores, eval_weights_core(self->weights));
+    } else if (resources->cores) {
+        reload_cores(self, options, fresh.eval != NULL);
     }
+    if (self->ranks)
+        resources->ranks_with_cores = cluster_count(self->ranks, resources->cores != NULL, &resources->such_ranks_before);
     resources->clock = resources->cores && accel_clock(resources->cores)
                            ? accel_clock(resources->cores)
                            : host_clock(self, options);

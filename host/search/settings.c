@@ -12,6 +12,14 @@ search_settings search_default_settings(void) {
     return settings;
 }
 
+core_margins search_core_margins(const search_numbers *numbers) {
+    return (core_margins){
+#define NUMBER(field, ...) numbers->field,
+#include "core/margins.def"
+#undef NUMBER
+    };
+}
+
 search_techniques search_plain_techniques(void) {
     return (search_techniques){.previous_best_first = true,
                                .mvv_lva = true,

@@ -2,6 +2,7 @@
 #pragma once
 #include <stdbool.h>
 
+#include "core/margins.h"
 #include "search/numbers.h"
 
 /* Every technique, with its UCI name and its default. docs/search.md describes each. */
@@ -44,6 +45,7 @@
     X(core_pruning, "CoreLateMovePruning", true)                                                   \
     X(host_pv, "HostPV", true)                                                                     \
     X(lookahead, "Lookahead", true)                                                                \
+    X(residuals, "Residuals", true)                                                                \
     X(scouting, "Scouting", true)                                                                  \
     X(hash_sharing, "HashExchange", true)
 
@@ -58,7 +60,7 @@ enum { JOB_DEPTH_MAX = 8 };
 typedef struct {
     search_techniques use;
     search_numbers numbers;
-    int job_depth; /* nodes with at most this depth left go to the cores; 0 follows the link */
+    int job_depth; /* as in search_tree; 0 leaves it to the numbers */
     int multi_pv;
     /* If not 0, the clock moves only when slept on, and the search sleeps this long for each node.
      */
@@ -67,6 +69,9 @@ typedef struct {
 } search_settings;
 
 search_settings search_default_settings(void);
+
+/* Those of the numbers that a core is loaded with. */
+core_margins search_core_margins(const search_numbers *numbers);
 
 /* Only the techniques that order moves, which cannot change the score. */
 search_techniques search_plain_techniques(void);

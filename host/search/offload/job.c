@@ -17,6 +17,18 @@ static unsigned job_features(const search_techniques *use) {
     return ACCEL_FEATURES_PLAY & ~off;
 }
 
+/* Field by field, because most of a job is a history that needs no clearing. */
+void job_begin(accel_job *job, const search_techniques *use, const position *pos, int depth) {
+    job->mode = ACCEL_JOB_SEARCH;
+    job->features = use->core_selectivity ? job_features(use) : 0;
+    job->pos = *pos;
+    job->depth = depth;
+    job->first_move = job->excluded = MOVE_NONE;
+    job->skipped = job->node_budget = 0;
+    job->shares = false;
+    job->ply_limit = job->history_length = job->generation = job->report_depth = 0;
+}
+
 void job_describe(job_ledger *ledger, worker *self, const node *here, accel_job *job) {
     assert(tree_cores_may_have(self->tree, here->pos));
     bool selective = techniques(self)->core_selectivity;
@@ -25,12 +37,8 @@ void job_describe(job_ledger *ledger, worker *self, const node *here, accel_job 
                         ? here->static_eval
                         : tree_correct_eval(self, here->pos, here->ply,
                                             tree_evaluate(self, here->pos, here->ply));
-    ledger->made++;
-    job->mode = ACCEL_JOB_SEARCH;
-    job->features = selective ? job_features(techniques(self)) : 0;
+    job_begin(job, techniques(self), here->pos, here->depth);
     job->node_budget = selective ? (uint32_t)numbers(self)->job_node_budget : 0;
-    job->pos = *here->pos;
-    job->depth = here->depth;
     job->bias = full_eval - core_eval(accel_weights(ledger->cores), here->pos);
     job->first_move = here->stored.move;
     job->history_length = worker_stack(self, here->ply)->reversible_plies;
@@ -42,6 +50,7 @@ bool job_submit(job_ledger *ledger, const accel_job *job) {
     if (!accel_submit(ledger->cores, job))
         return false;
     ledger->in_flight++;
+    ledger->chores += CHORE_JOB;
     ledger->counters->most_jobs_in_flight =
         max_int(ledger->counters->most_jobs_in_flight, ledger->in_flight);
     return true;

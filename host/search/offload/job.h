@@ -3,12 +3,26 @@
 #include "accel/accel.h"
 #include "search/tree/worker.h"
 
+/* What a counted clock charges the host for its dealings with the cores. */
+enum {
+    CHORES_PER_NODE = 8,
+    CHORE_JOB = 24,    /* from choosing it to reading its result */
+    CHORE_FRAME = 2,   /* a short one, sent */
+    CHORE_ENTRY = 3,   /* received and stored */
+    CHORE_VERDICT = 2, /* a move made, and an entry stored for it */
+    CHORE_LIST = 4,    /* a node of the line traced, or its moves dealt */
+    CHORE_SAMPLE = 6,  /* the core's evaluation, and a lesson for the residuals */
+};
+
 typedef struct {
     accel *cores;
     search_counters *counters;
-    uint64_t made;
+    uint64_t chores;
     int in_flight;
 } job_ledger;
+
+/* A search with the features that the switches allow, and with no first move, past or limits. */
+void job_begin(accel_job *job, const search_techniques *use, const position *pos, int depth);
 
 /* All but the tag and beta. */
 void job_describe(job_ledger *ledger, worker *self, const node *here, accel_job *job);

@@ -4,16 +4,18 @@
 
 enum { RESULTS_PER_POLL = 128 };
 
-void offload_begin(offload_state *self, worker_pool *pool, accel *cores, int job_depth) {
+void offload_begin(offload_state *self, worker_pool *pool, accel *cores, core_share share, int job_depth) {
     search_tree *tree = pool->tree;
     self->pool = pool;
     self->ledger = (job_ledger){.cores = cores, .counters = &tree->counters};
+    bool runs_ahead = tree->use.lookahead && tree->use.hash_cutoffs && tree->use.core_selectivity;
+    tree->traces_line = runs_ahead && share.count > 0;
     if (!cores)
         return;
     tree->counters.cores = (accel_slots(cores) + ACCEL_SLOTS - 1) / ACCEL_SLOTS;
     tree->counters.bitstream = accel_bitstream(cores);
-    if (tree->use.lookahead && tree->use.hash_cutoffs && tree->use.core_selectivity)
-        lookahead_begin(&self->ahead, tree, &self->ledger);
+    if (runs_ahead)
+        ahead_begin(&self->ahead, tree, &self->ledger, share);
     else
         waiting_begin(&self->waiting, pool, &self->ledger);
     if (job_depth)
@@ -25,7 +27,7 @@ static void collect_results(offload_state *self) {
     int count = self->ledger.in_flight ? job_poll(&self->ledger, results, RESULTS_PER_POLL) : 0;
     for (int i = 0; i < count; i++) {
         if (self->pool->tree->offloading == CORES_AHEAD)
-            lookahead_take_result(&self->ahead, &results[i]);
+            lanes_take_result(&self->ahead.lanes, &results[i]);
         else
             waiting_take_result(&self->waiting, &results[i]);
     }
@@ -54,9 +56,10 @@ void offload_feed(offload_state *self) {
         break;
     case CORES_AHEAD:
         if (self->pool->is_over)
-            lookahead_cancel_all(&self->ahead);
-        lookahead_submit(&self->ahead);
+            lanes_follow(&self->ahead.lanes, NULL);
         collect_results(self);
+        if (!self->pool->is_over)
+            ahead_feed(&self->ahead, self->pool->now_ns);
         break;
     }
 }

@@ -25,6 +25,7 @@ typedef enum {
     MESSAGE_NEWS,
     MESSAGE_UPDATE,
     MESSAGE_ITERATION,
+    MESSAGE_LINE,
     MESSAGE_ENTRIES,
     MESSAGE_FAREWELL,
 } message_kind;
@@ -40,6 +41,7 @@ typedef struct {
         search_counters counters;
         error_message news;
         hash_batch batch;
+        principal_line line;
         task_update update;
         int asker;
     };
@@ -148,6 +150,10 @@ static void handle(peer_state *peers, int from, const message *note) {
         if (!peers->pool->is_over)
             scouting_hear(peers->scouting, &note->work);
         break;
+    case MESSAGE_LINE:
+        peers->pool->tree->line = note->line;
+        peers->pool->tree->line_is_for_cores = true;
+        break;
     case MESSAGE_ENTRIES:
         hash_sharing_receive(&peers->sharing, &note->batch);
         break;
@@ -218,6 +224,12 @@ static void spread_news(peer_state *peers) {
         for (int other = 0; other < size; other++)
             if (hash_sharing_sends_to(&peers->sharing, other))
                 post(peers, other, MESSAGE_ENTRIES, &note, bytes);
+    }
+    if (peers->pool->tree->line_is_for_peers) {
+        note.line = peers->pool->tree->line;
+        for (int other = 1; other < size; other++)
+            post(peers, other, MESSAGE_LINE, &note, sizeof note.line);
+        peers->pool->tree->line_is_for_peers = false;
     }
     if (peers->scouting->is_unsent) {
         note.work = peers->scouting->root;

@@ -94,6 +94,8 @@ static void search_line(deepening *state, int index, int depth) {
     for (int fail_highs = 0;;) {
         /* A move that keeps failing high is good enough to confirm with less depth. */
         int spared = techniques(self)->late_move_reductions ? min_int(fail_highs, 3) : 0;
+        if (index == 0)
+            worker_announce_line(self, &state->root->game->pos, depth, clamp_int(found->score, alpha + 1, beta - 1), &found->pv);
         worker_count_node(self);
         int score = tree_search(self, &state->root->game->pos, 0, max_int(depth - spared, 1), alpha,
                                 beta, NODE_PV, MOVE_NONE);
@@ -160,7 +162,7 @@ static void note_progress(deepening *state, int depth, chess_move last_best) {
     progress->score_drop_cp =
         state->scores[max_int(depth - SCORE_TREND_ITERATIONS, 1)] - best->score;
     progress->best_move_share = (double)*root_choice_nodes(&state->choice, best->pv.moves[0]) /
-                                (double)search_nodes(&state->self->tree->counters);
+                                (double)tree_effort(state->self->tree);
 }
 
 static bool proof_is_due(const deepening *state, int depth) {
@@ -212,7 +214,7 @@ static bool has_settled_mate(const deepening *state, int depth) {
                           depth >= mate_moves * MATE_DEPTH_PER_MOVE + MATE_DEPTH_SLACK);
 }
 
-static bool has_used_its_time(const deepening *state, lookahead_state *ahead, int depth) {
+static bool has_used_its_time(const deepening *state, int depth) {
     root_state *root = state->root;
     const search_numbers *tuned = numbers(state->self);
     int score = state->lines[0].score;
@@ -225,9 +227,6 @@ static bool has_used_its_time(const deepening *state, lookahead_state *ahead, in
     int64_t allowance_ns = time_budget_allowance_ns(&root->budget, &state->progress, tuned);
     bool enough =
         mate_is_settled || (is_forced && depth >= FORCED_MOVE_DEPTH) || spent_ns >= allowance_ns;
-    /* An iteration that starts this late is likely to be the last. */
-    ahead->is_paused =
-        !root->pondering && spent_ns >= allowance_ns / 100 * tuned->lookahead_pause_percent;
     root->stop_at_ponder_hit = enough;
     return enough && !root->pondering;
 }
@@ -257,7 +256,7 @@ static void add_reply(const worker *self, position pos, variation *pv) {
         pv->moves[pv->length++] = entry.move;
 }
 
-void deepen(worker *self, root_state *root, scouting_state *scouting, lookahead_state *ahead,
+void deepen(worker *self, root_state *root, scouting_state *scouting,
             kbnk_table **kbnk) {
     deepening state; /* mostly arrays that need no clearing */
     state.self = self;
@@ -283,7 +282,7 @@ void deepen(worker *self, root_state *root, scouting_state *scouting, lookahead_
         if (finished < state.line_count || is_proved)
             break;
         note_progress(&state, depth, last_best);
-        if (has_settled_mate(&state, depth) || has_used_its_time(&state, ahead, depth))
+        if (has_settled_mate(&state, depth) || has_used_its_time(&state, depth))
             break;
     }
     if (state.lines[0].bound == BOUND_LOWER)

@@ -14,14 +14,15 @@ enum {
     /* A worker's turn, in nodes. Other ranks wait for the turn's end to be given work. */
     TURN_ALONE = 1024,
     TURN_WITH_CORES = 250,
+    /* Cores that run on this processor get this many cycles for each of its nodes. */
+    CYCLES_PER_NODE = 16,
     TURN_WITH_PEERS = 48,
     TURN_WITH_MANY_PEERS = 32,
     /* Work usually comes within microseconds, which is far less than the shortest sleep. */
     SPIN_NS = 400 * NS_PER_US,
     NAP_NS = 50 * NS_PER_US,
-    /* On a counted clock: what the host spends on a job, a message, hash entries from another
+    /* On a counted clock: what the host spends on a message, hash entries from another
      * host, and a look at whatever it waits for. */
-    JOB_COST_NODES = 3,
     MESSAGE_COST_NODES = 1, /* at each end */
     ENTRIES_PER_NODE = 10,
     POLL_NS = 10 * NS_PER_US,
@@ -63,6 +64,7 @@ void searcher_destroy(searcher *self) {
 
 void searcher_forget(searcher *self) {
     memset(&self->tree.history, 0, sizeof self->tree.history);
+    ahead_forget(&self->offload.ahead);
 }
 
 static void run_worker(searcher *self, pooled_worker *chosen) {
@@ -124,7 +126,7 @@ static bool has_work(const searcher *self) {
 /* On a counted clock: for the work since the last charge, or for a moment of waiting. */
 static void charge(searcher *self, bool has_worked) {
     const search_counters *counters = &self->tree.counters;
-    uint64_t work = counters->host_nodes + self->offload.ledger.made * JOB_COST_NODES +
+    uint64_t work = counters->host_nodes + self->offload.ledger.chores / CHORES_PER_NODE +
                     (counters->messages + self->peers.messages_received) * MESSAGE_COST_NODES +
                     self->peers.sharing.entries_received / ENTRIES_PER_NODE;
     clock_sleep_ns(self->clock, (int64_t)(work - self->work_charged) * self->node_ns +
@@ -132,12 +134,7 @@ static void charge(searcher *self, bool has_worked) {
     self->work_charged = work;
 }
 
-/* Runs the workers, unless cores that need this processor have enough to do. */
 static bool run_turns(searcher *self) {
-    bool is_ending = self->pool.is_over || (self->root && self->pool.workers[0]->search.unwinding);
-    if (self->tree.offloading == CORES_AHEAD && !is_ending &&
-        accel_wants_processor(self->offload.ledger.cores))
-        return true;
     bool any = run_workers(self);
     if (self->node_ns)
         charge(self, any);
@@ -190,7 +187,8 @@ static void begin_search(searcher *self, const search_resources *resources, unsi
     self->work_charged = 0;
     pool_begin(&self->pool, resources->peers, clock_now_ns(self->clock));
     peers_begin(&self->peers, &self->scouting, resources->peers, serial, result);
-    offload_begin(&self->offload, &self->pool, is_unaided ? NULL : resources->cores,
+    core_share share = resources->peers ? (core_share){resources->such_ranks_before, resources->ranks_with_cores} : (core_share){0, resources->cores != NULL};
+    offload_begin(&self->offload, &self->pool, is_unaided ? NULL : resources->cores, is_unaided ? (core_share){0} : share,
                   resources->settings.job_depth);
     if (is_unaided) {
         tree->use.scouting = tree->use.mate_proofs = false;
@@ -202,6 +200,8 @@ static void begin_search(searcher *self, const search_resources *resources, unsi
                        : resources->peers                ? TURN_WITH_PEERS
                        : tree->offloading == CORES_AHEAD ? TURN_WITH_CORES
                                                          : TURN_ALONE;
+    if (tree->offloading == CORES_AHEAD && accel_cycles_per_poll(resources->cores))
+        self->turn_nodes = (uint64_t)max_int(accel_cycles_per_poll(resources->cores) / CYCLES_PER_NODE, 1);
 }
 
 static void take_news(searcher *self, error_message *all) {
@@ -212,7 +212,7 @@ static void take_news(searcher *self, error_message *all) {
 
 static void lead(pooled_worker *leader, void *context) {
     searcher *self = context;
-    deepen(&leader->search, self->root, &self->scouting, &self->offload.ahead, &self->kbnk);
+    deepen(&leader->search, self->root, &self->scouting, &self->kbnk);
 }
 
 void searcher_lead(searcher *self, const search_resources *resources, unsigned serial,

@@ -16,6 +16,8 @@ typedef struct {
     const network *net; /* NULL: `eval` serves alone */
     hash_table table;
     accel *cores;     /* NULL: the host searches to the leaves */
+    /* How many ranks have cores, and how many of those come before this one. Not read for one rank. */
+    int ranks_with_cores, such_ranks_before;
     transport *peers; /* NULL for one rank */
     search_settings settings;
     int table_men; /* of the largest endgame table that syzygy_open found */
@@ -27,7 +29,8 @@ typedef struct searcher searcher;
 searcher *searcher_create(void);
 void searcher_destroy(searcher *self); /* takes NULL */
 
-/* Forgets what earlier searches taught, apart from the hash table, which is the caller's. */
+/* Forgets what earlier searches taught, apart from the hash table, which is the caller's. The
+ * cores must forget too. */
 void searcher_forget(searcher *self);
 
 /* Every rank makes one of these two calls for each search, with the same `serial`, which differs

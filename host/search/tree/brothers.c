@@ -221,7 +221,7 @@ CPU_CLONES void tree_search_moves(worker *self, node *here) {
             here->is_early = is_split = true;
             tree->helpers.open_split(self, here);
         }
-        uint64_t nodes_before = search_nodes(&tree->counters);
+        uint64_t nodes_before = tree_effort(tree);
         int score = search_brother(self, here, next);
         if (self->unwinding)
             break;
@@ -231,7 +231,7 @@ CPU_CLONES void tree_search_moves(worker *self, node *here) {
         tree_record(self, here, next.move, score, reply->moves, reply->length);
         if (here->ply == 0 && self->root)
             *root_choice_nodes(self->root, next.move) +=
-                search_nodes(&tree->counters) - nodes_before;
+                tree_effort(tree) - nodes_before;
         if (!is_split && is_worth_splitting(self, here) && !node_is_refuted(here)) {
             tree->helpers.open_split(self, here);
             is_split = true;

@@ -110,6 +110,8 @@ static void learn_correction(worker *self, const node *here, score_bound bound) 
 static void store(worker *self, const node *here, int score, int depth, score_bound bound) {
     hash_entry entry = {here->best_move, score, here->raw_eval, depth, bound, here->was_pv};
     tree_store(self->tree, here->pos->key, here->ply, &entry, FOUND_HERE);
+    if (depth >= self->tree->core_entry_depth)
+        self->tree->cores.stored(self, here->pos, &entry);
 }
 
 static score_bound bound_of(int score, int alpha, int beta) {
@@ -177,11 +179,8 @@ static int try_shortcuts(worker *self, node *here) {
             store(self, here, score, here->depth, bound_of(score, here->alpha, here->beta));
         return score;
     }
-    if (may_prune && (score = tree_prune_by_search(self, here)) != SCORE_NONE) {
-        if (here->is_offered && !self->unwinding)
-            self->tree->cores.searched(self, here, score);
+    if (may_prune && (score = tree_prune_by_search(self, here)) != SCORE_NONE)
         return score;
-    }
 
     /* With no move from an earlier visit, the order is poor and the node was never important. */
     if (techniques(self)->iterative_reduction && here->kind != NODE_ALL && !here->stored.move &&
@@ -218,13 +217,8 @@ CPU_CLONES int tree_search(worker *self, const position *pos, int ply, int depth
     here.excluded = excluded;
     tree_probe(self, pos, ply, &here.stored);
     stack_entry *own = worker_stack(self, ply);
-    if (self->tree->offloading == CORES_AHEAD && !excluded)
-        self->tree->cores.enter(self, &here);
-    if (!excluded && hash_settles(self, &here)) {
-        if (here.is_offered)
-            self->tree->cores.settled(self, &here);
+    if (!excluded && hash_settles(self, &here))
         return here.stored.score;
-    }
     if (self->probed_men && ply > 0 && !excluded && syzygy_covers(pos, self->probed_men)) {
         int score = look_up_ending(self, &here);
         if (score != SCORE_NONE)
@@ -246,6 +240,8 @@ CPU_CLONES int tree_search(worker *self, const position *pos, int ply, int depth
             return SCORE_DRAW;
         if (score != SCORE_NONE)
             return score;
+    } else if (here.stored.move != excluded && !movegen_is_legal(pos, here.stored.move)) {
+        here.stored.move = MOVE_NONE; /* the entry has been replaced since the test began */
     }
 
     tree_open_view(self, pos, ply, &here.view);
@@ -256,7 +252,5 @@ CPU_CLONES int tree_search(worker *self, const position *pos, int ply, int depth
         return SCORE_DRAW;
     int score = conclude(self, &here, alpha);
     assert(abs(score) < SCORE_INFINITE);
-    if (here.is_offered)
-        self->tree->cores.searched(self, &here, score);
     return score;
 }

@@ -33,8 +33,6 @@ typedef struct {
     bool improving;    /* on the mover's last turn */
     bool was_pv;
     bool is_threatened;
-    uint64_t nodes_before; /* the rank's count on entering, if the node is offered */
-    bool is_offered;       /* to the cores, once its score is known */
     int hash_move_extension;
 
     int best_score;
@@ -60,7 +58,7 @@ static inline void node_begin(node *here, const position *pos, int ply, int dept
     here->ply = ply;
     here->depth = min_int(depth, PLY_MAX - 1);
     here->kind = kind;
-    here->is_threatened = here->is_offered = here->is_early = here->is_listed = false;
+    here->is_threatened = here->is_early = here->is_listed = false;
     here->hash_move_extension = here->move_count = here->tried_count = here->loans = 0;
     here->best_score = -SCORE_INFINITE;
     here->best_move = MOVE_NONE;

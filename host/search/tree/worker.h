@@ -10,6 +10,7 @@
 #include "eval/network/sums.h"
 #include "search/exchange.h"
 #include "search/tree/node.h"
+#include "search/tree/principal_line.h"
 
 enum {
     STACK_BEFORE = 4,       /* how far back up its path a node looks */
@@ -31,7 +32,7 @@ typedef enum {
 typedef enum {
     CORES_UNUSED,
     CORES_AWAITED, /* Deep Blue's way: a shallow node is a job, and its worker waits */
-    CORES_AHEAD,   /* the host searches all, and cores search some of it again, deeper */
+    CORES_AHEAD,   /* the host searches all, and finds some of it settled by the cores */
 } core_mode;
 
 /* All that the tree search knows of other workers. In any of these it may be suspended, and
@@ -48,11 +49,9 @@ typedef struct {
     void *context;
     /* CORES_AWAITED: the node's score and best move, or SCORE_NONE. An exact job prunes nothing. */
     int (*search)(worker *self, node *here, bool is_exact);
-    /* CORES_AHEAD: `enter` sets is_offered. Such a node is then searched, or the table settles it.
-     */
-    void (*enter)(worker *self, node *here);
-    void (*searched)(worker *self, const node *here, int score);
-    void (*settled)(worker *self, node *here);
+    /* CORES_AHEAD: each deep entry that the host finds, and a sample of its evaluations. */
+    void (*stored)(worker *self, const position *pos, const hash_entry *entry);
+    void (*evaluated)(worker *self, const position *pos, int score);
 } core_calls;
 
 typedef struct {
@@ -68,7 +67,9 @@ typedef struct {
     int split_depth; /* nodes with less depth are never split */
     helper_calls helpers;
     core_mode offloading;
-    int job_depth; /* nodes with more depth are never jobs */
+    /* CORES_AWAITED: nodes with more depth are never jobs. CORES_AHEAD: nor are those with less. */
+    int job_depth;
+    bool traces_line; /* for the cores of this rank or another */
     core_calls cores;
     int outbox_depth; /* entries with this much are also for other hosts */
     int16_t reductions[2][REDUCTION_TABLE_SIZE][REDUCTION_TABLE_SIZE]; /* noisy, depth, number */
@@ -76,6 +77,10 @@ typedef struct {
     search_counters counters;
     uint64_t turn_end_nodes;
     hash_batch outbox;
+    int core_entry_depth;     /* entries with this much are also for the cores */
+    uint64_t evals_to_sample; /* counts down to the next call of `evaluated` */
+    principal_line line;
+    bool line_is_for_cores, line_is_for_peers; /* it has changed, and they have yet to hear */
     history_tables history;
 } search_tree;
 
@@ -92,7 +97,6 @@ typedef struct {
     uint8_t reversible_plies; /* since a capture, pawn move or pass */
     uint8_t double_extensions;
     uint8_t quiescent_plies; /* above it */
-    bool is_covered;         /* this node, or one above it, will be offered to the cores */
     uint8_t refutations;     /* at this ply, under the present grandparent */
 } stack_entry;
 
@@ -131,6 +135,9 @@ void tree_begin(search_tree *tree, const search_settings *settings, hash_table t
 /* Inside the tree, one return to a position is scored as a draw. A position from before the root
  * must have stood twice already, or the opponent could simply play something else. */
 void worker_enter_game(worker *self, const game_state *game);
+
+/* By the root's worker, as it starts on `pv` with this depth and the score that it expects. */
+void worker_announce_line(worker *self, const position *root, int depth, int score, const variation *pv);
 
 static inline const search_techniques *techniques(const worker *self) {
     return &self->tree->use;

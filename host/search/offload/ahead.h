@@ -1,0 +1,36 @@
+/* CORES_AHEAD: the host never waits for a board. The cores search the younger brothers along the
+ * principal variation, deeper than the host has got. What they find goes into its hash table, where
+ * it settles those moves or shows one that the host had missed. */
+#pragma once
+#include "search/offload/lanes.h"
+
+enum { AHEAD_OUTBOX_MAX = 64 };
+
+/* How many of something the host and the link can afford, kept to by a depth that is stepped. */
+typedef struct {
+    int count;
+    int extra_depth;
+} throttle;
+
+/* Starts zeroed, and lasts from search to search. */
+typedef struct {
+    lane_set lanes;
+    residual_fit residuals;
+    bool has_line;
+    int line_depth;
+    int samples_ungiven;
+    int outbox_count;
+    core_entry outbox[AHEAD_OUTBOX_MAX];
+    throttle jobs, reports, given;
+    uint64_t window_start_nodes;
+    int64_t window_start_ns;
+} ahead_state;
+
+/* Before a search in this mode. */
+void ahead_begin(ahead_state *ahead, search_tree *tree, job_ledger *ledger, core_share share);
+
+/* With the cores, as a game starts. */
+void ahead_forget(ahead_state *ahead);
+
+/* By the scheduler, once it has polled: follows the tree's line, swaps entries and sends jobs. */
+void ahead_feed(ahead_state *ahead, int64_t now_ns);

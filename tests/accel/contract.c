@@ -180,7 +180,7 @@ static void the_quiescence_limit_tames_nine_queens(void **state) {
 }
 
 static void a_job_out_of_range_fails(void **state) {
-    accel_job jobs[7];
+    accel_job jobs[9];
     for (int i = 0; i < COUNT_OF(jobs); i++)
         jobs[i] = search_job(FEN_START, 0);
     jobs[0].depth = ACCEL_DEPTH_MAX + 1;
@@ -190,6 +190,8 @@ static void a_job_out_of_range_fails(void **state) {
     jobs[4].ply_limit = ACCEL_PLY_MAX + 1;
     jobs[5].mode = ACCEL_JOB_PERFT;
     position_put(&jobs[6].pos, piece_make(WHITE, QUEEN), square_make(0, 3));
+    jobs[7].generation = CORE_GENERATIONS;
+    jobs[8].report_depth = ACCEL_DEPTH_MAX + 1;
     for (int i = 0; i < COUNT_OF(jobs); i++)
         assert_int_equal(accel_run(*state, &jobs[i]).outcome, ACCEL_FAILED);
 }
@@ -257,6 +259,113 @@ static void a_slot_learns_until_it_is_told_to_forget(void **state) {
     assert_int_equal(accel_run(*state, &job).nodes, first);
 }
 
+#define WHITE_FORKS "r3k3/pp6/8/3N4/8/8/PP6/4K3 w - - 0 1"
+#define BLACK_FORKS "4k3/pp6/8/8/3n4/8/PP6/R3K3 b - - 0 1"
+
+static void a_partial_job_leaves_out_just_what_it_names(void **state) {
+    for (int color = WHITE; color < COLORS; color++) {
+        accel_job job = search_job(color == WHITE ? WHITE_FORKS : BLACK_FORKS, 3);
+        chess_move fork = test_move(&job.pos, color == WHITE ? "Nc7+" : "Nc2+");
+        job.excluded = test_move(&job.pos, color == WHITE ? "Nf6+" : "Nf3+");
+        job.skipped = ~bb_square(move_to(fork));
+        assert_value(*state, job, 300);
+        job.skipped = bb_square(move_to(fork));
+        assert_value(*state, job, -200);
+        job.skipped = 0;
+        job.excluded = fork;
+        assert_value(*state, job, -200);
+        job.skipped = ~bb_square(move_to(fork));
+        assert_int_equal(accel_run(*state, &job).score, -SCORE_EVAL_MAX);
+    }
+}
+
+static accel_job sharing_job(const char *fen, int depth) {
+    accel_job job = search_job(fen, depth);
+    job.features = ACCEL_HASH;
+    job.shares = true;
+    job.beta = 1;
+    return job;
+}
+
+/* The first runs in another slot, as slot 0 is taken. */
+static void jobs_that_share_use_each_others_scores_within_a_generation(void **state) {
+    accel_job job = sharing_job(FEN_START, 4), blocker = search_job(FEN_START, 0);
+    blocker.tag = 1;
+    accel_submit(*state, &blocker);
+    accel_submit(*state, &job);
+    accel_result first;
+    for (int answered = 0; answered < 2;)
+        answered += accel_poll(*state, &first, 1);
+    assert_true(first.slot == 1 && first.nodes > 500);
+    assert_int_equal(accel_run(*state, &job).nodes, 1 + movegen_count(&job.pos));
+    job.generation = 1;
+    assert_true(accel_run(*state, &job).nodes > 500);
+}
+
+static void deep_entries_come_back_with_the_hosts_keys_and_moves(void **state) {
+    accel_job job = sharing_job(BLACK_FORKS, 3);
+    job.generation = job.report_depth = 2;
+    accel_result result = accel_run(*state, &job);
+    accel_poll(*state, &(accel_result){0}, 1);
+    position forked;
+    position_play(&job.pos, test_move(&job.pos, "Nc2+"), &forked);
+    int found = 0;
+    for (core_entry entry; accel_take_entry(*state, &entry);) {
+        assert_true(entry.depth >= 2 && entry.generation == 2);
+        found += entry.key == forked.key && !entry.is_lower_bound && entry.score == -result.score;
+        found += entry.key == job.pos.key && entry.is_lower_bound && entry.move == result.move;
+    }
+    assert_int_equal(found, 2);
+}
+
+static void an_entry_from_the_host_settles_a_move(void **state) {
+    accel_job job = sharing_job(FEN_START, 3);
+    position next;
+    position_play(&job.pos, test_move(&job.pos, "h3"), &next);
+    core_entry entry = {next.key, .score = -77, .depth = 2, .side = BLACK, .mover = NO_TYPE};
+    accel_give_entry(*state, &entry);
+    accel_result result = accel_run(*state, &job);
+    assert_true(result.score == 77 && result.move == test_move(&job.pos, "h3"));
+
+    accel_forget(*state);
+    entry.score = -SCORE_MATE;
+    accel_give_entry(*state, &entry);
+    assert_int_equal(accel_run(*state, &job).score, 0);
+}
+
+static void residuals_count_as_pieces_move_until_they_are_forgotten(void **state) {
+    const core_residual residuals[] = {
+        {core_residual_address(piece_make(BLACK, KING), E8), 5},
+        {core_residual_address(piece_make(BLACK, KING), G8), -20},
+        {core_residual_address(piece_make(WHITE, CORE_CASTLING_ROOK), G8), 9},
+        {core_residual_address(NO_PIECE, G8), 100},
+        {CORE_RESIDUAL_ADDRESSES, 100}};
+    accel_job job = search_job("4k2r/8/8/8/8/8/8/R3K3 b k - 0 1", 1);
+    job.skipped = ~bb_square(G8);
+    job.excluded = test_move(&job.pos, "Rg8");
+    accel_give_residuals(*state, residuals, COUNT_OF(residuals));
+    assert_value(*state, job, 5 + 20 + 9);
+    job.depth = 0;
+    assert_value(*state, job, 0);
+    job.depth = 1;
+    accel_forget(*state);
+    assert_value(*state, job, 0);
+}
+
+static void new_margins_take_effect(void **state) {
+    accel_job job = search_job(FEN_START, 1);
+    job.features = ACCEL_FUTILITY;
+    job.beta = 1000;
+    core_margins margins = core_margins_usual;
+    margins.core_futility_base = 123;
+    margins.core_futility_margin = 100;
+    accel_load_margins(*state, &margins);
+    assert_int_equal(accel_run(*state, &job).score, 223);
+    margins.core_futility_max_depth = 0;
+    accel_load_margins(*state, &margins);
+    assert_int_equal(accel_run(*state, &job).score, 0);
+}
+
 int contract_run(const char *name, const accel_config *config) {
     accel_config copy = *config;
 #define TEST(test) cmocka_unit_test_prestate_setup_teardown(test, open_device, close_device, &copy)
@@ -275,6 +384,12 @@ int contract_run(const char *name, const accel_config *config) {
         TEST(a_job_out_of_range_fails),
         TEST(every_cancelled_job_gives_one_result),
         TEST(new_weights_take_effect),
+        TEST(new_margins_take_effect),
+        TEST(a_partial_job_leaves_out_just_what_it_names),
+        TEST(jobs_that_share_use_each_others_scores_within_a_generation),
+        TEST(deep_entries_come_back_with_the_hosts_keys_and_moves),
+        TEST(an_entry_from_the_host_settles_a_move),
+        TEST(residuals_count_as_pieces_move_until_they_are_forgotten),
         TEST(each_technique_makes_the_tree_smaller),
         TEST(a_slot_learns_until_it_is_told_to_forget),
     };

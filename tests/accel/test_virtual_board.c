@@ -38,16 +38,16 @@ static int64_t time_perfts(board_link link, int cores, int count, int depth, acc
     return elapsed_ns;
 }
 
-/* The job is 68 bytes on the wire and its result 24. */
+/* The job is 81 bytes on the wire and its result 25. */
 static void a_job_takes_the_round_trip_its_bytes_and_its_turns(void **state) {
     (void)state;
     accel_result result;
     int64_t uart_ns = time_perfts(BOARD_LINK_UART, 1, 1, 3, &result);
     assert_int_equal(result.leaves, 8902);
     int64_t turns_ns = (int64_t)result.cycles * TURN_NS;
-    int64_t expected_ns = NS_PER_MS + 92 * (int64_t)NS_PER_SECOND / 300000 + turns_ns;
+    int64_t expected_ns = NS_PER_MS + 106 * (int64_t)NS_PER_SECOND / 300000 + turns_ns;
     assert_in_range(uart_ns, expected_ns, expected_ns + SLACK_NS);
-    expected_ns = 250 * NS_PER_US + 92 * 50 + turns_ns;
+    expected_ns = 250 * NS_PER_US + 106 * 50 + turns_ns;
     assert_in_range(time_perfts(BOARD_LINK_FIFO, 1, 1, 3, &result), expected_ns,
                     expected_ns + SLACK_NS);
 }
@@ -79,7 +79,7 @@ static void a_shorter_ring_runs_fewer_jobs_faster(void **state) {
 static void the_uart_is_the_limit_for_small_jobs(void **state) {
     (void)state;
     accel_result result;
-    int64_t sending_ns = (int64_t)60 * 68 * NS_PER_SECOND / 300000;
+    int64_t sending_ns = (int64_t)60 * 81 * NS_PER_SECOND / 300000;
     assert_in_range(time_perfts(BOARD_LINK_UART, 1, 60, 1, &result), sending_ns + NS_PER_MS,
                     sending_ns + 2 * (int64_t)NS_PER_MS);
 }
@@ -95,6 +95,23 @@ static void a_cancel_takes_a_round_trip_while_the_core_works_on(void **state) {
     assert_in_range(wait_for(board, 1, &result) - cancelled_ns, NS_PER_MS, NS_PER_MS * 6 / 5);
     assert_int_equal(result.outcome, ACCEL_CANCELLED);
     assert_in_range((int64_t)result.cycles * TURN_NS, cancelled_ns * 9 / 10, cancelled_ns);
+    accel_close(board);
+}
+
+/* An entry is 21 bytes, and the board keeps no more than 32 waiting. */
+static void a_uart_carries_what_entries_it_can_and_the_result_is_not_held_up(void **state) {
+    (void)state;
+    accel *board = open_board(BOARD_LINK_UART, 1, clock_counted(&host_clock));
+    accel_job job = {.features = ACCEL_HASH, .pos = fen_start_position(), .depth = 6, .beta = 1, .report_depth = 1};
+    accel_submit(board, &job);
+    accel_result result;
+    int64_t elapsed_ns = wait_for(board, 1, &result), entry_ns = 21 * (int64_t)NS_PER_SECOND / 300000;
+    int64_t searching_ns = (int64_t)result.cycles * TURN_NS;
+    int entries = 0;
+    for (core_entry entry; accel_take_entry(board, &entry);)
+        entries++;
+    assert_in_range(entries, searching_ns / entry_ns + 28, searching_ns / entry_ns + 36);
+    assert_in_range(elapsed_ns - searching_ns, NS_PER_MS + 32 * entry_ns, NS_PER_MS + 40 * entry_ns);
     accel_close(board);
 }
 
@@ -123,6 +140,7 @@ int main(void) {
         cmocka_unit_test(a_shorter_ring_runs_fewer_jobs_faster),
         cmocka_unit_test(the_uart_is_the_limit_for_small_jobs),
         cmocka_unit_test(a_cancel_takes_a_round_trip_while_the_core_works_on),
+        cmocka_unit_test(a_uart_carries_what_entries_it_can_and_the_result_is_not_held_up),
         cmocka_unit_test(time_spent_in_a_poll_is_left_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

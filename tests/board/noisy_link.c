@@ -4,10 +4,44 @@
 
 #include "accel/accel.h"
 #include "board/usb_find.h"
+#include "chess/movegen.h"
 #include "core/random_jobs.h"
 #include "support/check.h"
 
 enum { JOBS = 1500, IN_FLIGHT = 60 };
+
+/* Each job reports only its root, whose key is known. Advice goes down the same noisy link. */
+static void check_entries(accel *board) {
+    enum { REPORTING_JOBS = 400 };
+    static random_jobs source;
+    static position roots[REPORTING_JOBS];
+    int done = 0, heard = 0;
+    random_jobs_start(&source, 6);
+    for (int sent = 0, answered = 0; answered < REPORTING_JOBS;) {
+        for (; sent < REPORTING_JOBS && sent - answered < ACCEL_SLOTS; sent++) {
+            accel_job job;
+            random_jobs_next(&source, &job);
+            roots[sent] = job.pos;
+            job = (accel_job){(uint16_t)sent, .features = ACCEL_FEATURES_PLAY, .pos = job.pos, .depth = 2, .beta = job.beta, .node_budget = 200, .shares = true, .report_depth = 2};
+            core_entry advice = random_jobs_entry(&source.random, &job);
+            accel_give_entry(board, &advice);
+            accel_submit(board, &job);
+        }
+        accel_result result;
+        if (accel_poll(board, &result, 1)) {
+            answered++;
+            done += result.outcome == ACCEL_DONE && !score_is_mate(result.score);
+        }
+        for (core_entry entry; accel_take_entry(board, &entry); heard++) {
+            const position *root = roots;
+            while (root < roots + sent && root->key != entry.key)
+                root++;
+            assert_true(root < roots + sent && (!entry.move || movegen_is_legal(root, entry.move)));
+        }
+    }
+    assert_in_range(heard, done * 3 / 4, REPORTING_JOBS);
+    assert_true(done > REPORTING_JOBS / 2);
+}
 
 static void noise_fails_jobs_but_never_changes_an_answer(void **state) {
     (void)state;
@@ -49,6 +83,7 @@ static void noise_fails_jobs_but_never_changes_an_answer(void **state) {
     error_message news;
     assert_true(accel_take_news(board, &news));
     test_assert_contains(news.text, "noise on its link lost");
+    check_entries(board);
     accel_close(board);
     accel_close(model);
 }

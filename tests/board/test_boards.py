@@ -41,6 +41,7 @@ def last_json(done):
 def test_the_board_agrees_with_the_model(emulated, board, jobs):
     report = last_json(emulated(board, "verify", "--accel", "usb", "--jobs", jobs, "--json"))
     assert (report["jobs"], report["mismatches"]) == (jobs, 0)
+    assert jobs < 200 or (report["sharing_jobs"] > 0 and report["entries"] > 0)
 
 
 @pytest.mark.lengthy

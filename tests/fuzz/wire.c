@@ -42,6 +42,11 @@ static void deliver(void *context, const core_result *result) {
     REQUIRE(result->nodes == 0 || result->slot < session->status.cores * CORE_SLOTS);
 }
 
+static void report(void *context, const core_entry *entry) {
+    (void)context;
+    REQUIRE(entry->depth > 0 && entry->depth <= CORE_JOB_DEPTH_MAX && !score_is_mate(entry->score));
+}
+
 static void keep_busy(board_session *session, const core_job *job) {
     REQUIRE(session->jobs_out >= 0);
     while (session->state == SESSION_RUNNING && session->jobs_out < 2)
@@ -58,7 +63,7 @@ void fuzz_wire(char *bytes, size_t length) {
     REQUIRE(core_job_normalize(&(core_job){.pos = fen_start_position(), .depth = 1}, &job));
     const link_address address = {.open = open_link, .slowdown = 1};
     board_session session = {
-        .address = &address, .weights = &weights, .deliver = deliver, .context = &session};
+        .address = &address, .weights = &weights, .deliver = deliver, .report = report, .context = &session};
     board_session_open(&session);
     only_link.receive(only_link.context, (const uint8_t *)bytes, length);
     only_link.receive(only_link.context, &(uint8_t){LINK_END}, 1);

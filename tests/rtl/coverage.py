@@ -37,6 +37,8 @@ def count_points(program: Path, counts: Counter[Point]) -> None:
                 keyed[key] += int(count)
     for key, total in keyed.items():
         fields = dict(field.split("\x02", 1) for field in key.split("\x01"))
+        if fields["f"].endswith("watched_core.sv"):
+            continue
         kind = "toggle" if fields["page"].startswith("v_toggle") else "line"
         counts[Point(kind, Path(fields["f"]).name, int(fields["l"]), fields["n"], fields["o"])] += (
             total

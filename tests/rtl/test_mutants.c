@@ -40,7 +40,13 @@ static void with_no_fault_on_the_copy_passes(void **state) {
     assert_int_equal(verify(1, 1000).mismatches, 0);
 }
 
-/* The narrowed mismatch names a turn, and its replay meets the same one. Returns that replay. */
+/* A replay has one slot, so it cannot show a fault between turns that follow each other. */
+static bool is_across_slots(void) {
+    return strstr(mutant_names[active_mutant], "ahead is not seen");
+}
+
+/* The narrowed mismatch names a turn or an entry, and its replay meets the same one. Returns that
+ * replay. */
 static verify_config check_replay(const verify_report *report) {
     const flag_list none = {0};
     verify_config config = configure(1, 1);
@@ -48,7 +54,7 @@ static verify_config check_replay(const verify_report *report) {
     verify_mismatch *found = &outcome.report.first;
     assert_int_equal(verify_narrow(&config, found, &outcome.replay, NULL), STATUS_OK);
     verify_print(&outcome, false);
-    assert_true(found->turn.is_found && outcome.replay.count > 0);
+    assert_true((found->turn.is_found || found->is_of_entries) && outcome.replay.count > 0);
 
     verify_report again;
     config.seed = found->seed;
@@ -89,7 +95,7 @@ static void every_fault_is_found_and_can_be_reproduced(void **state) {
         print_message("%s after %4d jobs: %s\n", report.mismatches ? "found" : "MISSED",
                       (int)report.jobs, mutant_names[active_mutant]);
         survivors += !report.mismatches;
-        if (report.mismatches)
+        if (report.mismatches && !is_across_slots())
             check_replay(&report);
         if (report.mismatches && active_mutant % 8 == 0) {
             verify_report again = verify(report.first.seed, report.first.jobs);

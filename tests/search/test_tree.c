@@ -158,18 +158,19 @@ static void so_it_does_with_many_jobs_in_flight(void **state) {
     resources.cores = NULL;
 }
 
-/* The board's answers change the host's tree, and cost it no time but that of making the jobs. */
+/* The board's answers change the host's tree, and cost it no time but that of its chores. */
 static void the_host_never_waits_for_a_board(void **state) {
     (void)state;
+    enum { NODE_NS = 700 };
     const time_source *usual_clock = resources.clock;
     position pos = test_position("8/5pk1/6p1/3P4/1r6/6P1/3R1PK1/8 w - - 0 1");
     resources.settings = search_default_settings();
-    resources.settings.node_ns = 100000;
+    resources.settings.node_ns = NODE_NS;
     counted_clock host_clock;
     resources.clock = clock_counted(&host_clock);
     search(&pos, (search_limits){.depth = 10});
     search_report alone = result.best;
-    assert_int_equal(alone.elapsed_ns, alone.counters.host_nodes * 100000);
+    assert_int_equal(alone.elapsed_ns, alone.counters.host_nodes * NODE_NS);
 
     accel_config config = {
         .kind = ACCEL_MODEL, .cores = 1, .board = {BOARD_LINK_FIFO, 50, resources.clock, 0}};
@@ -180,8 +181,8 @@ static void the_host_never_waits_for_a_board(void **state) {
     const search_counters *counters = &result.best.counters;
     assert_true(counters->core_nodes > 2 * counters->host_nodes);
     assert_true(counters->host_nodes != alone.counters.host_nodes);
-    uint64_t work = counters->host_nodes + 3 * counters->core_jobs;
-    assert_in_range(result.best.elapsed_ns, work * 100000, work * 105000);
+    assert_in_range(result.best.elapsed_ns, (counters->host_nodes + 3 * counters->core_jobs) * NODE_NS, counters->host_nodes * NODE_NS * 3 / 2);
+    assert_true(counters->idle_ns < NS_PER_MS);
     accel_close(resources.cores);
     resources.cores = NULL;
     resources.clock = usual_clock;

@@ -53,7 +53,7 @@ static void assert_refused(const bench *test, int type, int version, int length)
     send(test, test->frame + 1, length);
     uint32_t words[WIRE_RESULT_WORDS];
     assert_int_equal(receive(test, words).outcome, CORE_FAILED);
-    assert_int_equal(words[0], 0x000D0424);
+    assert_int_equal(words[0], 0x000D0434);
     send(test, test->frame, test->length);
     assert_answer_is_right(test);
 }
@@ -62,6 +62,8 @@ static void unknown_and_short_frames_are_refused(void **state) {
     const bench *test = *state;
     assert_refused(test, WIRE_TYPE_JOB, WIRE_VERSION + 1, test->length - 1);
     assert_refused(test, WIRE_TYPE_JOB, WIRE_VERSION, WIRE_JOB_WORDS_MAX);
+    assert_refused(test, WIRE_TYPE_ENTRY, WIRE_VERSION, WIRE_ENTRY_WORDS);
+    assert_refused(test, WIRE_TYPE_RESIDUALS, WIRE_VERSION - 1, 2);
     assert_refused(test, 15, WIRE_VERSION, 3);
     assert_refused(test, WIRE_TYPE_CANCEL, WIRE_VERSION, 1);
     for (int length = 0; length < WIRE_JOB_WORDS; length++)
@@ -106,11 +108,25 @@ static void a_job_is_encoded_as_documented(void **state) {
     job.pos = test_position("4k3/8/8/8/8/8/4P3/4K2R w K - 0 1");
     core_job normal;
     assert_true(core_job_normalize(&job, &normal));
-    const uint32_t expected[] = {0x00070622, 0x00000032, 0xFFFFFFFF, 0x0001F7FE,
-                                 0x0C000013, 0x187D000C, 0x2C4A1340};
+    const uint32_t expected[] = {0x00070932, 0x00000032, 0xFFFFFFFF, 0x0001F7FE, 0x18000023, 0, 0, 0, 0x187D000C, 0x2C4A1340};
     uint32_t words[WIRE_FRAME_WORDS_MAX];
-    assert_int_equal(wire_encode_job(&normal, 7, words), 7);
+    assert_int_equal(wire_encode_job(&normal, 7, words), 10);
     assert_memory_equal(words, expected, sizeof expected);
+}
+
+static void an_entry_is_encoded_as_documented_and_a_senseless_one_is_dropped(void **state) {
+    (void)state;
+    core_entry entry = {0x1122334455667788, move_make(G8, F8 - 16, MOVE_NORMAL), -3, 9, BLACK, KNIGHT, 2, true}, read;
+    const uint32_t expected[] = {0x03690336, 0x55667788, 0x11223344, 0x0546FFFD};
+    uint32_t words[WIRE_ENTRY_WORDS];
+    assert_int_equal(wire_encode_entry(&entry, words), WIRE_ENTRY_WORDS);
+    assert_memory_equal(words, expected, sizeof expected);
+    assert_true(wire_decode_entry(words, &read) && read.move == entry.move);
+    words[0] ^= 1 << WIRE_VERSION_AT;
+    assert_false(wire_decode_entry(words, &read));
+    entry.score = SCORE_MATE;
+    wire_encode_entry(&entry, words);
+    assert_false(wire_decode_entry(words, &read));
 }
 
 int main(void) {
@@ -120,6 +136,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(a_result_of_another_version_fails, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_job_for_a_busy_slot_is_refused, set_up, tear_down),
         cmocka_unit_test(a_job_is_encoded_as_documented),
+        cmocka_unit_test(an_entry_is_encoded_as_documented_and_a_senseless_one_is_dropped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,7 +8,7 @@ import pytest
 def test_verify_finds_no_mismatch(run_json):
     report = run_json("verify", "--jobs", 500, "--seed", 11)
     assert (report["jobs"], report["mismatches"], report["reproduce"]) == (500, 0, None)
-    assert report["chip_nodes"] > 500
+    assert report["chip_nodes"] > 500 and report["sharing_jobs"] > 250 and report["entries"] > 500
 
 
 def test_the_seed_alone_picks_the_jobs(run_json):

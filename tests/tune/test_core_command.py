@@ -1,6 +1,7 @@
 """zaffre tune core: the search core's evaluation, fitted to the host's."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -57,3 +58,11 @@ def test_bad_input_is_named_and_nothing_is_lost(run, games, tmp_path):
         assert cause in done.stderr
     assert games.read_bytes() == before
     assert not output.exists()
+
+
+def test_with_no_weights_file_the_network_is_the_teacher(run_json, games, tmp_path):
+    shipped = Path(__file__).parents[2] / "host/eval/shipped.weights"
+    flags = ["tune", "core", games, "--epochs", 1, "-o", tmp_path / "out.weights"]
+    by_network, by_terms = run_json(*flags, "--samples", 3), run_json(*flags, "--weights", shipped)
+    assert by_network["positions"] == pytest.approx(3 * by_terms["positions"], rel=0.05)
+    assert by_network["start_held_out_error_cp"] < 0.75 * by_terms["start_held_out_error_cp"]

@@ -85,6 +85,9 @@ target_link_libraries(zaffre_tune PRIVATE ZLIB::ZLIB)
 # The trainer's loops become vector instructions only if errno and traps may be ignored.
 set_source_files_properties(host/tune/network/gradient.c host/tune/network/learner.c PROPERTIES
                             COMPILE_OPTIONS "-O3;-fno-math-errno;-fno-trapping-math;-fno-lto")
+# In the model, vectors made of bitboards stall on the stores that have just written those.
+set_source_files_properties(host/core/model.c host/core/model_order.c PROPERTIES
+                            COMPILE_OPTIONS -fno-tree-vectorize)
 target_link_libraries(zaffre_base PUBLIC PkgConfig::JANSSON)
 target_link_libraries(zaffre_exhibition PUBLIC PkgConfig::SODIUM)
 target_link_libraries(zaffre_web PRIVATE PkgConfig::MICROHTTPD)

@@ -13,7 +13,8 @@ enum {
     /* Many times what a stalled link, and a core that is forgetting, need for one frame. */
     FRAME_CYCLES_MAX = 100 * WIRE_FRAME_WORDS_MAX,
     ADVICE_WORDS = 512, /* with more than this unsent, advice is dropped */
-    OUTBOX_WORDS = ADVICE_WORDS + 1 + WIRE_RESIDUALS_MAX + 2 * CORE_SLOTS * (WIRE_JOB_WORDS_MAX + 1), /* jobs, and cancels old and new */
+    OUTBOX_WORDS = ADVICE_WORDS + 1 + WIRE_RESIDUALS_MAX +
+                   2 * CORE_SLOTS * (WIRE_JOB_WORDS_MAX + 1), /* jobs, and cancels old and new */
     INBOX_WORDS = 256,
 };
 
@@ -41,7 +42,8 @@ static const sim_harness *choose_harness(const accel_config *config) {
     return accel_trace_is_vcd(config->trace_path) ? &sim_vcd_harness : &sim_fst_harness;
 }
 
-static status sim_open(const accel_config *config, entry_queue *reported, void **state, error_message *error) {
+static status sim_open(const accel_config *config, entry_queue *reported, void **state,
+                       error_message *error) {
     if (config->trace_path && check_writable(config->trace_path, error) != STATUS_OK)
         return STATUS_BAD_INPUT;
     sim_core *core = calloc(1, sizeof *core);
@@ -115,7 +117,8 @@ static void sim_give_entry(void *state, const core_entry *entry) {
 static void sim_give_residuals(void *state, const core_residual *residuals, int count) {
     sim_core *core = state;
     if (core->outbox_count <= ADVICE_WORDS)
-        core->outbox_count += wire_encode_residuals(residuals, count, core->outbox + core->outbox_count);
+        core->outbox_count +=
+            wire_encode_residuals(residuals, count, core->outbox + core->outbox_count);
 }
 
 static int frame_words(uint32_t header) {
@@ -132,7 +135,8 @@ static unsigned sim_run(void *state, int cycles, core_result results[CORE_SLOTS]
 
     unsigned ended = 0;
     const uint32_t *frame = core->inbox;
-    for (; link.receive - frame >= WIRE_ENTRY_WORDS && link.receive - frame >= frame_words(*frame); frame += frame_words(*frame)) {
+    for (; link.receive - frame >= WIRE_ENTRY_WORDS && link.receive - frame >= frame_words(*frame);
+         frame += frame_words(*frame)) {
         int slot = wire_result_slot(frame);
         core_entry entry;
         if (frame_words(*frame) == WIRE_ENTRY_WORDS) {

@@ -49,7 +49,8 @@ status accel_open(const accel_config *config, const core_weights *weights, accel
                   error_message *error);
 void accel_close(accel *device); /* takes NULL; drops jobs in flight */
 
-/* All three clear the cores' killers, histories, hash tables and residuals. No job may be in flight. */
+/* All three clear the cores' killers, histories, hash tables and residuals. No job may be in
+ * flight. */
 void accel_load_weights(accel *device, const core_weights *weights);
 void accel_load_margins(accel *device, const core_margins *margins);
 void accel_forget(accel *device);
@@ -96,8 +97,8 @@ int accel_poll(accel *device, accel_result *results, int max_results);
  * is ignored. */
 void accel_cancel(accel *device, uint16_t tag);
 
-/* Advice goes to every core, ahead of any job that is queued. It is dropped if it is out of range, or
- * if the cores or the link have fallen behind. */
+/* Advice goes to every core, ahead of any job that is queued. It is dropped if it is out of range,
+ * or if the cores or the link have fallen behind. */
 void accel_give_entry(accel *device, const core_entry *entry);
 void accel_give_residuals(accel *device, const core_residual *residuals, int count);
 

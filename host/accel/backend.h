@@ -27,7 +27,7 @@ struct accel_device {
     int slots, queue_length;
     int cycles_per_poll;
     uint32_t bitstream;
-    bool has_small_core; /* then all its cores are given weights that a small one can use */
+    bool has_small_core;  /* then all its cores are given weights that a small one can use */
     entry_queue reported; /* which a poll adds to */
 };
 
@@ -37,7 +37,8 @@ status virtual_board_open(const accel_config *config, accel_device **opened, err
 
 typedef struct {
     int cycles_per_poll; /* about half a millisecond's worth */
-    status (*open)(const accel_config *config, entry_queue *reported, void **core, error_message *error);
+    status (*open)(const accel_config *config, entry_queue *reported, void **core,
+                   error_message *error);
     void (*close)(void *core);
     /* These two come with every slot idle. */
     void (*load)(void *core, const core_weights *weights, const core_margins *margins);

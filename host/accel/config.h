@@ -38,7 +38,7 @@ typedef struct {
     uint32_t state_seed, stall_seed;
     virtual_board_config board;
     usb_config usb;
-    core_watcher *watcher; /* of the first core of ACCEL_SIM; or NULL */
+    core_watcher *watcher;       /* of the first core of ACCEL_SIM; or NULL */
     const core_margins *margins; /* read as it opens; NULL for core_margins_usual */
 } accel_config;
 

@@ -64,7 +64,9 @@ static void run_core(core_pool *pool, pooled_core *core, int cycles) {
     }
     core_result results[CORE_SLOTS];
     int reported = pool->base.reported.count;
-    unsigned ended = core->busy_slots || core->is_stirring ? pool->backend->run(core->state, cycles, results) : 0;
+    unsigned ended = core->busy_slots || core->is_stirring
+                         ? pool->backend->run(core->state, cycles, results)
+                         : 0;
     core->is_stirring = core->busy_slots || pool->base.reported.count > reported;
     while (ended) {
         int slot = __builtin_ctz(ended);
@@ -104,17 +106,22 @@ status core_pool_open(const accel_config *config, accel_device **opened, error_m
     if (!pool)
         return error_set(error, STATUS_FAILED, "out of memory for the accelerator");
     int rounds = max_int(backend->cycles_per_poll / config->cores / CORE_SLOTS, 1);
-    pool->base = (accel_device){close_pool, load,
+    pool->base = (accel_device){close_pool,
+                                load,
                                 forget,
                                 submit,
                                 cancel,
-                                poll_pool, give_entry, give_residuals, .cycles_per_poll = rounds * CORE_SLOTS,
+                                poll_pool,
+                                give_entry,
+                                give_residuals,
+                                .cycles_per_poll = rounds * CORE_SLOTS,
                                 .slots = config->cores * CORE_SLOTS,
                                 .queue_length = DEVICE_QUEUE_LENGTH};
     pool->backend = backend;
     accel_config core_config = *config;
     for (; pool->core_count < config->cores; pool->core_count++) {
-        status result = backend->open(&core_config, &pool->base.reported, &pool->cores[pool->core_count].state, error);
+        status result = backend->open(&core_config, &pool->base.reported,
+                                      &pool->cores[pool->core_count].state, error);
         if (result != STATUS_OK) {
             close_pool(&pool->base);
             return result;

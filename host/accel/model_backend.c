@@ -4,7 +4,8 @@
 #include "accel/backend.h"
 #include "core/model.h"
 
-static status open_core(const accel_config *config, entry_queue *reported, void **state, error_message *error) {
+static status open_core(const accel_config *config, entry_queue *reported, void **state,
+                        error_message *error) {
     (void)config;
     core_model *core = *state = calloc(1, sizeof *core);
     if (!core)

@@ -216,15 +216,20 @@ status usb_boards_open(const accel_config *config, accel_device **opened, error_
     for (int i = config->usb.share; i < count; i += sharers, all->board_count++) {
         usb_device_info *device = &all->devices[all->board_count];
         *device = found[i];
-        all->boards[all->board_count] = (board_session){
-            .address = &device->address, .deliver = deliver, .report = report, .tell = tell, .context = all};
+        all->boards[all->board_count] = (board_session){.address = &device->address,
+                                                        .deliver = deliver,
+                                                        .report = report,
+                                                        .tell = tell,
+                                                        .context = all};
     }
     all->base = (accel_device){close_boards,
-load,
+                               load,
                                forget,
                                submit,
                                cancel,
-                               poll_boards, give_entry, give_residuals,
+                               poll_boards,
+                               give_entry,
+                               give_residuals,
                                take_news,
                                read_meter,
                                .job_interval_ns = board_link_job_ns(all->devices[0].address.link) /

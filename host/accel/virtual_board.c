@@ -13,7 +13,8 @@ enum {
     RESULT_BYTES = WIRE_RESULT_WORDS * WORD_BYTES + LINK_OVERHEAD_BYTES,
     ENTRY_BYTES = WIRE_ENTRY_WORDS * WORD_BYTES + LINK_OVERHEAD_BYTES,
     BACKLOG_BYTES = LINK_BACKLOG_WORDS / WIRE_ENTRY_WORDS * ENTRY_BYTES,
-    /* Slots take this many turns at a time, so each sees the others' entries that much late or early. */
+    /* Slots take this many turns at a time, so each sees the others' entries that much late or
+       early. */
     STEP_TURNS = 40,
     /* Allowed for the system calls of a USB transfer, in either direction. */
     TRANSFER_COST_NS = 5 * NS_PER_US,
@@ -144,7 +145,8 @@ static const note *take_note(note_queue *queue, int64_t by_ns) {
 
 static void give_entry(accel_device *self, const core_entry *entry) {
     virtual_board *board = (virtual_board *)self;
-    add_note(&board->down, (note){send_down(board, WIRE_ENTRY_WORDS * WORD_BYTES), true, .entry = *entry});
+    add_note(&board->down,
+             (note){send_down(board, WIRE_ENTRY_WORDS * WORD_BYTES), true, .entry = *entry});
 }
 
 static void give_residuals(accel_device *self, const core_residual *residuals, int count) {
@@ -166,7 +168,8 @@ static int64_t send_up(virtual_board *board, int64_t ready_ns, int bytes) {
 static void report(void *context, const core_entry *entry) {
     virtual_board *board = context;
     if (board->up_free_ns - board->run_to_ns < wire_time_ns(board, BACKLOG_BYTES))
-        add_note(&board->up, (note){send_up(board, board->run_to_ns, ENTRY_BYTES), true, .entry = *entry});
+        add_note(&board->up,
+                 (note){send_up(board, board->run_to_ns, ENTRY_BYTES), true, .entry = *entry});
 }
 
 static bool has_job(const virtual_board *board) {
@@ -350,11 +353,13 @@ status virtual_board_open(const accel_config *config, accel_device **opened, err
     board->core_count = config->cores;
     board->clock = (board_clock){{read_clock, skip_time}, board};
     board->base = (accel_device){close_board,
-load,
+                                 load,
                                  forget,
                                  submit,
                                  cancel,
-                                 poll_board, give_entry, give_residuals,
+                                 poll_board,
+                                 give_entry,
+                                 give_residuals,
                                  NULL,
                                  read_meter,
                                  &board->clock.base,

@@ -18,7 +18,8 @@ enum {
     TICKET_MASK = (1 << LINK_TICKET_BITS) - 1,
 };
 
-void board_weights_encode(board_weights *encoded, const core_weights *weights, const core_margins *margins) {
+void board_weights_encode(board_weights *encoded, const core_weights *weights,
+                          const core_margins *margins) {
     encoded->checksum = 0;
     for (int frame = 0; frame < WIRE_WEIGHT_FRAMES; frame++) {
         uint32_t *words = encoded->frames[frame];
@@ -355,7 +356,8 @@ void board_session_submit(board_session *session, const core_job *job) {
         ticket++;
     /* The bits above the ticket tell this use of it from the last ones. */
     int tag = ((ticket->tag | TICKET_MASK) + 1) | (int)(ticket - session->tickets);
-    *ticket = (job_ticket){job, true, (uint16_t)tag, .next_request = (uint16_t)(session->request + 1)};
+    *ticket =
+        (job_ticket){job, true, (uint16_t)tag, .next_request = (uint16_t)(session->request + 1)};
     session->jobs_out++;
     uint32_t words[WIRE_FRAME_WORDS_MAX];
     wire_encode_job(job, ticket->tag, words);

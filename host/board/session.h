@@ -13,7 +13,8 @@ typedef struct {
     uint32_t checksum;
 } board_weights;
 
-void board_weights_encode(board_weights *encoded, const core_weights *weights, const core_margins *margins);
+void board_weights_encode(board_weights *encoded, const core_weights *weights,
+                          const core_margins *margins);
 
 enum { SESSION_SETTLING_WAIT_US = 500 };
 
@@ -40,7 +41,7 @@ typedef struct {
     const core_job *job; /* NULL once its caller no longer waits for it */
     bool is_out;
     uint16_t tag;
-    int64_t patience_ns; /* if not 0, when to stop waiting for the answer to its cancel */
+    int64_t patience_ns;   /* if not 0, when to stop waiting for the answer to its cancel */
     uint16_t next_request; /* the first whose status must know of it */
 } job_ticket;
 
@@ -50,7 +51,7 @@ typedef struct {
     const board_weights *weights;
     void (*deliver)(void *context, const core_result *result);
     void (*report)(void *context, const core_entry *entry); /* may be NULL */
-    void (*tell)(void *context, const char *news); /* of trouble, and of its end */
+    void (*tell)(void *context, const char *news);          /* of trouble, and of its end */
     void *context;
     int first_slot; /* added to those of its results */
 

@@ -54,8 +54,10 @@ static void print_entry(const char *name, const core_entry *entry) {
     if (entry->depth == 0)
         printf("  %-6s has no such entry\n", name);
     else
-        printf("  %-6s reports key %016" PRIx64 ", depth %d, score at %s %d, move %s, side %d, generation %d\n", name, entry->key, entry->depth,
-               entry->is_lower_bound ? "least" : "most", entry->score, notation_uci(entry->move, move), entry->side, entry->generation);
+        printf("  %-6s reports key %016" PRIx64
+               ", depth %d, score at %s %d, move %s, side %d, generation %d\n",
+               name, entry->key, entry->depth, entry->is_lower_bound ? "least" : "most",
+               entry->score, notation_uci(entry->move, move), entry->side, entry->generation);
 }
 
 static void print_turn(const char *name, const core_turn *turn) {
@@ -84,7 +86,9 @@ static void print_mismatch(const verify_mismatch *mismatch) {
            job->mode == ACCEL_JOB_PERFT ? "perft" : "search", job->depth, job->beta, job->bias,
            job->features, job->first_move, job->node_budget, job->ply_limit, job->history_length);
     if (job->shares || core_job_is_partial(job))
-        printf("         %s, generation %d, excluded 0x%04x, skipped %016" PRIx64 "\n", job->shares ? "shares" : "does not share", job->generation, job->excluded, job->skipped);
+        printf("         %s, generation %d, excluded 0x%04x, skipped %016" PRIx64 "\n",
+               job->shares ? "shares" : "does not share", job->generation, job->excluded,
+               job->skipped);
     if (mismatch->is_of_entries) {
         print_entry("model", &mismatch->model_entry);
         print_entry("RTL", &mismatch->rtl_entry);
@@ -134,7 +138,8 @@ void verify_print(const verify_outcome *outcome, bool with_json) {
     }
     printf("%" PRId64 " jobs, %" PRId64 " mismatches; %" PRIu64 " nodes in %" PRIu64
            " cycles, %" PRId64 " entries, %.1f s\n",
-           report->jobs, report->mismatches, report->nodes, report->rtl_cycles, report->entries, outcome->seconds);
+           report->jobs, report->mismatches, report->nodes, report->rtl_cycles, report->entries,
+           outcome->seconds);
     if (with_json)
         print_json(outcome, command);
     free(command);

@@ -27,7 +27,8 @@ bool core_job_normalize(const core_job *job, core_job *normal) {
     } else {
         if (job->mode != CORE_JOB_SEARCH || (job->features & ~(unsigned)CORE_FEATURES_ALL) ||
             !within(job->depth, 0, CORE_JOB_DEPTH_MAX) ||
-            !within(job->generation, 0, CORE_GENERATIONS - 1) || !within(job->report_depth, 0, CORE_JOB_DEPTH_MAX) ||
+            !within(job->generation, 0, CORE_GENERATIONS - 1) ||
+            !within(job->report_depth, 0, CORE_JOB_DEPTH_MAX) ||
             !within(job->ply_limit, 0, CORE_PLY_MAX) ||
             !within(job->history_length, 0, CORE_JOB_HISTORY_MAX))
             return false;

@@ -9,7 +9,7 @@ enum {
     CORE_JOB_HISTORY_MAX = 100,
     CORE_PLY_MAX = 31, /* the size of a slot's stack */
     CORE_GENERATIONS = 4,
-    CORE_SLOTS = 16,   /* the searches that take turns in one core */
+    CORE_SLOTS = 16, /* the searches that take turns in one core */
 };
 
 typedef enum { CORE_JOB_SEARCH, CORE_JOB_PERFT } core_job_mode;

@@ -36,11 +36,15 @@ static int rights_lost(int square) {
 /* What a move of the side `color` adds for White. */
 ALWAYS_INLINE int residual_of(const core_model *core, const core_model_move *move, int color) {
     int from = square_relative(color, move->from), to = square_relative(color, move->to);
-    int placed = move->kind >= MOVE_PROMOTE_KNIGHT ? move->kind - MOVE_PROMOTE_KNIGHT + KNIGHT : move->mover;
-    int taken = move->kind == MOVE_CASTLE ? CORE_CASTLING_ROOK : move->kind == MOVE_EN_PASSANT ? PAWN : move->victim;
+    int placed =
+        move->kind >= MOVE_PROMOTE_KNIGHT ? move->kind - MOVE_PROMOTE_KNIGHT + KNIGHT : move->mover;
+    int taken = move->kind == MOVE_CASTLE       ? CORE_CASTLING_ROOK
+                : move->kind == MOVE_EN_PASSANT ? PAWN
+                                                : move->victim;
     return core->residuals[core_residual_address(piece_make(color, placed), to)] -
            core->residuals[core_residual_address(piece_make(color, move->mover), from)] -
-           core->residuals[core_residual_address(piece_make(!color, taken), move->kind == MOVE_EN_PASSANT ? to ^ 8 : to)];
+           core->residuals[core_residual_address(piece_make(!color, taken),
+                                                 move->kind == MOVE_EN_PASSANT ? to ^ 8 : to)];
 }
 
 /* Plays the node's move, or its pass, and turns the board round. */
@@ -91,7 +95,8 @@ ALWAYS_INLINE void make(const core_model_slot *slot, const core_model_node *node
     child->past = is_reversible ? min_int(node->past + 1, CORE_LOOK_BACK) : 0;
 }
 
-ALWAYS_INLINE int weigh(const core_model_slot *slot, const core_model_node *node, const core_sight sights[COLORS]) {
+ALWAYS_INLINE int weigh(const core_model_slot *slot, const core_model_node *node,
+                        const core_sight sights[COLORS]) {
     int addresses[COLORS][CORE_TABLES];
     const int scales[COLORS] = {
         core_addresses(&node->board, sights, node->force, OWN, addresses[OWN]),
@@ -115,7 +120,8 @@ ALWAYS_INLINE int weigh(const core_model_slot *slot, const core_model_node *node
     return core_blend(mg, eg, node->force, network, slot->core->tables.scale, scales);
 }
 
-ALWAYS_INLINE int evaluate(const core_model_slot *slot, const core_model_node *node, const core_sight sights[COLORS], int ply) {
+ALWAYS_INLINE int evaluate(const core_model_slot *slot, const core_model_node *node,
+                           const core_sight sights[COLORS], int ply) {
     uint64_t *known = &slot->core->known_evals[node->key % CORE_MODEL_KNOWN_EVALS];
     if ((*known ^ node->key) > UINT16_MAX)
         *known = (node->key & ~(uint64_t)UINT16_MAX) | (uint16_t)weigh(slot, node, sights);
@@ -127,9 +133,8 @@ ALWAYS_INLINE int evaluate(const core_model_slot *slot, const core_model_node *n
 /* Also sets the node's key, and records it. */
 ALWAYS_INLINE bool is_repetition(core_model_slot *slot, core_model_node *node, int ply) {
     int color = mover_at(slot, ply);
-    node->key =
-        node->piece_key ^ (color ? zobrist.black_to_move : 0) ^
-        zobrist.castling[color ? core_turn_rights(node->castling) : node->castling];
+    node->key = node->piece_key ^ (color ? zobrist.black_to_move : 0) ^
+                zobrist.castling[color ? core_turn_rights(node->castling) : node->castling];
     if (node->passant)
         node->key ^= zobrist.en_passant_file[square_file(bb_first(node->passant))];
     uint32_t *here = &slot->keys[CORE_LOOK_BACK + ply];
@@ -142,7 +147,10 @@ ALWAYS_INLINE bool is_repetition(core_model_slot *slot, core_model_node *node, i
 
 /* Whether a stored bound settles the node. In any case it may give a hint. */
 ALWAYS_INLINE bool probe(core_model_slot *slot, core_model_node *node, int beta) {
-    const core_model_entry *entry = slot->job->features & CORE_FEATURE_HASH && node->depth > 0 ? core_model_find(&slot->core->hash, slot->corner, node->key) : NULL;
+    const core_model_entry *entry =
+        slot->job->features & CORE_FEATURE_HASH && node->depth > 0
+            ? core_model_find(&slot->core->hash, slot->corner, node->key)
+            : NULL;
     if (!entry)
         return false;
     node->hint = entry->hint;
@@ -155,8 +163,8 @@ ALWAYS_INLINE bool probe(core_model_slot *slot, core_model_node *node, int beta)
 }
 
 /* Sets the node's score so far, and what it may skip. True if that is all there is to do. */
-ALWAYS_INLINE bool judge(core_model_node *node, unsigned features, const core_margin_table *margins, int beta, bool is_root,
-                         bool may_pass) {
+ALWAYS_INLINE bool judge(core_model_node *node, unsigned features, const core_margin_table *margins,
+                         int beta, bool is_root, bool may_pass) {
     int surplus = node->eval - beta;
     node->behind = !node->in_check && surplus < -margins->behind;
     if (node->quiescent) {
@@ -164,21 +172,20 @@ ALWAYS_INLINE bool judge(core_model_node *node, unsigned features, const core_ma
         if (features & CORE_FEATURE_FUTILITY && surplus < -margins->pawn_shortfall)
             node->least_victim = surplus < -margins->rook_shortfall    ? QUEEN
                                  : surplus < -margins->minor_shortfall ? ROOK
-                                                                   : KNIGHT;
+                                                                       : KNIGHT;
         return surplus >= 0;
     }
     if (node->in_check || score_is_mate(beta))
         return false;
     const core_depth_margins *at_depth = &margins->at[node->depth];
     int margin = node->improving ? at_depth->improving_surplus : at_depth->surplus;
-    if (features & CORE_FEATURE_REVERSE_FUTILITY && !is_root &&
-        at_depth->may_cut && surplus >= margin) {
+    if (features & CORE_FEATURE_REVERSE_FUTILITY && !is_root && at_depth->may_cut &&
+        surplus >= margin) {
         node->best = node->eval - margin;
         return true;
     }
     int hope = node->eval + at_depth->hope;
-    node->futile =
-        features & CORE_FEATURE_FUTILITY && at_depth->may_be_futile && hope < beta;
+    node->futile = features & CORE_FEATURE_FUTILITY && at_depth->may_be_futile && hope < beta;
     if (node->futile)
         node->best = hope;
     node->wants_pass = features & CORE_FEATURE_NULL_MOVE && may_pass &&
@@ -194,6 +201,8 @@ ALWAYS_INLINE entering enter(core_model_slot *slot, const core_model_node *paren
     const core_job *job = slot->job;
     bool repeats = is_repetition(slot, node, ply);
     prefetch(&slot->core->known_evals[node->key % CORE_MODEL_KNOWN_EVALS]);
+    if (node->depth > 0)
+        prefetch(core_model_pair_for(&slot->core->hash, slot->corner, node->key));
     core_sight sights[COLORS];
     core_look(&node->board, OWN, &sights[OWN]);
     if (sights[OWN].any & core_pieces(&node->board, ENEMY, KING))
@@ -247,7 +256,8 @@ static void end(core_model_slot *slot, core_outcome outcome) {
 }
 
 static chess_move move_for_white(const core_model_move *move, int color) {
-    return move_make(square_relative(color, move->from), square_relative(color, move->to), move->kind);
+    return move_make(square_relative(color, move->from), square_relative(color, move->to),
+                     move->kind);
 }
 
 static bool is_excluded(const core_job *job, const core_model_move *move) {
@@ -267,7 +277,9 @@ ALWAYS_INLINE void descend(core_model_slot *slot, core_model_node *node, int red
     child->expects_cut = !node->passed && (reduction > 0 || !node->expects_cut);
     node->reduced = reduction > 0;
 
-    entering entered = slot->ply == 0 && is_excluded(job, &node->move) ? ENTERED_ILLEGAL : enter(slot, node, child, slot->ply + 1);
+    entering entered = slot->ply == 0 && is_excluded(job, &node->move)
+                           ? ENTERED_ILLEGAL
+                           : enter(slot, node, child, slot->ply + 1);
     slot->has_answer = entered == ENTERED_LEAF;
     slot->answer = -child->best;
     slot->ply += entered == ENTERED_OPEN;
@@ -296,7 +308,9 @@ static void store(core_model_slot *slot, const core_model_node *node, int score,
                               .mover = NO_TYPE,
                               .generation = slot->serial,
                               .is_lower_bound = score >= beta_at(slot, slot->ply)};
-    core_model_store(&core->hash, slot->corner, &entry, refutes ? (core_model_hint){(uint8_t)move->to, (uint8_t)move->mover} : node->hint);
+    core_model_store(&core->hash, slot->corner, &entry,
+                     refutes ? (core_model_hint){(uint8_t)move->to, (uint8_t)move->mover}
+                             : node->hint);
     if (slot->job->report_depth && node->depth >= slot->job->report_depth && core->report)
         core->report(core->context, &entry);
 }
@@ -358,10 +372,11 @@ ALWAYS_INLINE void take_turn(core_model_slot *slot) {
     int reduction = 0;
     core_model_hint killer =
         features & CORE_FEATURE_KILLERS ? slot->killers[slot->ply] : (core_model_hint){0, NO_TYPE};
-    core_model_pick picked = refutes || node->closed ? CORE_MODEL_PICK_NONE_LEFT
-                             : node->passed
-                                 ? CORE_MODEL_PICK_MOVE
-                                 : core_model_pick_move(node, features, &slot->core->margins, killer, &reduction);
+    core_model_pick picked =
+        refutes || node->closed ? CORE_MODEL_PICK_NONE_LEFT
+        : node->passed
+            ? CORE_MODEL_PICK_MOVE
+            : core_model_pick_move(node, features, &slot->core->margins, killer, &reduction);
     if (picked == CORE_MODEL_PICK_MOVE) {
         descend(slot, node, reduction);
     } else if (picked == CORE_MODEL_PICK_NONE_LEFT) {

@@ -21,7 +21,7 @@ typedef struct {
     core_model *core;
     const core_job *job; /* NULL when idle */
     core_result result;
-    int corner; /* of the hash table */
+    int corner;     /* of the hash table */
     int load_turns; /* still to take */
     bool is_stopping;
     int ply;

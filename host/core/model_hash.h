@@ -31,10 +31,9 @@ static inline uint32_t core_model_check(uint64_t key) {
 
 static inline core_model_pair *core_model_pair_for(core_model_hash *hash, int corner,
                                                    uint64_t key) {
-    return corner == CORE_MODEL_NO_CORNER
-               ? &hash->pairs[key % COUNT_OF(hash->pairs)]
-               : &hash->pairs[(corner << CORE_HASH_CORNER_BITS) +
-                              key % (1 << CORE_HASH_CORNER_BITS)];
+    return corner == CORE_MODEL_NO_CORNER ? &hash->pairs[key % COUNT_OF(hash->pairs)]
+                                          : &hash->pairs[(corner << CORE_HASH_CORNER_BITS) +
+                                                         key % (1 << CORE_HASH_CORNER_BITS)];
 }
 
 /* NULL on a miss. */
@@ -50,10 +49,10 @@ static inline const core_model_entry *core_model_find(core_model_hash *hash, int
 static inline void core_model_store(core_model_hash *hash, int corner, const core_entry *entry,
                                     core_model_hint hint) {
     core_model_pair *pair = core_model_pair_for(hash, corner, entry->key);
-    bool refuses = corner != CORE_MODEL_NO_CORNER ||
-                   (pair->deep.serial == entry->generation &&
-                    pair->deep.depth > entry->depth + CORE_HASH_DEPTH_SLACK);
-    *(refuses ? &pair->fresh : &pair->deep) =
-        (core_model_entry){core_model_check(entry->key), entry->score,          (int8_t)entry->depth,
-                           entry->generation,            entry->is_lower_bound, hint};
+    bool refuses =
+        corner != CORE_MODEL_NO_CORNER || (pair->deep.serial == entry->generation &&
+                                           pair->deep.depth > entry->depth + CORE_HASH_DEPTH_SLACK);
+    *(refuses ? &pair->fresh : &pair->deep) = (core_model_entry){
+        core_model_check(entry->key), entry->score, (int8_t)entry->depth, entry->generation,
+        entry->is_lower_bound,        hint};
 }

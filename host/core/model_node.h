@@ -36,7 +36,7 @@ typedef struct {
     core_model_sums sums;
     int force[COLORS];
     uint64_t piece_key, key;
-    int residual; /* for White, since the root */
+    int residual;     /* for White, since the root */
     int castling;     /* the mover's rights in the low two bits */
     bitboard passant; /* the square on which a pawn may take, if its king allows */
     int rule50;
@@ -85,5 +85,6 @@ typedef enum {
 
 /* One turn's worth of choosing. With CORE_MODEL_PICK_MOVE it sets node->move, and gives the
  * reduction. */
-core_model_pick core_model_pick_move(core_model_node *node, unsigned features, const core_margin_table *margins,
-                                     core_model_hint killer, int *reduction);
+core_model_pick core_model_pick_move(core_model_node *node, unsigned features,
+                                     const core_margin_table *margins, core_model_hint killer,
+                                     int *reduction);

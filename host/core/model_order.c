@@ -146,7 +146,8 @@ typedef struct {
     bool unsafe, plain, liked, urgent;
 } skips;
 
-ALWAYS_INLINE skips find_skips(const core_model_node *node, unsigned features, const core_depth_margins *margins) {
+ALWAYS_INLINE skips find_skips(const core_model_node *node, unsigned features,
+                               const core_depth_margins *margins) {
     if (node->best <= -SCORE_MATE_MIN)
         return (skips){0};
     int depth = node->depth;
@@ -214,7 +215,8 @@ ALWAYS_INLINE int kind_of(const core_model_move *move) {
     return castles ? MOVE_CASTLE : MOVE_NORMAL;
 }
 
-ALWAYS_INLINE int reduction_of(const core_model_node *node, const core_depth_margins *margins, bool is_favourite, bool is_safe) {
+ALWAYS_INLINE int reduction_of(const core_model_node *node, const core_depth_margins *margins,
+                               bool is_favourite, bool is_safe) {
     const core_model_move *move = &node->move;
     bool is_noisy = move->victim != NO_TYPE || move->kind > MOVE_CASTLE;
     if (node->count == 0 || node->depth <= 2 || (is_noisy && is_safe) || node->in_check)
@@ -226,7 +228,8 @@ ALWAYS_INLINE int reduction_of(const core_model_node *node, const core_depth_mar
     return clamp_int(added - spared, 0, node->depth - 2);
 }
 
-CPU_CLONES core_model_pick core_model_pick_move(core_model_node *node, unsigned features, const core_margin_table *margins,
+CPU_CLONES core_model_pick core_model_pick_move(core_model_node *node, unsigned features,
+                                                const core_margin_table *margins,
                                                 core_model_hint killer, int *reduction) {
     core_model_move *move = &node->move;
     const core_depth_margins *at_depth = &margins->at[max_int(node->depth, 0)];

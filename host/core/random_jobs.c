@@ -202,7 +202,8 @@ void random_jobs_choose_margins(random_jobs *source) {
     rng *random = &source->random;
     if (one_in(random, 2))
         return;
-#define NUMBER(field, name, usual, least, most, ...) source->margins.field = one_in(random, 3) ? rng_between(random, least, most) : (usual);
+#define NUMBER(field, name, usual, least, most, ...)                                               \
+    source->margins.field = one_in(random, 3) ? rng_between(random, least, most) : (usual);
 #include "core/margins.def"
 #undef NUMBER
 }
@@ -241,7 +242,8 @@ void random_jobs_widen(random_jobs *source, int sharing_percent, core_job *job) 
 static position position_near(rng *random, const core_job *job) {
     position pos = job->pos;
     chess_move move;
-    for (int plies = rng_between(random, 1, 2); plies > 0 && (move = any_move(random, &pos)); plies--)
+    for (int plies = rng_between(random, 1, 2); plies > 0 && (move = any_move(random, &pos));
+         plies--)
         position_advance(&pos, move);
     return pos;
 }
@@ -253,7 +255,8 @@ core_entry random_jobs_entry(rng *random, const core_job *job) {
     return (core_entry){
         .key = pos.key,
         .move = move,
-        .score = (int16_t)clamp_int(beta + around_zero(random, 30), -SCORE_EVAL_MAX, SCORE_EVAL_MAX),
+        .score =
+            (int16_t)clamp_int(beta + around_zero(random, 30), -SCORE_EVAL_MAX, SCORE_EVAL_MAX),
         .depth = (uint8_t)rng_between(random, 1, one_in(random, 4) ? CORE_JOB_DEPTH_MAX : 6),
         .side = pos.side,
         .mover = (uint8_t)(move ? piece_type(pos.board[move_from(move)]) : NO_TYPE),

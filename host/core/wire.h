@@ -28,9 +28,11 @@ int wire_encode_cancel(int slot, uint32_t *words);
 int wire_encode_forget(uint32_t *words);
 
 int wire_encode_entry(const core_entry *entry, uint32_t *words);
-int wire_encode_residuals(const core_residual *residuals, int count, uint32_t *words); /* at most WIRE_RESIDUALS_MAX */
+int wire_encode_residuals(const core_residual *residuals, int count,
+                          uint32_t *words); /* at most WIRE_RESIDUALS_MAX */
 
-/* False if the frame is not an entry of this version, or has a depth or score that none can have. */
+/* False if the frame is not an entry of this version, or has a depth or score that none can have.
+ */
 bool wire_decode_entry(const uint32_t words[WIRE_ENTRY_WORDS], core_entry *entry);
 
 /* What a core would answer, for a test bench. */

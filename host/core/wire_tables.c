@@ -68,14 +68,19 @@ static uint64_t margin_entry(const core_margin_table *table, int address) {
     uint64_t bits = 0;
     switch (address / CORE_MARGIN_DEPTHS) {
     case WIRE_ROW_FUTILITY:
-        return (uint64_t)row->surplus << WIRE_SURPLUS_AT | (uint64_t)row->improving_surplus << WIRE_IMPROVING_SURPLUS_AT |
-               (uint64_t)row->hope << WIRE_HOPE_AT | (uint64_t)row->may_cut << WIRE_MAY_CUT_AT | (uint64_t)row->may_be_futile << WIRE_MAY_BE_FUTILE_AT;
+        return (uint64_t)row->surplus << WIRE_SURPLUS_AT |
+               (uint64_t)row->improving_surplus << WIRE_IMPROVING_SURPLUS_AT |
+               (uint64_t)row->hope << WIRE_HOPE_AT | (uint64_t)row->may_cut << WIRE_MAY_CUT_AT |
+               (uint64_t)row->may_be_futile << WIRE_MAY_BE_FUTILE_AT;
     case WIRE_ROW_LATE_MOVES:
         for (int step = 0; step < CORE_LATENESS_STEPS; step++)
             bits |= (uint64_t)row->lateness[step] << (WIRE_LATENESS_AT + step * WIRE_LATENESS_BITS);
-        return bits | (uint64_t)row->plain_moves << WIRE_PLAIN_MOVES_AT | (uint64_t)row->liked_moves << WIRE_LIKED_MOVES_AT;
+        return bits | (uint64_t)row->plain_moves << WIRE_PLAIN_MOVES_AT |
+               (uint64_t)row->liked_moves << WIRE_LIKED_MOVES_AT;
     case WIRE_ROW_SHORTFALLS:
-        return (uint64_t)table->pawn_shortfall | (uint64_t)table->minor_shortfall << WIRE_MARGIN_BITS | (uint64_t)table->rook_shortfall << 2 * WIRE_MARGIN_BITS;
+        return (uint64_t)table->pawn_shortfall |
+               (uint64_t)table->minor_shortfall << WIRE_MARGIN_BITS |
+               (uint64_t)table->rook_shortfall << 2 * WIRE_MARGIN_BITS;
     case WIRE_ROW_BEHIND:
         return (uint64_t)table->behind;
     default:
@@ -93,7 +98,8 @@ static void put_margins(const core_margins *margins, int first, uint32_t *words)
     }
 }
 
-int wire_encode_weights(const core_weights *weights, const core_margins *margins, int frame, uint32_t *words) {
+int wire_encode_weights(const core_weights *weights, const core_margins *margins, int frame,
+                        uint32_t *words) {
     int first = frame * WIRE_ENTRIES_PER_FRAME;
     int table = first / CORE_TABLE_ENTRIES, address = first % CORE_TABLE_ENTRIES;
     if (table == WIRE_TABLE_MARGINS)

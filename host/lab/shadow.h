@@ -23,7 +23,7 @@ typedef struct {
 /* The owner fills in the first part, and leaves the rest zero. */
 typedef struct {
     core_watcher watcher; /* first, so that its functions can find the rest */
-    shadow_job *jobs; /* by tag */
+    shadow_job *jobs;     /* by tag */
     bool compares_turns;
     /* If not 0, the trace pauses before the first of these turns and after the last. */
     uint32_t first_traced, last_traced;

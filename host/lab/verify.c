@@ -36,7 +36,9 @@ static void choose_jobs(verify_batch *run) {
             random_jobs_next(&run->source, &run->jobs[number]);
         }
         run->jobs[number].tag = (uint16_t)number;
-        random_jobs_widen(&run->source, is_watched(config) ? SHARING_PERCENT : UNWATCHED_SHARING_PERCENT, &run->jobs[number]);
+        random_jobs_widen(&run->source,
+                          is_watched(config) ? SHARING_PERCENT : UNWATCHED_SHARING_PERCENT,
+                          &run->jobs[number]);
         core_job_normalize(&run->jobs[number], &run->modelled[number].job);
         run->slot_of[number] = VERIFY_NO_SLOT;
     }
@@ -56,7 +58,8 @@ static status open_both(verify_batch *run, error_message *error) {
                                .trace_path = run->report->jobs ? NULL : config->trace_path,
                                .state_seed = (uint32_t)run->seed | 1,
                                .stall_seed = (uint32_t)run->seed | 1,
-                               .usb = config->usb, .margins = &run->source.margins,
+                               .usb = config->usb,
+                               .margins = &run->source.margins,
                                .watcher = run->shadow ? &run->shadow->watcher : NULL};
     rtl_config.usb.awaits_cancelled = true;
     status result = accel_open(&rtl_config, &run->source.weights, &run->rtl, error);
@@ -120,7 +123,8 @@ status verify_run(const verify_config *config, verify_report *report, error_mess
     rng seeds = {~(uint64_t)config->seed};
     int64_t seed = config->seed;
     status result = STATUS_OK;
-    while (result == STATUS_OK && report->jobs < config->jobs && !(config->stop_at_mismatch && report->mismatches)) {
+    while (result == STATUS_OK && report->jobs < config->jobs &&
+           !(config->stop_at_mismatch && report->mismatches)) {
         result = run_batch(config, seed, NULL, report, error);
         /* A random one is short enough for any JSON reader. */
         seed = config->position_count ? seed % INT64_MAX + 1 : (int64_t)(rng_next(&seeds) >> 16);

@@ -21,7 +21,7 @@ typedef struct {
      * the turns around it. */
     const char *trace_path;
     bool stop_at_mismatch;
-    bool on_boards; /* in place of the simulated core */
+    bool on_boards;    /* in place of the simulated core */
     bool is_unwatched; /* the simulated core shows no turns, so it is checked as a board is */
     usb_config usb;
     const position *positions; /* if any, the jobs take these in turn */

@@ -12,7 +12,7 @@ static verify_mismatch *note_mismatch(verify_batch *run, int number) {
         return NULL;
     const shadow_job *modelled = &run->modelled[number];
     verify_mismatch *first = &run->report->first;
-    *first = (verify_mismatch){run->seed,       run->job_count,           run->jobs[number],
+    *first = (verify_mismatch){run->seed,        run->job_count,           run->jobs[number],
                                modelled->result, {.slot = modelled->slot}, .turn = modelled->turn};
     run->slot_of[number] = modelled->slot;
     for (int earlier = 0; earlier <= number; earlier++)

@@ -26,7 +26,8 @@ static void check_entries(verify_batch *run, int newest) {
     for (core_entry rtl, model; accel_take_entry(run->rtl, &rtl);) {
         int tag;
         bool is_expected = shadow_take_report(run->shadow, &model, &tag);
-        verify_batch_judge_entry(run, is_expected ? tag : newest, is_expected ? &model : NULL, &rtl);
+        verify_batch_judge_entry(run, is_expected ? tag : newest, is_expected ? &model : NULL,
+                                 &rtl);
     }
 }
 

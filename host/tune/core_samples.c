@@ -51,7 +51,9 @@ static bool add_sample(core_samples *samples, const core_sampler *sampler, const
     core_sample *sample = &samples->items[samples->count++];
     sample->input_count = (uint8_t)reading.input_count;
     sample->phase = (uint8_t)min_int(reading.force[0] + reading.force[1], CORE_PHASE_MAX);
-    sample->host_cp = (int16_t)(sampler->net && network_covers(pos) ? network_evaluate_afresh(sampler->net, pos) : eval_position(sampler->host, pos));
+    sample->host_cp =
+        (int16_t)(sampler->net && network_covers(pos) ? network_evaluate_afresh(sampler->net, pos)
+                                                      : eval_position(sampler->host, pos));
     for (int i = 0; i < reading.input_count; i++)
         sample->inputs[i] = reading.inputs[i];
     for (int side = 0; side < COLORS; side++) {

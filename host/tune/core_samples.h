@@ -30,6 +30,6 @@ typedef struct {
     core_samples fitted, held_out; /* every twentieth game is held out */
 } core_sampler;
 
-/* Adds `per_move` samples for each move of each game in a PGN file. Unreadable games are skipped and
- * counted; a file with no readable game is bad input. */
+/* Adds `per_move` samples for each move of each game in a PGN file. Unreadable games are skipped
+ * and counted; a file with no readable game is bad input. */
 status core_sampler_read(core_sampler *sampler, const char *path, error_message *error);

@@ -33,7 +33,8 @@ static status fit(const core_tuning_options *options, core_sampler *sampler, eva
 
 status core_tuning_run(const core_tuning_options *options, core_tuning_report *report,
                        error_message *error) {
-    core_sampler sampler = {.per_move = (int)options->samples_per_move, .random = {(uint64_t)options->fit.seed}};
+    core_sampler sampler = {.per_move = (int)options->samples_per_move,
+                            .random = {(uint64_t)options->fit.seed}};
     network *net = NULL;
     eval_weights *weights = NULL;
     output_claim claim = {0};

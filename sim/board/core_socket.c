@@ -21,7 +21,8 @@ static void watch_frames(core_socket *socket) {
             socket->words_left_in = header.words;
             if (header.type == WIRE_TYPE_FORGET)
                 socket->busy_cycles = FORGETTING_CYCLES;
-            else if (header.type != WIRE_TYPE_WEIGHTS && header.type != WIRE_TYPE_CANCEL && header.type != WIRE_TYPE_ENTRY && header.type != WIRE_TYPE_RESIDUALS)
+            else if (header.type != WIRE_TYPE_WEIGHTS && header.type != WIRE_TYPE_CANCEL &&
+                     header.type != WIRE_TYPE_ENTRY && header.type != WIRE_TYPE_RESIDUALS)
                 socket->answers_owed++;
         }
         socket->words_left_in--;
@@ -45,7 +46,8 @@ void core_socket_step(core_socket *socket) {
         return;
     }
     watch_frames(socket);
-    if (socket->answers_owed > 0 || socket->busy_cycles > 0 || !socket->pins.in_ready || socket->pins.out_valid) {
+    if (socket->answers_owed > 0 || socket->busy_cycles > 0 || !socket->pins.in_ready ||
+        socket->pins.out_valid) {
         socket->busy_cycles -= socket->busy_cycles > 0;
         socket->harness->step(socket->rtl, &socket->pins);
     }

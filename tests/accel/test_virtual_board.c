@@ -102,16 +102,22 @@ static void a_cancel_takes_a_round_trip_while_the_core_works_on(void **state) {
 static void a_uart_carries_what_entries_it_can_and_the_result_is_not_held_up(void **state) {
     (void)state;
     accel *board = open_board(BOARD_LINK_UART, 1, clock_counted(&host_clock));
-    accel_job job = {.features = ACCEL_HASH, .pos = fen_start_position(), .depth = 6, .beta = 1, .report_depth = 1};
+    accel_job job = {.features = ACCEL_HASH,
+                     .pos = fen_start_position(),
+                     .depth = 6,
+                     .beta = 1,
+                     .report_depth = 1};
     accel_submit(board, &job);
     accel_result result;
-    int64_t elapsed_ns = wait_for(board, 1, &result), entry_ns = 21 * (int64_t)NS_PER_SECOND / 300000;
+    int64_t elapsed_ns = wait_for(board, 1, &result),
+            entry_ns = 21 * (int64_t)NS_PER_SECOND / 300000;
     int64_t searching_ns = (int64_t)result.cycles * TURN_NS;
     int entries = 0;
     for (core_entry entry; accel_take_entry(board, &entry);)
         entries++;
     assert_in_range(entries, searching_ns / entry_ns + 28, searching_ns / entry_ns + 36);
-    assert_in_range(elapsed_ns - searching_ns, NS_PER_MS + 32 * entry_ns, NS_PER_MS + 40 * entry_ns);
+    assert_in_range(elapsed_ns - searching_ns, NS_PER_MS + 32 * entry_ns,
+                    NS_PER_MS + 40 * entry_ns);
     accel_close(board);
 }
 

@@ -22,7 +22,10 @@ static void check_entries(accel *board) {
             accel_job job;
             random_jobs_next(&source, &job);
             roots[sent] = job.pos;
-            job = (accel_job){(uint16_t)sent, .features = ACCEL_FEATURES_PLAY, .pos = job.pos, .depth = 2, .beta = job.beta, .node_budget = 200, .shares = true, .report_depth = 2};
+            job = (accel_job){(uint16_t)sent,   .features = ACCEL_FEATURES_PLAY,
+                              .pos = job.pos,   .depth = 2,
+                              .beta = job.beta, .node_budget = 200,
+                              .shares = true,   .report_depth = 2};
             core_entry advice = random_jobs_entry(&source.random, &job);
             accel_give_entry(board, &advice);
             accel_submit(board, &job);

@@ -62,8 +62,11 @@ void fuzz_wire(char *bytes, size_t length) {
     core_job job;
     REQUIRE(core_job_normalize(&(core_job){.pos = fen_start_position(), .depth = 1}, &job));
     const link_address address = {.open = open_link, .slowdown = 1};
-    board_session session = {
-        .address = &address, .weights = &weights, .deliver = deliver, .report = report, .context = &session};
+    board_session session = {.address = &address,
+                             .weights = &weights,
+                             .deliver = deliver,
+                             .report = report,
+                             .context = &session};
     board_session_open(&session);
     only_link.receive(only_link.context, (const uint8_t *)bytes, length);
     only_link.receive(only_link.context, &(uint8_t){LINK_END}, 1);

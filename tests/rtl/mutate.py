@@ -56,7 +56,11 @@ MUTANTS = {
         ("the host's entries are lost", "given_valid_i && given_ready_o", "1'b0"),
     ],
     "core_findings.sv": [
-        ("the least depth is not reported", "finding9.depth >= report_depth9", "finding9.depth > report_depth9"),
+        (
+            "the least depth is not reported",
+            "finding9.depth >= report_depth9",
+            "finding9.depth > report_depth9",
+        ),
     ],
     "core_root_moves.sv": [
         ("the excluded move is searched", "squares7_i == excluded7", "1'b0"),

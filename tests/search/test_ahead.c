@@ -66,8 +66,8 @@ static unsigned run_faulty(void *core, int cycles, core_result results[CORE_SLOT
     return ended;
 }
 
-const accel_backend accel_sim_backend = {1024,   open_faulty, free,       load,           forget,
-                                         start,  cancel,      give_entry, give_residuals, run_faulty};
+const accel_backend accel_sim_backend = {
+    1024, open_faulty, free, load, forget, start, cancel, give_entry, give_residuals, run_faulty};
 
 static accel *open_cores(accel_kind kind, const core_weights *weights) {
     accel *cores;
@@ -170,7 +170,10 @@ static void residuals_teach_a_core_what_the_host_sees_in_a_move(void **state) {
     const char *const moves[] = {"Nf5", "O-O"};
     for (int i = 0; i < COUNT_OF(moves); i++) {
         chess_move move = test_move(&root, moves[i]);
-        accel_job job = {.pos = root, .depth = 1, .beta = SCORE_MATE, .ply_limit = 1,
+        accel_job job = {.pos = root,
+                         .depth = 1,
+                         .beta = SCORE_MATE,
+                         .ply_limit = 1,
                          .bias = residuals_expect(&fit, &root),
                          .skipped = ~bb_square(move_to(move))};
         position_advance(&root, move);

@@ -181,7 +181,9 @@ static void the_host_never_waits_for_a_board(void **state) {
     const search_counters *counters = &result.best.counters;
     assert_true(counters->core_nodes > 2 * counters->host_nodes);
     assert_true(counters->host_nodes != alone.counters.host_nodes);
-    assert_in_range(result.best.elapsed_ns, (counters->host_nodes + 3 * counters->core_jobs) * NODE_NS, counters->host_nodes * NODE_NS * 3 / 2);
+    assert_in_range(result.best.elapsed_ns,
+                    (counters->host_nodes + 3 * counters->core_jobs) * NODE_NS,
+                    counters->host_nodes * NODE_NS * 3 / 2);
     assert_true(counters->idle_ns < NS_PER_MS);
     accel_close(resources.cores);
     resources.cores = NULL;

@@ -10,7 +10,8 @@ enum {
     ENTRY_DEPTH_MIN = 4,
     SAMPLES_PER_GIFT = 32,
     RESIDUALS_PER_CHORE = 16,
-    /* How many of each fill a link for as long as one job does; and the share that each may have. */
+    /* How many of each fill a link for as long as one job does; and the share that each may have.
+     */
     ENTRIES_PER_JOB = 4,
     JOBS_LINK_PERCENT = 50,
     REPORTS_LINK_PERCENT = 50,
@@ -102,14 +103,15 @@ static void keep_to_means(ahead_state *ahead, int64_t now_ns) {
     int useful = max_int(ahead->line_depth - tuned->report_plies, 1) + discount;
     ahead->lanes.least_job_depth = tuned->least_job_depth + ahead->jobs.extra_depth;
     ahead->lanes.least_report_depth = useful + ahead->reports.extra_depth;
-    tree->core_entry_depth = max_int(ahead->line_depth - tuned->given_plies, ENTRY_DEPTH_MIN) +
-                             ahead->given.extra_depth;
+    tree->core_entry_depth =
+        max_int(ahead->line_depth - tuned->given_plies, ENTRY_DEPTH_MIN) + ahead->given.extra_depth;
 }
 
 static void take_line(ahead_state *ahead, int64_t now_ns) {
     search_tree *tree = ahead->lanes.tree;
     if (!ahead->has_line) {
-        residuals_move_root(&ahead->residuals, &tree->line.root, tree->numbers.residual_fade_percent);
+        residuals_move_root(&ahead->residuals, &tree->line.root,
+                            tree->numbers.residual_fade_percent);
         tree->evals_to_sample = tree->use.residuals ? 1 : UINT64_MAX;
         open_window(ahead, now_ns);
     }

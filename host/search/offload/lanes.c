@@ -60,7 +60,8 @@ static void deal_lanes(lane_set *set, line_node *here, int ply) {
     set->ledger->chores += CHORE_LIST;
 }
 
-/* A bound above the node's score settles nothing, and nor does a job that the host has overtaken. */
+/* A bound above the node's score settles nothing, and nor does a job that the host has overtaken.
+ */
 static void review_lanes(lane_set *set, line_node *here) {
     for (lane *own = here->lanes; own < here->lanes + here->lane_count; own++) {
         if (own->upper != SCORE_NONE && own->upper > here->score)
@@ -126,8 +127,9 @@ static bool submit(lane_set *set, line_node *here, lane *own) {
     job.skipped = ~own->targets;
     job.shares = true;
     job.generation = set->generation;
-    job.report_depth = clamp_int(job.depth - tree->numbers.report_plies,
-                                 min_int(set->least_report_depth, ACCEL_DEPTH_MAX), ACCEL_DEPTH_MAX);
+    job.report_depth =
+        clamp_int(job.depth - tree->numbers.report_plies,
+                  min_int(set->least_report_depth, ACCEL_DEPTH_MAX), ACCEL_DEPTH_MAX);
     job.history_length = here->first_key;
     memcpy(job.history, set->keys, (size_t)here->first_key * sizeof job.history[0]);
     if (tag == LANE_JOBS_MAX || !job_submit(set->ledger, &job))
@@ -148,7 +150,8 @@ void lanes_fill(lane_set *set) {
             line_node *here = &set->nodes[ply];
             for (lane *own = here->lanes; own < here->lanes + here->lane_count; own++) {
                 int depth = own->tag == NO_TAG ? next_depth(set, here, own) : INT_MAX;
-                if (depth <= LANE_DEPTH_MAX && (depth - here->depth) * PLIES_PER_DEPTH + ply < least) {
+                if (depth <= LANE_DEPTH_MAX &&
+                    (depth - here->depth) * PLIES_PER_DEPTH + ply < least) {
                     least = (depth - here->depth) * PLIES_PER_DEPTH + ply;
                     chosen_node = here;
                     chosen = own;
@@ -172,8 +175,12 @@ static void store_over(lane_set *set, const core_entry *entry, const hash_entry 
     if (depth < max_int(old->depth, 1) || score_is_decisive(entry->score) ||
         (old->bound == BOUND_EXACT && (old->depth == depth || is_on_line(set, entry->key))))
         return;
-    hash_entry stored = {entry->move, entry->score, old->eval, depth,
-                         entry->is_lower_bound ? BOUND_LOWER : BOUND_UPPER, old->was_pv};
+    hash_entry stored = {entry->move,
+                         entry->score,
+                         old->eval,
+                         depth,
+                         entry->is_lower_bound ? BOUND_LOWER : BOUND_UPPER,
+                         old->was_pv};
     tree_store(set->tree, entry->key, 0, &stored, FOUND_HERE);
 }
 
@@ -195,9 +202,9 @@ static void settle_brothers(lane_set *set, const line_node *here, const lane *ow
         hash_table_probe(&set->tree->table, next.key, 0, &old);
         bool says_more = old.bound == BOUND_LOWER && old.score > -own->upper &&
                          old.depth >= own->depth - set->tree->numbers.report_plies;
-        const core_entry verdict = {
-            next.key, .score = (int16_t)(says_more ? old.score : -own->upper),
-            .depth = (uint8_t)(own->depth - 1), .is_lower_bound = true};
+        const core_entry verdict = {next.key,
+                                    .score = (int16_t)(says_more ? old.score : -own->upper),
+                                    .depth = (uint8_t)(own->depth - 1), .is_lower_bound = true};
         store_over(set, &verdict, &old);
         set->ledger->chores += CHORE_VERDICT;
     }

@@ -4,7 +4,8 @@
 
 enum { RESULTS_PER_POLL = 128 };
 
-void offload_begin(offload_state *self, worker_pool *pool, accel *cores, core_share share, int job_depth) {
+void offload_begin(offload_state *self, worker_pool *pool, accel *cores, core_share share,
+                   int job_depth) {
     search_tree *tree = pool->tree;
     self->pool = pool;
     self->ledger = (job_ledger){.cores = cores, .counters = &tree->counters};

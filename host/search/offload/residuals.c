@@ -23,7 +23,8 @@ static int expect_for_white(const residual_fit *fit, const position *pos) {
     int sum = fit->level;
     for (bitboard changed = changed_squares(&fit->root, pos); changed;) {
         int square = bb_pop(&changed);
-        sum += fit->values[pos->board[square]][square] - fit->values[fit->root.board[square]][square];
+        sum +=
+            fit->values[pos->board[square]][square] - fit->values[fit->root.board[square]][square];
     }
     return sum;
 }

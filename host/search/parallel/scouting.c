@@ -8,7 +8,7 @@ enum { WINDOW_MAX = 1000 };
 void scouting_announce(scouting_state *state, worker *self, const position *pos, int score) {
     const search_techniques *use = techniques(self);
     if (state->pool->ranks == 1 || !use->scouting || !use->hash_cutoffs ||
-        self->root_depth < numbers(self)->scouting_min_depth ||
+        (self->root_depth < numbers(self)->scouting_min_depth && !self->tree->has_neighbours) ||
         self->tree->offloading == CORES_AWAITED)
         return;
     node root;
@@ -34,7 +34,8 @@ static void search_deeper(worker *self, const task *root) {
 static void scout(pooled_worker *own, void *context) {
     scouting_state *state = context;
     worker *self = &own->search;
-    int lead = numbers(self)->scouting_lead + (own->pool->rank - 1) % numbers(self)->scouting_leads;
+    int lead = (self->tree->has_neighbours ? 0 : numbers(self)->scouting_lead) +
+               (own->pool->rank - 1) % numbers(self)->scouting_leads;
     self->root = &state->choice;
     for (int depth = 0; !own->pool->is_over;) {
         depth = min_int(max_int(depth + 1, state->root.depth + lead), DEPTH_MAX);

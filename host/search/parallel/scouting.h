@@ -1,6 +1,6 @@
-/* What a rank does when no one has a task for it. It scouts: it searches the root by itself, a
- * little deeper than rank 0, for what that leaves in the hash table and its own histories. Any task
- * comes first, and the scout then waits where it is. */
+/* What a rank does when no one has a task for it. It scouts: it searches the root by itself, as
+ * deep as rank 0 or a little deeper, for what that leaves in the hash table and its own histories.
+ * Any task comes first, and the scout then waits where it is. */
 #pragma once
 #include "search/parallel/pool.h"
 

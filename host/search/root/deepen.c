@@ -95,7 +95,8 @@ static void search_line(deepening *state, int index, int depth) {
         /* A move that keeps failing high is good enough to confirm with less depth. */
         int spared = techniques(self)->late_move_reductions ? min_int(fail_highs, 3) : 0;
         if (index == 0)
-            worker_announce_line(self, &state->root->game->pos, depth, clamp_int(found->score, alpha + 1, beta - 1), &found->pv);
+            worker_announce_line(self, &state->root->game->pos, depth,
+                                 clamp_int(found->score, alpha + 1, beta - 1), &found->pv);
         worker_count_node(self);
         int score = tree_search(self, &state->root->game->pos, 0, max_int(depth - spared, 1), alpha,
                                 beta, NODE_PV, MOVE_NONE);
@@ -256,8 +257,7 @@ static void add_reply(const worker *self, position pos, variation *pv) {
         pv->moves[pv->length++] = entry.move;
 }
 
-void deepen(worker *self, root_state *root, scouting_state *scouting,
-            kbnk_table **kbnk) {
+void deepen(worker *self, root_state *root, scouting_state *scouting, kbnk_table **kbnk) {
     deepening state; /* mostly arrays that need no clearing */
     state.self = self;
     state.root = root;

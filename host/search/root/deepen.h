@@ -5,5 +5,4 @@
 #include "search/root/root.h"
 
 /* Leaves its answer in root->result. `*kbnk` is made when it is first needed. */
-void deepen(worker *self, root_state *root, scouting_state *scouting,
-            kbnk_table **kbnk);
+void deepen(worker *self, root_state *root, scouting_state *scouting, kbnk_table **kbnk);

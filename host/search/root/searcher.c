@@ -166,14 +166,25 @@ static void schedule(searcher *self) {
     }
 }
 
-static void choose_splitting(search_tree *tree, int ranks) {
+static bool are_on_one_host(const transport *link) {
+    for (int rank = 0; link->host_leaders && rank < link->size; rank++)
+        if (link->host_leaders[rank] != 0)
+            return false;
+    return true;
+}
+
+static void choose_splitting(search_tree *tree, const transport *link, int ranks) {
     if (tree->offloading == CORES_AWAITED) {
         /* A node just above the cores' depth is already slow enough to be worth a message. */
         tree->splitting = SPLIT_FOR_CORES;
         tree->split_depth = tree->job_depth + 1;
     } else if (ranks > 1) {
         tree->splitting = ranks >= tree->numbers.early_split_min_ranks ? SPLIT_EARLY : SPLIT_AMPLE;
-        tree->split_depth = tree->numbers.remote_split_min_depth;
+        /* Ranks that search the same iteration divide it through their table, with no waiting. */
+        tree->has_neighbours = tree->splitting == SPLIT_AMPLE && tree->use.scouting &&
+                               tree->use.hash_cutoffs && are_on_one_host(link);
+        tree->split_depth = tree->has_neighbours ? tree->numbers.neighbour_split_min_depth
+                                                 : tree->numbers.remote_split_min_depth;
     }
 }
 
@@ -187,21 +198,24 @@ static void begin_search(searcher *self, const search_resources *resources, unsi
     self->work_charged = 0;
     pool_begin(&self->pool, resources->peers, clock_now_ns(self->clock));
     peers_begin(&self->peers, &self->scouting, resources->peers, serial, result);
-    core_share share = resources->peers ? (core_share){resources->such_ranks_before, resources->ranks_with_cores} : (core_share){0, resources->cores != NULL};
-    offload_begin(&self->offload, &self->pool, is_unaided ? NULL : resources->cores, is_unaided ? (core_share){0} : share,
-                  resources->settings.job_depth);
+    core_share share = resources->peers
+                           ? (core_share){resources->such_ranks_before, resources->ranks_with_cores}
+                           : (core_share){0, resources->cores != NULL};
+    offload_begin(&self->offload, &self->pool, is_unaided ? NULL : resources->cores,
+                  is_unaided ? (core_share){0} : share, resources->settings.job_depth);
     if (is_unaided) {
         tree->use.scouting = tree->use.mate_proofs = false;
     } else {
         tree->table_men = resources->table_men;
-        choose_splitting(tree, self->pool.ranks);
+        choose_splitting(tree, resources->peers, self->pool.ranks);
     }
     self->turn_nodes = tree->splitting == SPLIT_EARLY    ? TURN_WITH_MANY_PEERS
                        : resources->peers                ? TURN_WITH_PEERS
                        : tree->offloading == CORES_AHEAD ? TURN_WITH_CORES
                                                          : TURN_ALONE;
     if (tree->offloading == CORES_AHEAD && accel_cycles_per_poll(resources->cores))
-        self->turn_nodes = (uint64_t)max_int(accel_cycles_per_poll(resources->cores) / CYCLES_PER_NODE, 1);
+        self->turn_nodes =
+            (uint64_t)max_int(accel_cycles_per_poll(resources->cores) / CYCLES_PER_NODE, 1);
 }
 
 static void take_news(searcher *self, error_message *all) {

@@ -230,8 +230,7 @@ CPU_CLONES void tree_search_moves(worker *self, node *here) {
         const variation *reply = &self->pv[here->ply + 1];
         tree_record(self, here, next.move, score, reply->moves, reply->length);
         if (here->ply == 0 && self->root)
-            *root_choice_nodes(self->root, next.move) +=
-                tree_effort(tree) - nodes_before;
+            *root_choice_nodes(self->root, next.move) += tree_effort(tree) - nodes_before;
         if (!is_split && is_worth_splitting(self, here) && !node_is_refuted(here)) {
             tree->helpers.open_split(self, here);
             is_split = true;

@@ -8,8 +8,9 @@ enum { LINE_PLIES_MAX = 20, LINE_PAST_KEYS = 17 };
 typedef struct {
     position root;
     int past_count;
-    uint64_t past[LINE_PAST_KEYS]; /* of the positions before the root that could repeat, oldest first */
-    int depth;                     /* of the iteration that will search it next; 0 for no line */
+    uint64_t
+        past[LINE_PAST_KEYS]; /* of the positions before the root that could repeat, oldest first */
+    int depth;                /* of the iteration that will search it next; 0 for no line */
     int score;
     int length;
     chess_move moves[LINE_PLIES_MAX];

@@ -61,8 +61,10 @@ static inline unsigned tree_sequence(worker *self, int ply) {
 static inline int tree_evaluate(worker *self, const position *pos, int ply) {
     const network *net = self->tree->net;
     bool by_network = net && network_covers(pos);
-    int score = by_network ? network_evaluate(self->sums, net, pos, self->parents[ply], ply) : eval_position(self->tree->eval, pos);
-    assert(!by_network || self->tree->counters.host_nodes % 256 || score == network_evaluate_afresh(net, pos));
+    int score = by_network ? network_evaluate(self->sums, net, pos, self->parents[ply], ply)
+                           : eval_position(self->tree->eval, pos);
+    assert(!by_network || self->tree->counters.host_nodes % 256 ||
+           score == network_evaluate_afresh(net, pos));
     if (--self->tree->evals_to_sample == 0)
         self->tree->cores.evaluated(self, pos, score);
     return score;
@@ -126,7 +128,8 @@ static inline void tree_store(search_tree *tree, uint64_t key, int ply, const ha
 
 /* The nodes spent on the moves that the host has searched. Cores that run ahead search others. */
 static inline uint64_t tree_effort(const search_tree *tree) {
-    return tree->offloading == CORES_AHEAD ? tree->counters.host_nodes : search_nodes(&tree->counters);
+    return tree->offloading == CORES_AHEAD ? tree->counters.host_nodes
+                                           : search_nodes(&tree->counters);
 }
 
 /* Cores know nothing of endgame tables, nor of castling in Chess960. */

@@ -37,6 +37,7 @@ void tree_begin(search_tree *tree, const search_settings *settings, hash_table t
     tree->table_men = 0;
     tree->capture_plies = PLY_MAX;
     tree->splitting = SPLIT_NEVER;
+    tree->has_neighbours = false;
     tree->split_depth = tree->outbox_depth = tree->core_entry_depth = INT_MAX;
     tree->evals_to_sample = UINT64_MAX;
     tree->traces_line = tree->line_is_for_cores = tree->line_is_for_peers = false;
@@ -64,7 +65,8 @@ void worker_enter_game(worker *self, const game_state *game) {
     self->no_pass_before_ply = 0;
 }
 
-void worker_announce_line(worker *self, const position *root, int depth, int score, const variation *pv) {
+void worker_announce_line(worker *self, const position *root, int depth, int score,
+                          const variation *pv) {
     search_tree *tree = self->tree;
     principal_line *line = &tree->line;
     /* The first iterations only retrace what an earlier search left. */
@@ -72,7 +74,8 @@ void worker_announce_line(worker *self, const position *root, int depth, int sco
         return;
     line->root = *root;
     line->past_count = min_int(worker_stack(self, 0)->reversible_plies, LINE_PAST_KEYS);
-    memcpy(line->past, worker_key(self, -line->past_count), (size_t)line->past_count * sizeof line->past[0]);
+    memcpy(line->past, worker_key(self, -line->past_count),
+           (size_t)line->past_count * sizeof line->past[0]);
     principal_line_trace(line, &tree->table, depth, score, pv);
     tree->line_is_for_cores = tree->line_is_for_peers = true;
 }

@@ -64,7 +64,8 @@ typedef struct {
     int table_men;      /* of the largest endgame table */
     int capture_plies;  /* of quiescence */
     split_mode splitting;
-    int split_depth; /* nodes with less depth are never split */
+    int split_depth;     /* nodes with less depth are never split */
+    bool has_neighbours; /* only a few other ranks, all with this table: they mostly scout */
     helper_calls helpers;
     core_mode offloading;
     /* CORES_AWAITED: nodes with more depth are never jobs. CORES_AHEAD: nor are those with less. */
@@ -137,7 +138,8 @@ void tree_begin(search_tree *tree, const search_settings *settings, hash_table t
 void worker_enter_game(worker *self, const game_state *game);
 
 /* By the root's worker, as it starts on `pv` with this depth and the score that it expects. */
-void worker_announce_line(worker *self, const position *root, int depth, int score, const variation *pv);
+void worker_announce_line(worker *self, const position *root, int depth, int score,
+                          const variation *pv);
 
 static inline const search_techniques *techniques(const worker *self) {
     return &self->tree->use;

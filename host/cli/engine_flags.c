@@ -27,7 +27,7 @@ const flag *engine_flags_start(engine_flags *flags) {
             {"--cores", "N", "search cores for each rank (default 1)", .integer = &flags->cores,
              .min = 1, .max = ACCEL_CORES_MAX},
             {"--job-depth", "D",
-             "give the cores nodes with at most D plies left (default: to suit the link)",
+             "cores help nodes with D plies left or more; if waited for, D or fewer",
              .integer = &flags->job_depth, .min = 1, .max = JOB_DEPTH_MAX},
             {"--hash", "MIB", "size of the hash table (default 16)", .integer = &flags->hash_mb,
              .min = 1, .max = HASH_MAX_MB},

@@ -63,8 +63,14 @@ def test_the_cores_do_most_of_the_work(run_json):
     found = run_json("search", "--fen", GAME_SIX, "--depth", 10, "--accel", "sim", "--ranks", 2)
     assert found["chip_nodes"] > 2 * found["host_nodes"]
     assert found["chip_cycles"] > found["chip_nodes"] > found["chip_jobs"] > 0
-    assert found["splits"] > 0
     assert [rank["chip_nodes"] > 0 for rank in found["by_rank"]] == [True, True]
+
+
+def test_two_ranks_on_a_host_scout_and_split_only_deep_nodes(run_json):
+    search = ("search", "--fen", GAME_SIX, "--depth", 12, "--ranks", 2)
+    scouted, split = run_json(*search), run_json(*search, "--set", "NeighbourSplitMinDepth=4")
+    assert scouted["splits"] == 0 < scouted["by_rank"][1]["scouted_nodes"]
+    assert split["splits"] > 0
 
 
 @pytest.mark.parametrize(

@@ -98,7 +98,7 @@ def test_every_switch_changes_the_search(engine):
         base, depth = {}, 12
         if name == "LazyEvaluation":
             base = {"UseNetwork": False}
-        if name.startswith("Core") or name == "Lookahead":
+        if name.startswith("Core") or name in ("Lookahead", "Residuals"):
             base, depth = {"Accelerator": "model"}, 7
         if name in ("CoreSelectivity", "HostPV"):
             base, depth = {"Accelerator": "model", "Lookahead": False}, 3

@@ -8,7 +8,7 @@
 enum { CYCLES_TOLERANCE_PERCENT = 2 };
 
 /* Without a watcher a job that shares has the core to itself, which is slow. */
-enum { SHARING_PERCENT = 75, UNWATCHED_SHARING_PERCENT = 4 };
+enum { SHARING_PERCENT = 75, UNWATCHED_SHARING_PERCENT = 8 };
 
 bool verify_results_agree(const accel_result *model, const accel_result *rtl) {
     uint64_t gap =
@@ -39,6 +39,10 @@ static void choose_jobs(verify_batch *run) {
         random_jobs_widen(&run->source,
                           is_watched(config) ? SHARING_PERCENT : UNWATCHED_SHARING_PERCENT,
                           &run->jobs[number]);
+        if (!is_watched(config) && run->jobs[number].shares) {
+            run->jobs[number].features |= ACCEL_HASH;
+            run->jobs[number].report_depth = 1;
+        }
         core_job_normalize(&run->jobs[number], &run->modelled[number].job);
         run->slot_of[number] = VERIFY_NO_SLOT;
     }

@@ -23,7 +23,7 @@ static void advise(verify_batch *run, rng *random, const accel_job *job) {
 }
 
 static void check_entries(verify_batch *run, int newest) {
-    for (core_entry rtl, model; accel_take_entry(run->rtl, &rtl);) {
+    for (core_entry rtl, model; !verify_batch_is_over(run) && accel_take_entry(run->rtl, &rtl);) {
         int tag;
         bool is_expected = shadow_take_report(run->shadow, &model, &tag);
         verify_batch_judge_entry(run, is_expected ? tag : newest, is_expected ? &model : NULL,
@@ -47,8 +47,7 @@ static int collect(verify_batch *run, int newest, int silent_polls) {
             shadow_finish(run->shadow, job);
         verify_batch_judge(run, number, count ? &result : NULL);
     }
-    if (!verify_batch_is_over(run))
-        check_entries(run, newest);
+    check_entries(run, newest);
     return has_hung ? -1 : count;
 }
 

@@ -82,10 +82,11 @@ if(TARGET zaffre-emulate)
     WORKING_DIRECTORY "${PROJECT_BINARY_DIR}"
     DEPENDS ${BOARD_DEPENDS} firmware "${PROJECT_BINARY_DIR}/firmware-${DEFAULT_BOARD}.hex"
     VERBATIM)
-  # Yosys marks its cases as parallel, which they need not be before the first reset.
+  # Yosys marks its cases as parallel, which they need not be before the first reset. And
+  # Verilator 5.006's data-flow optimizer gets this file's test for room in a queue wrong.
   zaffre_add_verilated_core(board_as_read TOP board GLUE "${SIM_DIR}/board/pins.cpp"
                             HARNESS board_with_1_core OPTIMIZE -O1 DEPENDS "${read}"
-                            ARGUMENTS -Wno-fatal -Wno-lint -Wno-UNOPTFLAT --no-assert "${read}"
+                            ARGUMENTS -Wno-fatal -Wno-lint -Wno-UNOPTFLAT --no-assert -fno-dfg "${read}"
                                       "${SIM_DIR}/board/core.sv")
   set_target_properties(board_as_read PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   add_executable(rtl_emulate_as_read EXCLUDE_FROM_ALL)

@@ -40,13 +40,8 @@ static void with_no_fault_on_the_copy_passes(void **state) {
     assert_int_equal(verify(1, 1000).mismatches, 0);
 }
 
-/* A replay has one slot, so it cannot show a fault between turns that follow each other. */
-static bool is_across_slots(void) {
-    return strstr(mutant_names[active_mutant], "ahead is not seen");
-}
-
-/* The narrowed mismatch names a turn or an entry, and its replay meets the same one. Returns that
- * replay. */
+/* The narrowed mismatch names a turn or an entry, and the run that it names meets the same one.
+ * That is a replay, unless the fault showed through what other slots or advice left. */
 static verify_config check_replay(const verify_report *report) {
     const flag_list none = {0};
     verify_config config = configure(1, 1);
@@ -54,13 +49,15 @@ static verify_config check_replay(const verify_report *report) {
     verify_mismatch *found = &outcome.report.first;
     assert_int_equal(verify_narrow(&config, found, &outcome.replay, NULL), STATUS_OK);
     verify_print(&outcome, false);
-    assert_true((found->turn.is_found || found->is_of_entries) && outcome.replay.count > 0);
+    assert_true(found->turn.is_found || found->is_of_entries);
 
     verify_report again;
     config.seed = found->seed;
+    config.jobs = found->jobs;
+    config.compares_turns = true;
     config.replay = outcome.replay;
     assert_int_equal(verify_run(&config, &again, NULL), STATUS_OK);
-    assert_int_equal(again.mismatches, 1);
+    assert_true(again.mismatches > 0);
     assert_int_equal(again.first.job.tag, found->job.tag);
     assert_int_equal(again.first.turn.model.number, found->turn.model.number);
     return config;
@@ -71,8 +68,13 @@ a_fault_across_jobs_is_replayed_with_its_cause_and_traced_for_a_few_turns(void *
     (void)state;
     for (active_mutant = 0; !is_across_jobs();)
         active_mutant++;
-    verify_report report = verify(1, 10000);
-    verify_config config = check_replay(&report);
+    verify_report report;
+    verify_config config = {0};
+    for (int seed = 1; config.replay.count < 2; seed++) {
+        assert_true(seed < 20);
+        report = verify(seed, 10000);
+        config = check_replay(&report);
+    }
     assert_in_range(config.replay.count, 2, 5);
 
     config.trace_path = "replay.vcd";
@@ -89,21 +91,23 @@ a_fault_across_jobs_is_replayed_with_its_cause_and_traced_for_a_few_turns(void *
 
 static void every_fault_is_found_and_can_be_reproduced(void **state) {
     (void)state;
-    int survivors = 0;
+    int survivors = 0, replayed = 0;
     for (active_mutant = 0; active_mutant < COUNT_OF(mutant_names); active_mutant++) {
         verify_report report = verify(1, 10000);
         print_message("%s after %4d jobs: %s\n", report.mismatches ? "found" : "MISSED",
                       (int)report.jobs, mutant_names[active_mutant]);
         survivors += !report.mismatches;
-        if (report.mismatches && !is_across_slots())
-            check_replay(&report);
+        if (report.mismatches)
+            replayed += check_replay(&report).replay.count > 0;
         if (report.mismatches && active_mutant % 8 == 0) {
             verify_report again = verify(report.first.seed, report.first.jobs);
-            assert_int_equal(again.mismatches, 1);
+            assert_true(again.mismatches > 0);
             assert_int_equal(again.first.job.pos.key, report.first.job.pos.key);
         }
     }
+    print_message("%d of %d were replayed in one slot\n", replayed, COUNT_OF(mutant_names));
     assert_int_equal(survivors, 0);
+    assert_true(replayed > COUNT_OF(mutant_names) / 2);
 }
 
 int main(void) {

@@ -34,6 +34,7 @@ struct Context : VerilatedContext {
     }
 };
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the context is made before the model
 class Harness {
   public:
     explicit Harness(const sim_options &options)
@@ -136,10 +137,6 @@ class Harness {
         arrivals[shown].drops_report = model.drops_report10_o;
         watcher->see(watcher, shown, &turns[shown], arrivals[shown]);
     }
-
-    static constexpr int SLOTS = 16;
-    core_turn turns[SLOTS] = {};
-    core_arrivals arrivals[SLOTS] = {};
 #endif
 
     void set_clock(int level) {
@@ -163,6 +160,11 @@ class Harness {
     core_watcher *watcher;
     bool offering = false;
     bool awaiting = false; // a result; loading the weights would only swell a trace
+#if SIM_WATCHED
+    static constexpr int SLOTS = 16;
+    core_turn turns[SLOTS] = {};
+    core_arrivals arrivals[SLOTS] = {};
+#endif
 };
 
 void *create(const sim_options *options) {

@@ -55,8 +55,8 @@ typedef struct {
 
     /* A job is partial if its root leaves out any move: those with the squares of `excluded`, and
      * those to a square of `skipped`. It then scores at least -SCORE_EVAL_MAX. */
-    chess_move excluded;
     bitboard skipped;
+    chess_move excluded;
     /* Jobs that share have one hash table, and believe the scores of their own generation. Any
      * other keeps to its slot's corner of it, and believes only its own. */
     bool shares;

@@ -5,18 +5,8 @@
 
 #include "lab/verify_batch.h"
 
-enum { CYCLES_TOLERANCE_PERCENT = 2 };
-
 /* Without a watcher a job that shares has the core to itself, which is slow. */
 enum { SHARING_PERCENT = 75, UNWATCHED_SHARING_PERCENT = 8 };
-
-bool verify_results_agree(const accel_result *model, const accel_result *rtl) {
-    uint64_t gap =
-        model->cycles > rtl->cycles ? model->cycles - rtl->cycles : rtl->cycles - model->cycles;
-    return model->tag == rtl->tag && model->outcome == rtl->outcome && model->score == rtl->score &&
-           model->move == rtl->move && model->nodes == rtl->nodes && model->leaves == rtl->leaves &&
-           gap * 100 <= rtl->cycles * CYCLES_TOLERANCE_PERCENT;
-}
 
 static bool is_watched(const verify_config *config) {
     return !config->on_boards && !config->is_unwatched;

@@ -1,6 +1,14 @@
 #include "lab/verify_batch.h"
 
-enum { JOBS_QUEUED = 4, CANCEL_ONE_IN = 4 };
+enum { JOBS_QUEUED = 4, CANCEL_ONE_IN = 4, CYCLES_TOLERANCE_PERCENT = 2 };
+
+static bool results_agree(const accel_result *model, const accel_result *rtl) {
+    uint64_t gap =
+        model->cycles > rtl->cycles ? model->cycles - rtl->cycles : rtl->cycles - model->cycles;
+    return model->tag == rtl->tag && model->outcome == rtl->outcome && model->score == rtl->score &&
+           model->move == rtl->move && model->nodes == rtl->nodes && model->leaves == rtl->leaves &&
+           gap * 100 <= rtl->cycles * CYCLES_TOLERANCE_PERCENT;
+}
 
 bool verify_batch_is_over(const verify_batch *run) {
     return run->config->stop_at_mismatch && run->report->mismatches;
@@ -34,7 +42,7 @@ void verify_batch_judge(verify_batch *run, int number, const accel_result *rtl) 
         report->nodes += rtl->nodes;
         report->rtl_cycles += rtl->cycles;
     }
-    if (rtl && verify_results_agree(&modelled->result, rtl) && !modelled->turn.is_found)
+    if (rtl && results_agree(&modelled->result, rtl) && !modelled->turn.is_found)
         return;
     verify_mismatch *first = note_mismatch(run, number);
     if (first && rtl)

@@ -1,7 +1,7 @@
 /* Private to verify: one batch of jobs, and the two ways of running it. */
 #pragma once
 #include "core/random_jobs.h"
-#include "lab/verify.h"
+#include "lab/verify_report.h"
 
 enum { VERIFY_NO_SLOT = -1 };
 

@@ -1,6 +1,6 @@
 // Takes results from the cores in turn, and gives each its job's tag back. A result for no slot,
-// such as the answer to the firmware's ping, only shows that its core is alive. Entries pass as they
-// are, unless the link has fallen behind.
+// such as the answer to the firmware's ping, only shows that its core is alive. Entries pass as
+// they are, unless the link has fallen behind.
 `default_nettype none
 
 module board_collector #(

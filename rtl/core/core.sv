@@ -1,6 +1,6 @@
-// A search core: takes weights, jobs and advice as a stream of words, and gives results and entries.
-// A word moves on an edge where valid and ready are both high. No output depends on an input
-// within the cycle. docs/core.md describes the search, and docs/protocol.md the words.
+// A search core: takes weights, jobs and advice as a stream of words, and gives results and
+// entries. A word moves on an edge where valid and ready are both high. No output depends on an
+// input within the cycle. docs/core.md describes the search, and docs/protocol.md the words.
 `default_nettype none
 
 module core #(

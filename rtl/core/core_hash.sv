@@ -1,6 +1,7 @@
-// Stages 10 to 12: the hash table. A turn probes it, or stores a node, or else lets in an entry from
-// the host; and it sees all that earlier turns have stored, so the table follows the ring's order.
-// An index has two places: one keeps the deeper entry, and the other takes what that refuses.
+// Stages 10 to 12: the hash table. A turn probes it, or stores a node, or else lets in an entry
+// from the host; and it sees all that earlier turns have stored, so the table follows the ring's
+// order. An index has two places: one keeps the deeper entry, and the other takes what that
+// refuses.
 `default_nettype none
 
 module core_hash (

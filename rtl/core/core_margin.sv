@@ -1,4 +1,5 @@
-// Some bits of the table of margins that the host loads, for each depth. It is read within the cycle.
+// Some bits of the table of margins that the host loads, for each depth. It is read within the
+// cycle.
 `default_nettype none
 
 module core_margin #(

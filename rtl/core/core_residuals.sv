@@ -1,5 +1,5 @@
-// Stage 7: the residuals, which the host changes while jobs run. One is written in a turn that makes
-// no move, so no read meets a write.
+// Stage 7: the residuals, which the host changes while jobs run. One is written in a turn that
+// makes no move, so no read meets a write.
 `default_nettype none
 
 module core_residuals (

@@ -68,7 +68,8 @@ PROOFS = (
         (Fault("core_enter", "is_settled_q14 || at_limit_q14 ||", "is_settled_q14 ||"),),
         latency=17,
         cut="core_stack core_victim core_aggressor core_sums core_pieces core_sight core_eval "
-        "core_history core_targets core_repetition core_hash core_job_field core_slot_ram core_ram",
+        "core_history core_targets core_repetition core_hash core_job_field core_slot_ram core_ram "
+        "core_margin core_residuals core_root_moves core_findings",
         held="-set rst_ni 1",
     ),
     Proof(

@@ -167,7 +167,7 @@ static void schedule(searcher *self) {
 }
 
 static bool are_on_one_host(const transport *link) {
-    for (int rank = 0; link->host_leaders && rank < link->size; rank++)
+    for (int rank = 0; link && link->host_leaders && rank < link->size; rank++)
         if (link->host_leaders[rank] != 0)
             return false;
     return true;

@@ -57,6 +57,8 @@ typedef struct {
 typedef struct {
     /* Fixed during a search. */
     search_techniques use;
+    bool has_neighbours; /* only a few other ranks, all with this table: they mostly scout */
+    bool traces_line;    /* for the cores of this rank or another */
     search_numbers numbers;
     hash_table table;
     evaluator *eval;
@@ -64,13 +66,11 @@ typedef struct {
     int table_men;      /* of the largest endgame table */
     int capture_plies;  /* of quiescence */
     split_mode splitting;
-    int split_depth;     /* nodes with less depth are never split */
-    bool has_neighbours; /* only a few other ranks, all with this table: they mostly scout */
+    int split_depth; /* nodes with less depth are never split */
     helper_calls helpers;
     core_mode offloading;
     /* CORES_AWAITED: nodes with more depth are never jobs. CORES_AHEAD: nor are those with less. */
     int job_depth;
-    bool traces_line; /* for the cores of this rank or another */
     core_calls cores;
     int outbox_depth; /* entries with this much are also for other hosts */
     int16_t reductions[2][REDUCTION_TABLE_SIZE][REDUCTION_TABLE_SIZE]; /* noisy, depth, number */

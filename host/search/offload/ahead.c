@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/clock.h"
 #include "search/tree/tree.h"
 
 enum {
@@ -19,6 +20,9 @@ enum {
     /* A link that takes longer than this for a job gets fewer residuals. */
     SLOW_LINK_JOB_NS = 50000,
     SLOW_LINK_THRIFT = 4,
+    /* A cancel waits behind all that the link has yet to carry, and the end of a search for that.
+     */
+    LINK_BACKLOG_NS = NS_PER_MS,
 };
 
 static void note_entry(worker *self, const position *pos, const hash_entry *entry) {
@@ -58,6 +62,7 @@ void ahead_begin(ahead_state *ahead, search_tree *tree, job_ledger *ledger, core
     lanes->generation = (lanes->generation + 1) % CORE_GENERATIONS;
     lanes->node_count = 0;
     ahead->has_line = false;
+    ahead->link_free_ns = 0;
     ahead->outbox_count = 0;
     tree->offloading = CORES_AHEAD;
     tree->job_depth = tree->numbers.lane_min_depth;
@@ -146,8 +151,19 @@ void ahead_feed(ahead_state *ahead, int64_t now_ns) {
     if (!ahead->has_line)
         return;
     keep_to_means(ahead, now_ns);
-    give_advice(ahead);
+    int64_t job_ns = accel_job_interval_ns(lanes->ledger->cores);
+    ahead->link_free_ns = ahead->link_free_ns > now_ns ? ahead->link_free_ns : now_ns;
+    int64_t room = job_ns ? (now_ns + LINK_BACKLOG_NS - ahead->link_free_ns) / job_ns : INT32_MAX;
     int before = lanes->wanted_count;
-    lanes_fill(lanes);
+    if (room <= 0) {
+        ahead->outbox_count = 0;
+        return;
+    }
+    if (ahead->outbox_count > room)
+        ahead->outbox_count = (int)room;
+    ahead->link_free_ns += job_ns * ahead->outbox_count / ENTRIES_PER_JOB;
+    give_advice(ahead);
+    lanes_fill(lanes, room);
+    ahead->link_free_ns += job_ns * (lanes->wanted_count - before);
     ahead->jobs.count += lanes->wanted_count - before;
 }

@@ -24,6 +24,7 @@ typedef struct {
     throttle jobs, reports, given;
     uint64_t window_start_nodes;
     int64_t window_start_ns;
+    int64_t link_free_ns; /* about when the link will have carried what it has been given */
 } ahead_state;
 
 /* Before a search in this mode. */

@@ -140,9 +140,10 @@ static bool submit(lane_set *set, line_node *here, lane *own) {
     return true;
 }
 
-void lanes_fill(lane_set *set) {
+void lanes_fill(lane_set *set, int64_t most) {
     int slots = accel_slots(set->ledger->cores);
-    while (set->wanted_count < slots + slots * set->tree->numbers.queued_jobs_percent / 100) {
+    while (most-- > 0 &&
+           set->wanted_count < slots + slots * set->tree->numbers.queued_jobs_percent / 100) {
         line_node *chosen_node = NULL;
         lane *chosen = NULL;
         int least = INT_MAX;

@@ -58,8 +58,9 @@ typedef struct {
  * matter. NULL is no line. */
 void lanes_follow(lane_set *set, const principal_line *line);
 
-/* Submits jobs, the most urgent first, until the slots and a short queue are full. */
-void lanes_fill(lane_set *set);
+/* Submits jobs, the most urgent first, until the slots and a short queue are full; but no more than
+ * `most`. */
+void lanes_fill(lane_set *set, int64_t most);
 
 void lanes_take_result(lane_set *set, const accel_result *result);
 

@@ -37,6 +37,7 @@ enum {
 
 /* A null-window search: is the score of `pos` at least `beta`? Mates count plies from `pos`.
  * docs/core.md defines the tree. A field out of its range gives CORE_FAILED. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order of its fields is released. */
 typedef struct {
     uint16_t tag;          /* the caller's name for the job; unique among those in flight */
     chess_move first_move; /* its piece's type and target come first if it is legal; or MOVE_NONE */

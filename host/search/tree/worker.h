@@ -54,6 +54,7 @@ typedef struct {
     void (*evaluated)(worker *self, const position *pos, int score);
 } core_calls;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a rank has only one. */
 typedef struct {
     /* Fixed during a search. */
     search_techniques use;

@@ -18,7 +18,8 @@ typedef struct {
     board_link link;
     int clock_mhz;
     const time_source *host_clock; /* NULL for the machine's */
-    int slots; /* in a core, as if its ring had that many stages; 0 or at most ACCEL_SLOTS */
+    int slots;   /* in a core, as if its ring had that many stages; 0 or at most ACCEL_SLOTS */
+    int node_ns; /* if a counted clock charges the host this for a node; otherwise 0 */
 } virtual_board_config;
 
 /* Zero takes every board that is of a make that we know. */

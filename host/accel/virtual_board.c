@@ -16,8 +16,10 @@ enum {
     /* Slots take this many turns at a time, so each sees the others' entries that much late or
        early. */
     STEP_TURNS = 40,
-    /* Allowed for the system calls of a USB transfer, in either direction. */
+    /* Allowed for the system calls of a USB transfer, in either direction. A slow host takes
+       longer. */
     TRANSFER_COST_NS = 5 * NS_PER_US,
+    TRANSFER_COST_NODES = 7,
 };
 
 #define NEVER INT64_MAX
@@ -69,6 +71,7 @@ struct virtual_board {
     double cycle_ns;
     int stages;
     int64_t down_free_ns, up_free_ns;
+    int64_t transfer_ns;
     int64_t transfer_until_ns; /* frames given before this share one transfer */
 
     int waiting_count, reply_count;
@@ -116,8 +119,8 @@ static int64_t wire_time_ns(const virtual_board *board, int bytes) {
 static int64_t send_down(virtual_board *board, int bytes) {
     int64_t now = now_ns(board);
     if (now >= board->transfer_until_ns) {
-        spend(board, TRANSFER_COST_NS);
-        now += TRANSFER_COST_NS;
+        spend(board, board->transfer_ns);
+        now += board->transfer_ns;
         board->transfer_until_ns = NEVER;
     }
     board->down_free_ns = later(board->down_free_ns, now + board->link->round_trip_ns / 2) +
@@ -306,7 +309,7 @@ static int poll_board(accel_device *self, core_result *results, int max_results)
     memmove(board->replies, board->replies + count, (size_t)board->reply_count * sizeof(reply));
     board->transfer_until_ns = 0;
     board->offset_ns = now - clock_now_ns(board->host_clock);
-    spend(board, has_read ? TRANSFER_COST_NS : 0);
+    spend(board, has_read ? board->transfer_ns : 0);
     return count;
 }
 
@@ -371,6 +374,8 @@ status virtual_board_open(const accel_config *config, accel_device **opened, err
     board->meter =
         (accel_meter){config->board.link, 1, config->board.clock_mhz * 1000, .is_simulated = true};
     board->cycle_ns = 1000.0 / config->board.clock_mhz;
+    board->transfer_ns =
+        later(TRANSFER_COST_NS, (int64_t)TRANSFER_COST_NODES * config->board.node_ns);
     board->stages = stages;
     board->slot_count = slot_count;
     *opened = &board->base;

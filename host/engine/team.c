@@ -74,7 +74,7 @@ static accel_config describe_cores(const team *self, const engine_options *optio
                                        : options->accelerator,
                            .cores = options->accelerator == ACCEL_USB ? 1 : options->cores,
                            .board = {options->board, options->board_mhz, host_clock(self, options),
-                                     options->board_slots},
+                                     options->board_slots, options->search.node_ns},
                            .usb = {.share = self->ranks ? cluster_rank_on_host(self->ranks) : 0,
                                    .sharers = self->ranks ? cluster_ranks_on_host(self->ranks) : 1,
                                    .is_optional = self->ranks != NULL}};
@@ -87,7 +87,7 @@ static bool are_same_cores(const accel_config *a, const accel_config *b) {
         return strcmp(a->usb.serials, b->usb.serials) == 0;
     return a->kind == b->kind && a->cores == b->cores && a->board.link == b->board.link &&
            a->board.clock_mhz == b->board.clock_mhz && a->board.slots == b->board.slots &&
-           a->board.host_clock == b->board.host_clock;
+           a->board.host_clock == b->board.host_clock && a->board.node_ns == b->board.node_ns;
 }
 
 /* A rank with no board searches alone, but some rank must have one. */

@@ -22,8 +22,9 @@ static status run_workouts(const board_bench_plan *plan, const engine_options *o
     memcpy(config.usb.serials, options->board_serials, sizeof config.usb.serials);
     if (found->is_virtual) {
         config.kind = ACCEL_MODEL;
-        config.board = (virtual_board_config){options->board, options->board_mhz,
-                                              clock_counted(&idle_host), options->board_slots};
+        config.board =
+            (virtual_board_config){options->board, options->board_mhz, clock_counted(&idle_host),
+                                   .slots = options->board_slots};
     }
     position positions[BENCH_POSITIONS_MAX];
     for (int i = 0; i < bench_position_count; i++)

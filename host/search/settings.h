@@ -45,6 +45,7 @@
     X(core_pruning, "CoreLateMovePruning", true)                                                   \
     X(host_pv, "HostPV", true)                                                                     \
     X(lookahead, "Lookahead", true)                                                                \
+    X(ballot, "Ballot", true)                                                                      \
     X(residuals, "Residuals", true)                                                                \
     X(scouting, "Scouting", true)                                                                  \
     X(hash_sharing, "HashExchange", true)

@@ -84,7 +84,7 @@ __attribute__((visibility("default"))) int main(int argc, char **argv) {
     /* Sixteen of Deep Blue's chips, of one slot each, do in 16 cycles what a ring of 16 slots does.
      */
     accel_config core = {ACCEL_MODEL, 1,
-                         .board = {BOARD_LINK_FIFO, BOARD_CLOCK_MHZ, &simulated_clock, 0}};
+                         .board = {BOARD_LINK_FIFO, BOARD_CLOCK_MHZ, &simulated_clock, .slots = 0}};
     if (!resources.eval || (*argv[2] == '1' && accel_open(&core, eval_weights_core(weights),
                                                           &resources.cores, NULL) != STATUS_OK))
         abort();

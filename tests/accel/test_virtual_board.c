@@ -6,10 +6,11 @@
 enum { MHZ = 50, TURN_NS = 16 * 1000 / MHZ, STEP_NS = NS_PER_US, SLACK_NS = 20 * NS_PER_US };
 
 static counted_clock host_clock;
-static int slots = ACCEL_SLOTS;
+static int slots = ACCEL_SLOTS, node_ns;
 
 static accel *open_board(board_link link, int cores, const time_source *clock) {
-    accel_config config = {.kind = ACCEL_MODEL, .cores = cores, .board = {link, MHZ, clock, slots}};
+    accel_config config = {
+        .kind = ACCEL_MODEL, .cores = cores, .board = {link, MHZ, clock, slots, node_ns}};
     accel *board = NULL;
     assert_int_equal(accel_open(&config, &core_weights_plain, &board, NULL), STATUS_OK);
     return board;
@@ -50,6 +51,17 @@ static void a_job_takes_the_round_trip_its_bytes_and_its_turns(void **state) {
     expected_ns = 250 * NS_PER_US + 106 * 50 + turns_ns;
     assert_in_range(time_perfts(BOARD_LINK_FIFO, 1, 1, 3, &result), expected_ns,
                     expected_ns + SLACK_NS);
+}
+
+/* One transfer each way, of seven nodes. */
+static void a_slow_host_takes_longer_over_a_transfer(void **state) {
+    (void)state;
+    accel_result result;
+    int64_t quick_ns = time_perfts(BOARD_LINK_FIFO, 1, 1, 3, &result);
+    node_ns = 7000;
+    int64_t slow_ns = time_perfts(BOARD_LINK_FIFO, 1, 1, 3, &result);
+    node_ns = 0;
+    assert_in_range(slow_ns - quick_ns, 2 * (49000 - 5000) - STEP_NS, 2 * (49000 - 5000) + STEP_NS);
 }
 
 static void slots_work_side_by_side_and_further_jobs_queue(void **state) {
@@ -142,6 +154,7 @@ static void time_spent_in_a_poll_is_left_out(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_job_takes_the_round_trip_its_bytes_and_its_turns),
+        cmocka_unit_test(a_slow_host_takes_longer_over_a_transfer),
         cmocka_unit_test(slots_work_side_by_side_and_further_jobs_queue),
         cmocka_unit_test(a_shorter_ring_runs_fewer_jobs_faster),
         cmocka_unit_test(the_uart_is_the_limit_for_small_jobs),

@@ -100,6 +100,8 @@ def test_every_switch_changes_the_search(engine):
             base = {"UseNetwork": False}
         if name.startswith("Core") or name in ("Lookahead", "Residuals"):
             base, depth = {"Accelerator": "model"}, 7
+        if name == "Ballot":
+            base, depth = {"VirtualBoard": "fifo", "NodeNanoseconds": 7000}, 7
         if name in ("CoreSelectivity", "HostPV"):
             base, depth = {"Accelerator": "model", "Lookahead": False}, 3
         assert nodes(base | {name: True}) != nodes(base | {name: False}), name

@@ -115,7 +115,7 @@ static bitboard targets_searched_by(core_share share, const principal_line *line
     search_settings settings = search_default_settings();
     tree_begin(tree, &settings, (hash_table){0}, NULL, NULL);
     job_ledger ledger = {open_cores(ACCEL_SIM, &core_weights_plain), .counters = &tree->counters};
-    ahead_begin(ahead, tree, &ledger, share);
+    ahead_begin(ahead, tree, &ledger, share, share.index == 0);
     tree->line = *line;
     tree->line_is_for_cores = true;
     ahead_feed(ahead, 0);

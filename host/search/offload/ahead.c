@@ -1,5 +1,6 @@
 #include "search/offload/ahead.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -7,8 +8,13 @@
 
 enum {
     WINDOW_NODES = 1024,
+    PACE_WINDOWS = 16,
     EXTRA_DEPTH_MAX = 12,
     ENTRY_DEPTH_MIN = 4,
+    VOTE_DEPTH_MIN = 4,
+    /* A slow host evaluates so few positions that at first it samples more of them. */
+    ZEAL = 3,
+    ZEAL_NODES = 1500,
     SAMPLES_PER_GIFT = 32,
     RESIDUALS_PER_CHORE = 16,
     /* How many of each fill a link for as long as one job does; and the share that each may have.
@@ -36,7 +42,7 @@ static void note_entry(worker *self, const position *pos, const hash_entry *entr
         .depth = (uint8_t)min_int(entry->depth + numbers(self)->host_depth_bonus, ACCEL_DEPTH_MAX),
         .side = pos->side,
         .mover = (uint8_t)(entry->move ? piece_type(pos->board[move_from(entry->move)]) : NO_TYPE),
-        .generation = (uint8_t)ahead->lanes.generation,
+        .generation = (uint8_t)ahead->plan.generation,
         .is_lower_bound = entry->bound != BOUND_UPPER};
 }
 
@@ -44,41 +50,57 @@ static void note_entry(worker *self, const position *pos, const hash_entry *entr
 static void sample(worker *self, const position *pos, int host_cp) {
     search_tree *tree = self->tree;
     ahead_state *ahead = tree->cores.context;
-    job_ledger *ledger = ahead->lanes.ledger;
-    tree->evals_to_sample =
-        tree->numbers.residual_period * clamp_int(ahead->line_depth / 2 - 5, 1, 4);
-    residuals_learn(&ahead->residuals, pos, host_cp, core_eval(accel_weights(ledger->cores), pos),
+    job_ledger *ledger = ahead->plan.ledger;
+    int period = tree->numbers.residual_period * clamp_int(ahead->line_depth / 2 - 5, 1, 4);
+    bool is_zealous = ahead->is_voting && tree->counters.host_nodes < ZEAL_NODES;
+    tree->evals_to_sample = is_zealous ? max_int(period / ZEAL, 1) : period;
+    residuals_learn(&ahead->plan.residuals, pos, host_cp,
+                    core_eval(accel_weights(ledger->cores), pos),
                     tree->numbers.residual_rate_permille);
     ahead->samples_ungiven++;
     ledger->chores += CHORE_SAMPLE;
 }
 
-void ahead_begin(ahead_state *ahead, search_tree *tree, job_ledger *ledger, core_share share) {
-    lane_set *lanes = &ahead->lanes;
-    lanes->tree = tree;
-    lanes->ledger = ledger;
-    lanes->residuals = &ahead->residuals;
-    lanes->share = share;
-    lanes->generation = (lanes->generation + 1) % CORE_GENERATIONS;
-    lanes->node_count = 0;
+/* The deeper the host has searched, the less the cores' word counts against its own. */
+static core_vote vote(worker *self, chess_move best) {
+    const ahead_state *ahead = self->tree->cores.context;
+    ballot_count count = ballot_tally(&ahead->votes, self->root, best);
+    int depth = max_int(self->root_depth, VOTE_DEPTH_MIN);
+    int lead_cp = count.lead_cp - depth * numbers(self)->ballot_doubt_percent / 100;
+    int even = numbers(self)->ballot_even_depth;
+    return (core_vote){count.winner, lead_cp * even * even / (depth * depth)};
+}
+
+void ahead_begin(ahead_state *ahead, search_tree *tree, job_ledger *ledger, core_share share,
+                 bool has_root) {
+    job_plan *plan = ahead->lanes.plan = ahead->votes.plan = &ahead->plan;
+    plan->tree = tree;
+    plan->ledger = ledger;
+    plan->generation = (plan->generation + 1) % CORE_GENERATIONS;
+    ahead->lanes.share = share;
+    ahead->lanes.node_count = 0;
+    ahead->may_vote = has_root && tree->use.ballot;
     ahead->has_line = false;
     ahead->link_free_ns = 0;
     ahead->outbox_count = 0;
     tree->offloading = CORES_AHEAD;
     tree->job_depth = tree->numbers.lane_min_depth;
-    tree->cores = (core_calls){.context = ahead, .stored = note_entry, .evaluated = sample};
+    tree->cores =
+        (core_calls){.context = ahead, .stored = note_entry, .evaluated = sample, .vote = vote};
 }
 
 void ahead_forget(ahead_state *ahead) {
-    memset(&ahead->residuals, 0, sizeof ahead->residuals);
+    memset(&ahead->plan.residuals, 0, sizeof ahead->plan.residuals);
     ahead->jobs = ahead->reports = ahead->given = (throttle){0};
-    ahead->lanes.generation = ahead->samples_ungiven = 0;
+    ahead->plan.generation = ahead->samples_ungiven = 0;
     ahead->lanes.usual_cycles = 0;
+    ahead->node_ns = 0;
+    ahead->is_voting = false;
 }
 
 static void open_window(ahead_state *ahead, int64_t now_ns) {
     ahead->jobs.count = ahead->reports.count = ahead->given.count = 0;
-    ahead->window_start_nodes = ahead->lanes.tree->counters.host_nodes;
+    ahead->window_start_nodes = ahead->plan.tree->counters.host_nodes;
     ahead->window_start_ns = now_ns;
 }
 
@@ -88,82 +110,118 @@ static void regulate(throttle *self, int64_t for_host, int64_t for_link) {
     self->extra_depth = clamp_int(self->extra_depth + step, 0, EXTRA_DEPTH_MAX);
 }
 
+/* No single window counts for much, since the system may have paused the process in it. Cores that
+ * run on this processor are never quick beside it. */
+static void time_host(ahead_state *ahead, int64_t node_ns, bool has_link) {
+    int64_t slow_ns = ahead->plan.tree->numbers.ballot_node_ns;
+    node_ns = !has_link ? 0 : node_ns < 2 * slow_ns ? node_ns : 2 * slow_ns;
+    ahead->node_ns += (node_ns - ahead->node_ns) / (ahead->node_ns ? PACE_WINDOWS : 1);
+}
+
+/* A change throws work away, so a ballot goes on until the host is clearly quick enough. */
+static void choose_way(ahead_state *ahead) {
+    search_tree *tree = ahead->plan.tree;
+    int64_t least_ns = tree->numbers.ballot_node_ns * (ahead->is_voting ? 2 : 3) / 3;
+    bool votes = ahead->may_vote && ahead->node_ns >= least_ns;
+    if (votes == ahead->is_voting)
+        return;
+    ahead_cancel_jobs(ahead);
+    ahead->is_voting = votes;
+    tree->line_is_for_cores |= ahead->has_line;
+}
+
 /* Deeper jobs and entries are fewer, so a slow host or link is given only those. */
-static void keep_to_means(ahead_state *ahead, int64_t now_ns) {
-    search_tree *tree = ahead->lanes.tree;
+static void keep_to_means(ahead_state *ahead, int64_t now_ns, int64_t job_ns) {
+    search_tree *tree = ahead->plan.tree;
     const search_numbers *tuned = &tree->numbers;
     int64_t nodes = (int64_t)(tree->counters.host_nodes - ahead->window_start_nodes);
     if (nodes >= WINDOW_NODES) {
-        int64_t link_jobs = (now_ns - ahead->window_start_ns) /
-                            (accel_job_interval_ns(ahead->lanes.ledger->cores) + 1);
-        link_jobs = accel_job_interval_ns(ahead->lanes.ledger->cores) ? link_jobs : INT32_MAX;
+        int64_t window_ns = now_ns - ahead->window_start_ns;
+        int64_t link_jobs = job_ns ? window_ns / (job_ns + 1) : INT32_MAX;
         regulate(&ahead->jobs, nodes / tuned->nodes_per_job, link_jobs * JOBS_LINK_PERCENT / 100);
         regulate(&ahead->reports, nodes / tuned->nodes_per_entry,
                  link_jobs * ENTRIES_PER_JOB * REPORTS_LINK_PERCENT / 100);
         regulate(&ahead->given, nodes / tuned->nodes_per_entry,
                  link_jobs * ENTRIES_PER_JOB * GIVEN_LINK_PERCENT / 100);
+        time_host(ahead, window_ns / nodes, job_ns > 0);
         open_window(ahead, now_ns);
     }
     int discount = tuned->core_depth_discount;
     int useful = max_int(ahead->line_depth - tuned->report_plies, 1) + discount;
-    ahead->lanes.least_job_depth = tuned->least_job_depth + ahead->jobs.extra_depth;
-    ahead->lanes.least_report_depth = useful + ahead->reports.extra_depth;
-    tree->core_entry_depth =
-        max_int(ahead->line_depth - tuned->given_plies, ENTRY_DEPTH_MIN) + ahead->given.extra_depth;
+    int given = max_int(ahead->line_depth - tuned->given_plies, ENTRY_DEPTH_MIN);
+    ahead->plan.least_job_depth = tuned->least_job_depth + ahead->jobs.extra_depth;
+    ahead->plan.least_report_depth = useful + ahead->reports.extra_depth;
+    tree->core_entry_depth = ahead->is_voting ? INT_MAX : given + ahead->given.extra_depth;
 }
 
 static void take_line(ahead_state *ahead, int64_t now_ns) {
-    search_tree *tree = ahead->lanes.tree;
+    job_plan *plan = &ahead->plan;
+    search_tree *tree = plan->tree;
     if (!ahead->has_line) {
-        residuals_move_root(&ahead->residuals, &tree->line.root,
-                            tree->numbers.residual_fade_percent);
+        job_plan_take_root(plan, &tree->line);
         tree->evals_to_sample = tree->use.residuals ? 1 : UINT64_MAX;
         open_window(ahead, now_ns);
     }
     ahead->has_line = true;
     ahead->line_depth = tree->line.depth;
     tree->line_is_for_cores = false;
-    lanes_follow(&ahead->lanes, &tree->line);
+    if (ahead->is_voting)
+        ballot_follow(&ahead->votes, &tree->line);
+    else
+        lanes_follow(&ahead->lanes, &tree->line);
 }
 
-static void give_advice(ahead_state *ahead) {
-    job_ledger *ledger = ahead->lanes.ledger;
+static void give_advice(ahead_state *ahead, int64_t job_ns) {
+    job_ledger *ledger = ahead->plan.ledger;
     for (int i = 0; i < ahead->outbox_count; i++)
         accel_give_entry(ledger->cores, &ahead->outbox[i]);
     ahead->given.count += ahead->outbox_count;
     ledger->chores += (uint64_t)ahead->outbox_count * CHORE_FRAME;
     ahead->outbox_count = 0;
-    int thrift = accel_job_interval_ns(ledger->cores) > SLOW_LINK_JOB_NS ? SLOW_LINK_THRIFT : 1;
+    int thrift = job_ns > SLOW_LINK_JOB_NS ? SLOW_LINK_THRIFT : 1;
     if (ahead->samples_ungiven >= SAMPLES_PER_GIFT * thrift * thrift) {
         ahead->samples_ungiven = 0;
-        int looked = residuals_give(&ahead->residuals, ledger->cores, 2 * thrift);
+        int looked = residuals_give(&ahead->plan.residuals, ledger->cores, 2 * thrift);
         ledger->chores += CHORE_FRAME + (uint64_t)looked / RESIDUALS_PER_CHORE;
     }
 }
 
+void ahead_take_result(ahead_state *ahead, const accel_result *result) {
+    if (result->tag >= BALLOT_FIRST_TAG)
+        ballot_take_result(&ahead->votes, result);
+    else
+        lanes_take_result(&ahead->lanes, result);
+}
+
+void ahead_cancel_jobs(ahead_state *ahead) {
+    lanes_follow(&ahead->lanes, NULL);
+    ballot_follow(&ahead->votes, NULL);
+}
+
 void ahead_feed(ahead_state *ahead, int64_t now_ns) {
-    lane_set *lanes = &ahead->lanes;
-    if (lanes->tree->line_is_for_cores)
+    job_ledger *ledger = ahead->plan.ledger;
+    choose_way(ahead);
+    if (ahead->plan.tree->line_is_for_cores)
         take_line(ahead, now_ns);
-    for (core_entry entry; accel_take_entry(lanes->ledger->cores, &entry); ahead->reports.count++)
-        if (entry.generation == lanes->generation)
-            lanes_store(lanes, &entry);
+    for (core_entry entry; accel_take_entry(ledger->cores, &entry); ahead->reports.count++)
+        if (entry.generation == ahead->plan.generation)
+            lanes_store(&ahead->lanes, &entry);
     if (!ahead->has_line)
         return;
-    keep_to_means(ahead, now_ns);
-    int64_t job_ns = accel_job_interval_ns(lanes->ledger->cores);
+    int64_t job_ns = accel_job_interval_ns(ledger->cores);
+    keep_to_means(ahead, now_ns, job_ns);
     ahead->link_free_ns = ahead->link_free_ns > now_ns ? ahead->link_free_ns : now_ns;
-    int64_t room = job_ns ? (now_ns + LINK_BACKLOG_NS - ahead->link_free_ns) / job_ns : INT32_MAX;
-    int before = lanes->wanted_count;
-    if (room <= 0) {
-        ahead->outbox_count = 0;
+    int room = job_ns ? (int)((now_ns + LINK_BACKLOG_NS - ahead->link_free_ns) / job_ns) : INT_MAX;
+    ahead->outbox_count = min_int(ahead->outbox_count, max_int(room, 0));
+    if (room <= 0)
         return;
-    }
-    if (ahead->outbox_count > room)
-        ahead->outbox_count = (int)room;
     ahead->link_free_ns += job_ns * ahead->outbox_count / ENTRIES_PER_JOB;
-    give_advice(ahead);
-    lanes_fill(lanes, room);
-    ahead->link_free_ns += job_ns * (lanes->wanted_count - before);
-    ahead->jobs.count += lanes->wanted_count - before;
+    give_advice(ahead, job_ns);
+    int before = ledger->in_flight;
+    if (ahead->is_voting)
+        ballot_fill(&ahead->votes, room);
+    else
+        lanes_fill(&ahead->lanes, room);
+    ahead->link_free_ns += job_ns * (ledger->in_flight - before);
+    ahead->jobs.count += ledger->in_flight - before;
 }

@@ -1,7 +1,9 @@
 /* CORES_AHEAD: the host never waits for a board. The cores search the younger brothers along the
  * principal variation, deeper than the host has got. What they find goes into its hash table, where
- * it settles those moves or shows one that the host had missed. */
+ * it settles those moves or shows one that the host had missed. For a slow host they hold a ballot
+ * on the root's moves instead. */
 #pragma once
+#include "search/offload/ballot.h"
 #include "search/offload/lanes.h"
 
 enum { AHEAD_OUTBOX_MAX = 64 };
@@ -14,8 +16,11 @@ typedef struct {
 
 /* Starts zeroed, and lasts from search to search. */
 typedef struct {
+    job_plan plan;
     lane_set lanes;
-    residual_fit residuals;
+    ballot votes;
+    bool may_vote, is_voting;
+    int64_t node_ns; /* what the host has lately spent for each node; 0 if that is not known */
     bool has_line;
     int line_depth;
     int samples_ungiven;
@@ -27,11 +32,16 @@ typedef struct {
     int64_t link_free_ns; /* about when the link will have carried what it has been given */
 } ahead_state;
 
-/* Before a search in this mode. */
-void ahead_begin(ahead_state *ahead, search_tree *tree, job_ledger *ledger, core_share share);
+/* Before a search in this mode. Only the rank that searches the root has a use for a vote. */
+void ahead_begin(ahead_state *ahead, search_tree *tree, job_ledger *ledger, core_share share,
+                 bool has_root);
 
 /* With the cores, as a game starts. */
 void ahead_forget(ahead_state *ahead);
 
-/* By the scheduler, once it has polled: follows the tree's line, swaps entries and sends jobs. */
+/* The rest is for the scheduler. */
+void ahead_take_result(ahead_state *ahead, const accel_result *result);
+void ahead_cancel_jobs(ahead_state *ahead);
+
+/* Once it has polled: follows the tree's line, swaps entries and sends jobs. */
 void ahead_feed(ahead_state *ahead, int64_t now_ns);

@@ -56,6 +56,11 @@ bool job_submit(job_ledger *ledger, const accel_job *job) {
     return true;
 }
 
+void job_cancel(job_ledger *ledger, int tag) {
+    accel_cancel(ledger->cores, (uint16_t)tag);
+    ledger->chores += CHORE_FRAME;
+}
+
 int job_poll(job_ledger *ledger, accel_result *results, int most) {
     search_counters *counters = ledger->counters;
     int count = accel_poll(ledger->cores, results, most);

@@ -9,7 +9,7 @@ enum {
     CHORE_JOB = 24,    /* from choosing it to reading its result */
     CHORE_FRAME = 2,   /* a short one, sent */
     CHORE_ENTRY = 3,   /* received and stored */
-    CHORE_VERDICT = 2, /* a move made, and an entry stored for it */
+    CHORE_VERDICT = 2, /* a move made and its entry stored; or a belief updated */
     CHORE_LIST = 4,    /* a node of the line traced, or its moves dealt */
     CHORE_SAMPLE = 6,  /* the core's evaluation, and a lesson for the residuals */
 };
@@ -27,8 +27,9 @@ void job_begin(accel_job *job, const search_techniques *use, const position *pos
 /* All but the tag and beta. */
 void job_describe(job_ledger *ledger, worker *self, const node *here, accel_job *job);
 
-/* As accel_submit and accel_poll, and counted. */
+/* As accel_submit, accel_cancel and accel_poll, and counted. */
 bool job_submit(job_ledger *ledger, const accel_job *job);
+void job_cancel(job_ledger *ledger, int tag);
 int job_poll(job_ledger *ledger, accel_result *results, int most);
 
 /* Whether the core finished the job, and gave no illegal move. */

@@ -1,17 +1,11 @@
 #include "search/offload/lanes.h"
 
 #include <limits.h>
-#include <string.h>
 
 #include "search/tree/tree.h"
 
 enum {
     NO_TAG = -1,
-    /* Deeper, and a slot's stack would leave no room for quiescence. */
-    LANE_DEPTH_MAX = ACCEL_PLY_MAX - 3,
-    SCORE_WORTH_HELP_MAX = 2000,
-    /* A core's entry would hide the tables' verdict, and a job reports a few captures deep. */
-    TABLE_MEN_SLACK = 2,
     /* A node this many plies nearer the root is as urgent as one whose job is a ply less deep. */
     PLIES_PER_DEPTH = 8,
 };
@@ -19,10 +13,9 @@ enum {
 static void cancel(lane_set *set, lane *own) {
     if (own->tag == NO_TAG)
         return;
-    accel_cancel(set->ledger->cores, (uint16_t)own->tag);
+    job_cancel(set->plan->ledger, own->tag);
     set->jobs[own->tag].owner = NULL;
     set->wanted_count--;
-    set->ledger->chores += CHORE_FRAME;
     own->tag = NO_TAG;
 }
 
@@ -36,7 +29,7 @@ static void cut_line(lane_set *set, int length) {
 
 /* Nodes near the root have the largest subtrees, and get the most lanes. */
 static void deal_lanes(lane_set *set, line_node *here, int ply) {
-    const search_numbers *tuned = &set->tree->numbers;
+    const search_numbers *tuned = &set->plan->tree->numbers;
     bitboard targets = 0, own = 0;
     int count = movegen_all(&here->pos, here->moves);
     here->move_count = 0;
@@ -51,13 +44,14 @@ static void deal_lanes(lane_set *set, line_node *here, int ply) {
         bitboard target = bb_square(bb_pop(&targets));
         own |= turn % set->share.count == set->share.index ? target : 0;
     }
-    int wanted = tuned->root_lanes * accel_slots(set->ledger->cores) / ACCEL_SLOTS * 2 / (2 + ply);
+    int wanted =
+        tuned->root_lanes * accel_slots(set->plan->ledger->cores) / ACCEL_SLOTS * 2 / (2 + ply);
     here->lane_count = min_int(clamp_int(wanted, 1, NODE_LANES_MAX), bb_count(own));
     for (int i = 0; i < here->lane_count; i++)
         here->lanes[i] = (lane){.margin = tuned->lane_margin, .upper = SCORE_NONE, .tag = NO_TAG};
     for (int turn = 0; own; turn++)
         here->lanes[turn % here->lane_count].targets |= bb_square(bb_pop(&own));
-    set->ledger->chores += CHORE_LIST;
+    set->plan->ledger->chores += CHORE_LIST;
 }
 
 /* A bound above the node's score settles nothing, and nor does a job that the host has overtaken.
@@ -68,23 +62,16 @@ static void review_lanes(lane_set *set, line_node *here) {
             own->depth = 0;
         const lane_job *job = own->tag == NO_TAG ? NULL : &set->jobs[own->tag];
         if (job && (job->beta - 1 > here->score ||
-                    job->depth - set->tree->numbers.core_depth_discount < here->depth))
+                    job->depth - set->plan->tree->numbers.core_depth_discount < here->depth))
             cancel(set, own);
     }
 }
 
-static bool may_have(const search_tree *tree, const position *pos) {
-    return tree_cores_may_have(tree, pos) &&
-           (!tree->table_men ||
-            bb_count(position_occupied(pos)) > tree->table_men + TABLE_MEN_SLACK);
-}
-
 void lanes_follow(lane_set *set, const principal_line *line) {
     int ply = 0;
-    if (line && abs(line->score) <= SCORE_WORTH_HELP_MAX) {
+    if (line && abs(line->score) <= JOB_PLAN_SCORE_MAX) {
         position pos = line->root;
-        memcpy(set->keys, line->past, sizeof line->past);
-        for (; ply < line->length && line->depths[ply] >= set->tree->job_depth; ply++) {
+        for (; ply < line->length && line->depths[ply] >= set->plan->tree->job_depth; ply++) {
             line_node *here = &set->nodes[ply];
             if (ply >= set->node_count || here->eldest != line->moves[ply]) {
                 cut_line(set, ply);
@@ -92,47 +79,40 @@ void lanes_follow(lane_set *set, const principal_line *line) {
                 here->pos = pos;
                 here->eldest = line->moves[ply];
                 here->lane_count = 0;
-                if (may_have(set->tree, &pos))
+                if (job_plan_allows(set->plan, &pos))
                     deal_lanes(set, here, ply);
             }
             here->score = ply % 2 ? -line->score : line->score;
             here->depth = line->depths[ply];
-            here->first_key = line->past_count + ply;
-            set->keys[here->first_key] = pos.key;
+            set->plan->keys[line->past_count + ply] = pos.key;
             review_lanes(set, here);
             position_advance(&pos, here->eldest);
-            set->ledger->chores += CHORE_LIST;
+            set->plan->ledger->chores += CHORE_LIST;
         }
     }
     cut_line(set, ply);
 }
 
 static int next_depth(const lane_set *set, const line_node *here, const lane *own) {
-    int needed = here->depth + set->tree->numbers.core_depth_discount;
-    return max_int(min_int(max_int(own->depth + own->step, set->least_job_depth), LANE_DEPTH_MAX),
-                   max_int(needed, own->depth + 1));
+    int needed = here->depth + set->plan->tree->numbers.core_depth_discount;
+    return max_int(
+        min_int(max_int(own->depth + own->step, set->plan->least_job_depth), JOB_PLAN_DEPTH_MAX),
+        max_int(needed, own->depth + 1));
 }
 
 static bool submit(lane_set *set, line_node *here, lane *own) {
-    const search_tree *tree = set->tree;
     int tag = 0;
-    while (tag < LANE_JOBS_MAX && set->jobs[tag].is_out)
-        tag++;
+    while (set->jobs[tag].is_out)
+        if (++tag == LANE_JOBS_MAX)
+            return false;
     accel_job job;
-    job_begin(&job, &tree->use, &here->pos, next_depth(set, here, own));
+    job_plan_describe(set->plan, &here->pos, (int)(here - set->nodes), next_depth(set, here, own),
+                      &job);
     job.tag = (uint16_t)tag;
     job.beta = here->score + 1 - own->margin;
-    job.bias = residuals_expect(set->residuals, &here->pos);
     job.excluded = here->eldest;
     job.skipped = ~own->targets;
-    job.shares = true;
-    job.generation = set->generation;
-    job.report_depth =
-        clamp_int(job.depth - tree->numbers.report_plies,
-                  min_int(set->least_report_depth, ACCEL_DEPTH_MAX), ACCEL_DEPTH_MAX);
-    job.history_length = here->first_key;
-    memcpy(job.history, set->keys, (size_t)here->first_key * sizeof job.history[0]);
-    if (tag == LANE_JOBS_MAX || !job_submit(set->ledger, &job))
+    if (!job_submit(set->plan->ledger, &job))
         return false;
     set->jobs[tag] = (lane_job){true, here, (int)(own - here->lanes), job.depth, job.beta};
     set->wanted_count++;
@@ -140,10 +120,10 @@ static bool submit(lane_set *set, line_node *here, lane *own) {
     return true;
 }
 
-void lanes_fill(lane_set *set, int64_t most) {
-    int slots = accel_slots(set->ledger->cores);
-    while (most-- > 0 &&
-           set->wanted_count < slots + slots * set->tree->numbers.queued_jobs_percent / 100) {
+void lanes_fill(lane_set *set, int most) {
+    int most_out = accel_slots(set->plan->ledger->cores) *
+                   (100 + set->plan->tree->numbers.queued_jobs_percent) / 100;
+    while (most-- > 0 && set->wanted_count < most_out) {
         line_node *chosen_node = NULL;
         lane *chosen = NULL;
         int least = INT_MAX;
@@ -151,7 +131,7 @@ void lanes_fill(lane_set *set, int64_t most) {
             line_node *here = &set->nodes[ply];
             for (lane *own = here->lanes; own < here->lanes + here->lane_count; own++) {
                 int depth = own->tag == NO_TAG ? next_depth(set, here, own) : INT_MAX;
-                if (depth <= LANE_DEPTH_MAX &&
+                if (depth <= JOB_PLAN_DEPTH_MAX &&
                     (depth - here->depth) * PLIES_PER_DEPTH + ply < least) {
                     least = (depth - here->depth) * PLIES_PER_DEPTH + ply;
                     chosen_node = here;
@@ -172,7 +152,7 @@ static bool is_on_line(const lane_set *set, uint64_t key) {
 }
 
 static void store_over(lane_set *set, const core_entry *entry, const hash_entry *old) {
-    int depth = entry->depth - set->tree->numbers.core_depth_discount;
+    int depth = entry->depth - set->plan->tree->numbers.core_depth_discount;
     if (depth < max_int(old->depth, 1) || score_is_decisive(entry->score) ||
         (old->bound == BOUND_EXACT && (old->depth == depth || is_on_line(set, entry->key))))
         return;
@@ -182,14 +162,14 @@ static void store_over(lane_set *set, const core_entry *entry, const hash_entry 
                          depth,
                          entry->is_lower_bound ? BOUND_LOWER : BOUND_UPPER,
                          old->was_pv};
-    tree_store(set->tree, entry->key, 0, &stored, FOUND_HERE);
+    tree_store(set->plan->tree, entry->key, 0, &stored, FOUND_HERE);
 }
 
 void lanes_store(lane_set *set, const core_entry *entry) {
     hash_entry old;
-    hash_table_probe(&set->tree->table, entry->key, 0, &old);
+    hash_table_probe(&set->plan->tree->table, entry->key, 0, &old);
     store_over(set, entry, &old);
-    set->ledger->chores += CHORE_ENTRY;
+    set->plan->ledger->chores += CHORE_ENTRY;
 }
 
 /* The core pruned or reduced some of these moves, so their own entries would not settle them. */
@@ -200,14 +180,14 @@ static void settle_brothers(lane_set *set, const line_node *here, const lane *ow
         position next;
         hash_entry old;
         position_play(&here->pos, *move, &next);
-        hash_table_probe(&set->tree->table, next.key, 0, &old);
+        hash_table_probe(&set->plan->tree->table, next.key, 0, &old);
         bool says_more = old.bound == BOUND_LOWER && old.score > -own->upper &&
-                         old.depth >= own->depth - set->tree->numbers.report_plies;
+                         old.depth >= own->depth - set->plan->tree->numbers.report_plies;
         const core_entry verdict = {next.key,
                                     .score = (int16_t)(says_more ? old.score : -own->upper),
                                     .depth = (uint8_t)(own->depth - 1), .is_lower_bound = true};
         store_over(set, &verdict, &old);
-        set->ledger->chores += CHORE_VERDICT;
+        set->plan->ledger->chores += CHORE_VERDICT;
     }
 }
 

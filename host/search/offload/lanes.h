@@ -2,9 +2,7 @@
  * variation are dealt into lanes by their target squares. A lane has one job out at a time, each
  * deeper than the last, against a bound just under the node's score. A job's tag is its place. */
 #pragma once
-#include "search/offload/job.h"
-#include "search/offload/residuals.h"
-#include "search/tree/principal_line.h"
+#include "search/offload/job_plan.h"
 
 enum { NODE_LANES_MAX = 32, LANE_JOBS_MAX = 256 };
 
@@ -21,7 +19,6 @@ typedef struct {
     position pos;
     chess_move eldest;
     int score, depth; /* as the host expects them */
-    int first_key;    /* where this position's own stands in `keys` */
     int move_count, lane_count;
     chess_move moves[MOVES_MAX]; /* the younger brothers */
     lane lanes[NODE_LANES_MAX];
@@ -39,17 +36,10 @@ typedef struct {
 } core_share;
 
 typedef struct {
-    search_tree *tree;
-    job_ledger *ledger;
-    const residual_fit *residuals;
+    job_plan *plan;
     core_share share;
-    int generation;
-    /* The owner keeps these two up to date. */
-    int least_job_depth, least_report_depth;
-
     int node_count, wanted_count; /* of the line; of the jobs that are out */
     uint64_t usual_cycles;        /* of a job */
-    uint64_t keys[LINE_PAST_KEYS + LINE_PLIES_MAX];
     line_node nodes[LINE_PLIES_MAX];
     lane_job jobs[LANE_JOBS_MAX];
 } lane_set;
@@ -58,9 +48,8 @@ typedef struct {
  * matter. NULL is no line. */
 void lanes_follow(lane_set *set, const principal_line *line);
 
-/* Submits jobs, the most urgent first, until the slots and a short queue are full; but no more than
- * `most`. */
-void lanes_fill(lane_set *set, int64_t most);
+/* Submits up to `most` jobs, the most urgent first, until the slots and a short queue are full. */
+void lanes_fill(lane_set *set, int most);
 
 void lanes_take_result(lane_set *set, const accel_result *result);
 

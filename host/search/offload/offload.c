@@ -16,7 +16,7 @@ void offload_begin(offload_state *self, worker_pool *pool, accel *cores, core_sh
     tree->counters.cores = (accel_slots(cores) + ACCEL_SLOTS - 1) / ACCEL_SLOTS;
     tree->counters.bitstream = accel_bitstream(cores);
     if (runs_ahead)
-        ahead_begin(&self->ahead, tree, &self->ledger, share);
+        ahead_begin(&self->ahead, tree, &self->ledger, share, pool->rank == 0);
     else
         waiting_begin(&self->waiting, pool, &self->ledger);
     if (job_depth)
@@ -28,7 +28,7 @@ static void collect_results(offload_state *self) {
     int count = self->ledger.in_flight ? job_poll(&self->ledger, results, RESULTS_PER_POLL) : 0;
     for (int i = 0; i < count; i++) {
         if (self->pool->tree->offloading == CORES_AHEAD)
-            lanes_take_result(&self->ahead.lanes, &results[i]);
+            ahead_take_result(&self->ahead, &results[i]);
         else
             waiting_take_result(&self->waiting, &results[i]);
     }
@@ -57,7 +57,7 @@ void offload_feed(offload_state *self) {
         break;
     case CORES_AHEAD:
         if (self->pool->is_over)
-            lanes_follow(&self->ahead.lanes, NULL);
+            ahead_cancel_jobs(&self->ahead);
         collect_results(self);
         if (!self->pool->is_over)
             ahead_feed(&self->ahead, self->pool->now_ns);

@@ -18,6 +18,8 @@ enum {
     PROOF_PATIENCE = 40,
     FORCED_MOVE_DEPTH = 4,
     WINDOW_MAX = 1000,
+    LAST_VOTE_NODES = 600,
+    VOTE_MIN_DEPTH = 9, /* until then, the last vote alone will do */
 };
 
 typedef struct {
@@ -34,6 +36,8 @@ typedef struct {
     root_choice choice; /* for the line that is being searched */
     int line_count;
     line lines[MOVES_MAX];
+    line elected;         /* by the cores, to be played in place of `overruled` */
+    chess_move overruled; /* MOVE_NONE if the best line stands */
     search_progress progress;
     int scores[DEPTH_MAX + 1];
     int mate_ruled_out;   /* in this many moves */
@@ -154,9 +158,58 @@ static int search_lines(deepening *state, int depth) {
     return state->line_count;
 }
 
+/* A vote lapses if the host changes its mind. */
+static line *chosen_line(deepening *state, int index) {
+    bool is_overruled = state->overruled && state->overruled == state->lines[0].pv.moves[0];
+    return is_overruled ? &state->elected : &state->lines[index];
+}
+
+static core_vote ask_cores(deepening *state) {
+    worker *self = state->self;
+    const line *best = &state->lines[0];
+    bool is_open = self->tree->offloading == CORES_AHEAD && state->line_count == 1 &&
+                   best->bound != BOUND_NONE && !score_is_decisive(best->score);
+    return is_open ? self->tree->cores.vote(self, best->pv.moves[0]) : (core_vote){0};
+}
+
+/* The cores' move is played only if the host's own search finds it good enough. The last such
+ * search has a few nodes even after a stop, as most of what the cores know may be newer than any
+ * vote. */
+static void hold_vote(deepening *state, bool is_last) {
+    worker *self = state->self;
+    const line *best = &state->lines[0];
+    core_vote vote = ask_cores(state);
+    if (vote.move == MOVE_NONE || vote.move == best->pv.moves[0] || vote.margin_cp <= 0) {
+        state->overruled = MOVE_NONE;
+        return;
+    }
+    if (is_last && vote.move == chosen_line(state, 0)->pv.moves[0])
+        return;
+    int depth = max_int(best->depth - 1 - self->unwinding, 1);
+    state->root->reprieve_nodes = is_last ? self->tree->counters.host_nodes + LAST_VOTE_NODES : 0;
+    self->unwinding = false;
+    state->choice.move_count = 1;
+    state->choice.moves[0] = state->choice.first_move = vote.move;
+    int alpha = max_int(best->score - vote.margin_cp, -SCORE_EVAL_MAX - 1);
+    int beta = min_int(best->score + numbers(self)->aspiration_window, SCORE_INFINITE);
+    worker_count_node(self);
+    int score =
+        tree_search(self, &state->root->game->pos, 0, depth, alpha, beta, NODE_PV, MOVE_NONE);
+    offer_moves(state, 0);
+    if (self->unwinding)
+        return;
+    state->overruled = score > alpha ? best->pv.moves[0] : MOVE_NONE;
+    /* The host may not see the point, but the move is played as being no worse than its own. */
+    state->elected = (line){best->depth, max_int(score, best->score),
+                            score < beta ? BOUND_EXACT : BOUND_LOWER, self->pv[0]};
+}
+
 static void note_progress(deepening *state, int depth, chess_move last_best) {
     const line *best = &state->lines[0];
     search_progress *progress = &state->progress;
+    core_vote vote = ask_cores(state);
+    bool is_confirmed = vote.move == best->pv.moves[0] && vote.margin_cp > 0;
+    progress->cores = !vote.move ? CORES_SILENT : is_confirmed ? CORES_SURE : CORES_IN_DOUBT;
     state->scores[depth] = best->score;
     progress->stable_iterations =
         best->pv.moves[0] == last_best ? progress->stable_iterations + 1 : 0;
@@ -263,6 +316,7 @@ void deepen(worker *self, root_state *root, scouting_state *scouting, kbnk_table
     state.root = root;
     state.progress = (search_progress){0};
     state.proof_nodes = 0;
+    state.overruled = MOVE_NONE;
     state.mate_ruled_out = 0;
     self->root = &state.choice;
     worker_enter_game(self, root->game);
@@ -276,17 +330,21 @@ void deepen(worker *self, root_state *root, scouting_state *scouting, kbnk_table
         scouting_announce(scouting, self, &root->game->pos, state.lines[0].score);
         int finished = search_lines(&state, depth);
         bool is_proved = prove_mates(&state, depth);
-        pool_end_turn(self); /* for a fresh time */
+        pool_end_turn(self); /* for a fresh time, and the cores' last word */
+        if (!self->unwinding && depth >= VOTE_MIN_DEPTH)
+            hold_vote(&state, false);
         for (int i = 0; i < finished; i++)
-            report(&state, &state.lines[i], i);
+            report(&state, chosen_line(&state, i), i);
         if (finished < state.line_count || is_proved)
             break;
         note_progress(&state, depth, last_best);
         if (has_settled_mate(&state, depth) || has_used_its_time(&state, depth))
             break;
     }
-    if (state.lines[0].bound == BOUND_LOWER)
-        add_reply(self, root->game->pos, &state.lines[0].pv);
-    root->result->best = describe(&state, &state.lines[0], 0);
+    hold_vote(&state, true);
+    line *played = chosen_line(&state, 0);
+    if (played->bound == BOUND_LOWER)
+        add_reply(self, root->game->pos, &played->pv);
+    root->result->best = describe(&state, played, 0);
     self->root = NULL;
 }

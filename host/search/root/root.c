@@ -70,5 +70,6 @@ bool root_must_stop(root_state *root) {
     bool out_of_time = !root->pondering && now_ns - root->clock_start_ns >= root->budget.maximum_ns;
     bool out_of_nodes = root->limits->nodes && nodes >= root->limits->nodes;
     return (root->stop_requested || out_of_time || out_of_nodes) &&
-           (root->has_move || nodes >= FIRST_MOVE_GRACE_NODES);
+           (root->has_move || nodes >= FIRST_MOVE_GRACE_NODES) &&
+           root->pool->tree->counters.host_nodes >= root->reprieve_nodes;
 }

@@ -18,6 +18,7 @@ typedef struct {
     bool stop_at_ponder_hit;
     bool stop_requested;
     bool has_move;
+    uint64_t reprieve_nodes; /* no limit ends the search until this rank's host has so many */
 } root_state;
 
 /* `listener` may be NULL. Clears the result. */

@@ -14,6 +14,8 @@ enum {
     /* A worker's turn, in nodes. Other ranks wait for the turn's end to be given work. */
     TURN_ALONE = 1024,
     TURN_WITH_CORES = 250,
+    TURN_WITH_BALLOT = 50,
+    BALLOT_TURN_GROWTH = 24, /* nodes of the search, for each one more */
     /* Cores that run on this processor get this many cycles for each of its nodes. */
     CYCLES_PER_NODE = 16,
     TURN_WITH_PEERS = 48,
@@ -67,9 +69,16 @@ void searcher_forget(searcher *self) {
     ahead_forget(&self->offload.ahead);
 }
 
+/* A ballot's probes wait for the turn's end, and are small at first. */
+static uint64_t turn_length(const searcher *self) {
+    bool is_voting = self->tree.offloading == CORES_AHEAD && self->offload.ahead.is_voting;
+    uint64_t with_ballot = TURN_WITH_BALLOT + self->tree.counters.host_nodes / BALLOT_TURN_GROWTH;
+    return is_voting && with_ballot < self->turn_nodes ? with_ballot : self->turn_nodes;
+}
+
 static void run_worker(searcher *self, pooled_worker *chosen) {
     search_counters *counters = &self->tree.counters;
-    uint64_t turn = self->turn_nodes;
+    uint64_t turn = turn_length(self);
     uint64_t limit = self->root ? self->root->limits->nodes : 0;
     if (limit > counters->host_nodes && limit - counters->host_nodes < turn)
         turn = limit - counters->host_nodes;

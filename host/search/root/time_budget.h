@@ -11,11 +11,15 @@ typedef struct {
 
 time_budget time_budget_plan(const search_limits *limits, const search_settings *settings);
 
+/* Whether a ballot clearly confirms the best move. */
+typedef enum { CORES_SILENT, CORES_SURE, CORES_IN_DOUBT } core_opinion;
+
 /* What the iterations so far say about the move's difficulty. */
 typedef struct {
     int stable_iterations;  /* in a row with the same best move */
     int score_drop_cp;      /* since a few iterations ago */
     double best_move_share; /* of the nodes, from 0 to 1 */
+    core_opinion cores;
 } search_progress;
 
 /* The time after which no new iteration should start. */

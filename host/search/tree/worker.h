@@ -44,6 +44,13 @@ typedef struct {
     void (*close_split)(worker *self, node *here);   /* waits for the moves that were taken */
 } helper_calls;
 
+typedef struct {
+    chess_move move; /* that the cores would play; MOVE_NONE if they do not say */
+    /* If not the host's: how much worse the host may find it, and still play it. Either way the
+     * cores are in doubt unless this is above 0. */
+    int margin_cp;
+} core_vote;
+
 /* And all that it knows of cores. */
 typedef struct {
     void *context;
@@ -52,6 +59,8 @@ typedef struct {
     /* CORES_AHEAD: each deep entry that the host finds, and a sample of its evaluations. */
     void (*stored)(worker *self, const position *pos, const hash_entry *entry);
     void (*evaluated)(worker *self, const position *pos, int score);
+    /* Likewise: what the cores make of the root's `best` move. */
+    core_vote (*vote)(worker *self, chess_move best);
 } core_calls;
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a rank has only one. */

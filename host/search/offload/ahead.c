@@ -118,11 +118,13 @@ static void time_host(ahead_state *ahead, int64_t node_ns, bool has_link) {
     ahead->node_ns += (node_ns - ahead->node_ns) / (ahead->node_ns ? PACE_WINDOWS : 1);
 }
 
-/* A change throws work away, so a ballot goes on until the host is clearly quick enough. */
+/* A change throws work away, so a ballot goes on until the host is clearly quick enough. In a long
+ * search the probes run out of depth, and the host gets deep enough to use lanes. */
 static void choose_way(ahead_state *ahead) {
     search_tree *tree = ahead->plan.tree;
     int64_t least_ns = tree->numbers.ballot_node_ns * (ahead->is_voting ? 2 : 3) / 3;
-    bool votes = ahead->may_vote && ahead->node_ns >= least_ns;
+    bool votes = ahead->may_vote && ahead->node_ns >= least_ns &&
+                 tree->counters.host_nodes < (uint64_t)tree->numbers.ballot_max_nodes;
     if (votes == ahead->is_voting)
         return;
     ahead_cancel_jobs(ahead);

@@ -12,13 +12,14 @@ enum {
     HOST_MOVE_WINDOW_CP = 150,
     /* No probe goes further beyond the leader's, where it would only hold a slot. */
     PLIES_AHEAD_MAX = 3,
+    PLIES_BEHIND_MAX = 4, /* its own move's deepest */
     MIDDLE_PLIES_AHEAD = 2,
     /* A probe is as urgent as one that is a ply deeper and this much nearer the leader. */
     CP_PER_PLY = 10,
     OUTSIDER_DEFICIT_CP = 30,
     /* Below these many turns a job is mostly a wait for the link, and the next skips a ply each. */
-    SMALL_JOB_TURNS = 20000,
-    TINY_JOB_TURNS = 1500,
+    SMALL_JOB_TURNS = 8000,
+    TINY_JOB_TURNS = 1000,
     QUEUED_JOBS_PERCENT = 25,
     /* A move that is best only at less depth than the others has often just not been refuted yet.
      */
@@ -113,19 +114,6 @@ static void shut(ballot *self) {
     self->count = 0;
 }
 
-void ballot_follow(ballot *self, const principal_line *line) {
-    if (!line)
-        shut(self);
-    if (!line || line->length == 0)
-        return;
-    if (self->count == 0 && self->jobs_out == 0 && job_plan_allows(self->plan, &line->root))
-        open_ballot(self, line);
-    self->host_move = line->moves[0];
-    if (self->count > 0)
-        nominate(self, self->host_move,
-                 value_of(&self->candidates[place_of(self, self->host_move)]));
-}
-
 static int top_depth(const ballot *self) {
     int depth = 0;
     for (int i = 0; i < self->count; i++)
@@ -163,6 +151,26 @@ static standing find_standing(const ballot *self) {
     return now;
 }
 
+/* A move that is still in its group has only an upper bound, and is seldom close to that. */
+static int guess_value(const ballot *self, chess_move move) {
+    const candidate *own = &self->candidates[place_of(self, move)];
+    if (own->move || own->probes[PROBE_CEILING].depth <= numbers_of(self)->ballot_first_depth + 1)
+        return value_of(own);
+    return min_int(value_of(own), find_standing(self).best_score) - OUTSIDER_DEFICIT_CP;
+}
+
+void ballot_follow(ballot *self, const principal_line *line) {
+    if (!line)
+        shut(self);
+    if (!line || line->length == 0)
+        return;
+    if (self->count == 0 && self->jobs_out == 0 && job_plan_allows(self->plan, &line->root))
+        open_ballot(self, line);
+    if (self->count > 0)
+        nominate(self, line->moves[0], guess_value(self, line->moves[0]));
+    self->host_move = line->moves[0];
+}
+
 typedef struct {
     int delay; /* the least goes first; INT_MAX for a probe that is not wanted */
     int depth, beta;
@@ -182,7 +190,7 @@ static probe_plan plan_probe(const ballot *self, const standing *now, const cand
     if (kind >= kinds || own->probes[kind].is_out || own->is_draw || !(own->move || own->targets))
         return next;
     if (contends) {
-        next.depth = max_int(next.depth, own->value.depth - 1);
+        next.depth = max_int(next.depth, own->value.depth - PLIES_BEHIND_MAX);
         if (kind == PROBE_MIDDLE)
             next.depth = max_int(next.depth, bracket_depth(own) + MIDDLE_PLIES_AHEAD);
         next.beta = clamp_score(belief_score(
@@ -309,7 +317,5 @@ ballot_count ballot_tally(const ballot *self, const root_choice *root, chess_mov
     }
     if (winner == MOVE_NONE || winner == host_move)
         return (ballot_count){winner, best - second};
-    const candidate *hosts = &self->candidates[place_of(self, host_move)];
-    int slack = hosts->move ? 0 : numbers_of(self)->ballot_window; /* a group has only a bound */
-    return (ballot_count){winner, best - value_of(hosts) + slack};
+    return (ballot_count){winner, best - guess_value(self, host_move)};
 }

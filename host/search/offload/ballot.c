@@ -12,7 +12,7 @@ enum {
     HOST_MOVE_WINDOW_CP = 150,
     /* No probe goes further beyond the leader's, where it would only hold a slot. */
     PLIES_AHEAD_MAX = 3,
-    PLIES_BEHIND_MAX = 4, /* its own move's deepest */
+    PLIES_BEHIND_MAX = 4, /* and none lags further behind its own move's deepest */
     MIDDLE_PLIES_AHEAD = 2,
     /* A probe is as urgent as one that is a ply deeper and this much nearer the leader. */
     CP_PER_PLY = 10,
@@ -21,8 +21,7 @@ enum {
     SMALL_JOB_TURNS = 8000,
     TINY_JOB_TURNS = 1000,
     QUEUED_JOBS_PERCENT = 25,
-    /* A move that is best only at less depth than the others has often just not been refuted yet.
-     */
+    /* A move that is best at less depth than the others has often just not been refuted yet. */
     LAG_CP_PER_PLY = 6,
 };
 
@@ -66,27 +65,6 @@ static candidate *add_candidate(ballot *self, int score, int depth) {
     for (probe_kind kind = 0; kind < PROBES; kind++)
         own->probes[kind].depth = max_int(depth, numbers_of(self)->ballot_first_depth);
     return own;
-}
-
-/* A job can only leave out whole targets, so all the moves to this one's leave their group. */
-static void nominate(ballot *self, chess_move move, int score) {
-    candidate *group = &self->candidates[place_of(self, move)];
-    if (group->move)
-        return;
-    group->targets ^= bb_square(move_to(move));
-    for (const chess_move *one = self->moves; one < self->moves + self->move_count; one++) {
-        if (move_to(*one) != move_to(move))
-            continue;
-        position next;
-        position_play(&self->root, *one, &next);
-        bool draws = is_draw(self->plan, &next);
-        int guess = *one == move ? score : score - numbers_of(self)->ballot_window;
-        candidate *own =
-            add_candidate(self, draws ? SCORE_DRAW : guess, group->probes[0].depth - 1);
-        own->move = *one;
-        own->is_draw = draws;
-        self->plan->ledger->chores += CHORE_VERDICT;
-    }
 }
 
 static void open_ballot(ballot *self, const principal_line *line) {
@@ -149,6 +127,28 @@ static standing find_standing(const ballot *self) {
     if (now.leader)
         now.depth = bracket_depth(now.leader);
     return now;
+}
+
+/* A job can only leave out whole targets, so all the moves to this one's leave their group. */
+static void nominate(ballot *self, chess_move move, int score) {
+    candidate *group = &self->candidates[place_of(self, move)];
+    if (group->move)
+        return;
+    group->targets ^= bb_square(move_to(move));
+    /* A group runs ahead, and a probe that deep would keep the vote waiting. */
+    int depth = min_int(group->probes[PROBE_CEILING].depth, find_standing(self).depth - 1) - 1;
+    for (const chess_move *one = self->moves; one < self->moves + self->move_count; one++) {
+        if (move_to(*one) != move_to(move))
+            continue;
+        position next;
+        position_play(&self->root, *one, &next);
+        bool draws = is_draw(self->plan, &next);
+        int guess = *one == move ? score : score - numbers_of(self)->ballot_window;
+        candidate *own = add_candidate(self, draws ? SCORE_DRAW : guess, depth);
+        own->move = *one;
+        own->is_draw = draws;
+        self->plan->ledger->chores += CHORE_VERDICT;
+    }
 }
 
 /* A move that is still in its group has only an upper bound, and is seldom close to that. */

@@ -172,8 +172,9 @@ static void the_host_never_waits_for_a_board(void **state) {
     search_report alone = result.best;
     assert_int_equal(alone.elapsed_ns, alone.counters.host_nodes * NODE_NS);
 
-    accel_config config = {
-        .kind = ACCEL_MODEL, .cores = 1, .board = {BOARD_LINK_FIFO, 50, resources.clock, 0}};
+    accel_config config = {.kind = ACCEL_MODEL,
+                           .cores = 1,
+                           .board = {BOARD_LINK_FIFO, 50, resources.clock, .slots = 0}};
     assert_int_equal(accel_open(&config, eval_weights_core(weights), &resources.cores, NULL),
                      STATUS_OK);
     resources.clock = accel_clock(resources.cores);

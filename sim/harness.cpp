@@ -130,7 +130,8 @@ class Harness {
                            model.has_answer_o != 0,
                            static_cast<int16_t>(model.answer_o)};
         }
-        arrivals[slot] = {model.starts_o != 0, model.is_searching_o && model.is_cancelled_o};
+        arrivals[slot] = {model.starts_o != 0, model.is_searching_o && model.is_cancelled_o,
+                          model.is_replying_o != 0};
         arrivals[in_stage(7)].takes_residual = model.takes_residual7_o;
         int shown = in_stage(10);
         arrivals[shown].takes_entry = model.takes_entry10_o;

@@ -26,6 +26,7 @@ module watched_core (
   // What reaches it from outside the ring; the last three belong to the turns in those stages
   output logic        starts_o,
   output logic        is_cancelled_o,
+  output logic        is_replying_o,
   output logic        takes_residual7_o,
   output logic        takes_entry10_o,
   output logic        drops_report10_o
@@ -43,8 +44,9 @@ module watched_core (
 
   logic is_running;
   assign is_running = rst_ni && !core.forget;
-  assign starts_o = is_running && core.search.fold.turn.starts;
-  assign is_cancelled_o = core.cancelled[turn.slot];
+  assign starts_o = is_running && turn.starts && turn.holder == turn.slot;
+  assign is_cancelled_o = core.cancelled[turn.holder];
+  assign is_replying_o = turn.phase == core_pkg::Replying;
   assign takes_residual7_o = is_running && core.residual_valid && core.residual_ready;
   assign takes_entry10_o = is_running && core.entry_valid && core.entry_ready;
   assign drops_report10_o = core.search.findings.drops10;

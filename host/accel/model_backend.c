@@ -44,9 +44,12 @@ static unsigned run(void *state, int cycles, core_result results[CORE_SLOTS]) {
     core_model *core = state;
     unsigned ended = 0;
     for (int slot = 0; slot < CORE_SLOTS; slot++) {
-        if (core_model_run(&core->slots[slot], cycles / CORE_SLOTS) > 0 && !core->slots[slot].job) {
-            results[slot] = core->slots[slot].result;
-            ended |= 1U << slot;
+        if (!core->slots[slot].holder)
+            core_model_join(&core->slots[slot]);
+        const core_model_slot *holder = core->slots[slot].holder;
+        if (core_model_run(&core->slots[slot], cycles / CORE_SLOTS) > 0 && !holder->job) {
+            results[holder - core->slots] = holder->result;
+            ended |= 1U << (holder - core->slots);
         }
     }
     return ended;

@@ -1,6 +1,7 @@
 /* A board and its link, simulated beside the host on a virtual clock. That clock runs with the
  * machine's while the host works, and stands still while the model catches up with it. So the host
  * sees each result when a board would have delivered it. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,7 +34,8 @@ typedef struct {
 typedef struct {
     core_model_slot *model;
     parcel held;
-    double at_ns; /* how far it has been run; if idle, since when */
+    int64_t free_ns; /* since when it has held no job */
+    double at_ns;    /* how far it has been run */
 } timed_slot;
 
 typedef struct {
@@ -218,26 +220,37 @@ static void take_turns(virtual_board *board, timed_slot *slot, int64_t until_ns)
     board->meter.busy_ns += (int64_t)busy_ns;
 }
 
-static void run_slot(virtual_board *board, timed_slot *slot, int64_t until_ns) {
-    if (!slot->model->job)
-        return;
-    if (slot->held.cancelled_ns <= until_ns) {
-        take_turns(board, slot, slot->held.cancelled_ns);
-        if (slot->model->job)
-            core_model_cancel(slot->model);
+/* Runs a slot until the job that it searches ends, at most. Returns whether it did. */
+static bool work(virtual_board *board, timed_slot *slot, int64_t until_ns) {
+    timed_slot *holder = slot + (slot->model->holder - slot->model);
+    if (holder->held.cancelled_ns <= until_ns) {
+        take_turns(board, slot, holder->held.cancelled_ns);
+        core_model_cancel(holder->model);
     }
     take_turns(board, slot, until_ns);
-    if (!slot->model->job) {
-        slot->at_ns += board->cycle_ns * WIRE_RESULT_WORDS;
-        slot->model->result.slot = (int)(slot - board->slots);
-        add_reply(board, slot->model->result, (int64_t)slot->at_ns);
-    }
+    if (holder->model->job)
+        return false;
+    slot->at_ns += board->cycle_ns * WIRE_RESULT_WORDS;
+    holder->free_ns = (int64_t)slot->at_ns;
+    holder->model->result.slot = (int)(holder - board->slots);
+    add_reply(board, holder->model->result, holder->free_ns);
+    return true;
+}
+
+static void run_slot(virtual_board *board, timed_slot *slot, int64_t from_ns, int64_t until_ns) {
+    do {
+        if (slot->model->holder)
+            continue;
+        if (!core_model_join(slot->model))
+            return;
+        slot->at_ns = fmax(slot->at_ns, (double)from_ns) + board->cycle_ns * board->stages;
+    } while (work(board, slot, until_ns));
 }
 
 static timed_slot *first_idle_slot(virtual_board *board) {
     timed_slot *first = NULL;
     for (timed_slot *slot = board->slots; slot < board->slots + board->slot_count; slot++)
-        if (!slot->model->job && (!first || slot->at_ns < first->at_ns))
+        if (!slot->model->job && (!first || slot->free_ns < first->free_ns))
             first = slot;
     return first;
 }
@@ -255,16 +268,17 @@ static void take_advice(virtual_board *board, int64_t until_ns) {
 
 /* The dispatcher gives the oldest job to the slot that fell idle first. */
 static void step(virtual_board *board, int64_t until_ns) {
+    int64_t from_ns = board->run_to_ns;
     board->run_to_ns = until_ns;
     take_advice(board, until_ns);
     for (int i = 0; i < board->slot_count; i++)
-        run_slot(board, &board->slots[i], until_ns);
+        run_slot(board, &board->slots[i], from_ns, until_ns);
     int taken = 0;
     for (timed_slot *slot; taken < board->waiting_count &&
                            board->waiting[taken].arrives_ns <= until_ns &&
                            (slot = first_idle_slot(board));) {
         slot->held = board->waiting[taken++];
-        int64_t start_ns = later((int64_t)slot->at_ns, slot->held.arrives_ns);
+        int64_t start_ns = later(later((int64_t)slot->at_ns, slot->free_ns), slot->held.arrives_ns);
         if (slot->held.cancelled_ns <= start_ns) {
             core_result dropped = {.tag = slot->held.job->tag, .outcome = CORE_CANCELLED};
             add_reply(board, dropped, start_ns);
@@ -273,7 +287,7 @@ static void step(virtual_board *board, int64_t until_ns) {
         slot->at_ns =
             (double)start_ns + board->cycle_ns * (wire_job_words(slot->held.job) + board->stages);
         core_model_start(slot->model, slot->held.job);
-        run_slot(board, slot, until_ns);
+        work(board, slot, until_ns);
     }
     board->waiting_count -= taken;
     memmove(board->waiting, board->waiting + taken, (size_t)board->waiting_count * sizeof(parcel));

@@ -8,7 +8,9 @@ CORE_PARTIAL_MOVES = 2, /* count as searched at a root that leaves some out */
 CORE_HASH_INDEX_BITS = 12,
 CORE_HASH_CORNER_BITS = 7, /* of the index, for a job that does not share */
 CORE_HASH_CHECK_BITS = 21, /* from the top of a key */
-CORE_HASH_DEPTH_SLACK = 2, /* an entry gives way to one this much less deep */
+
+CORE_CREW_PLIES = 16, /* below the root, in which a crew's slots see where the others are */
+CORE_CREW_TAG_BITS = 24, /* by which they tell nodes apart */
 
 CORE_HISTORY_START = 7,
 CORE_HISTORY_MAX = 15, /* a counter above half of this marks a liked square */
@@ -16,4 +18,5 @@ CORE_HISTORY_REWARD = 3, /* plus the depth; a failure costs 1 */
 
 CORE_NULL_MOVE_DEPTH = 2,
 CORE_NULL_MOVE_REDUCTION = 4, /* plus a quarter of the depth */
-CORE_UNSAFE_DEPTH = 3
+CORE_HINTLESS_DEPTH = 4, /* from which a node with no hint gives its children a ply less */
+CORE_UNSAFE_DEPTH = 2

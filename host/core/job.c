@@ -38,6 +38,7 @@ bool core_job_normalize(const core_job *job, core_job *normal) {
         normal->shares = job->shares;
         normal->generation = job->generation;
         normal->report_depth = job->report_depth;
+        normal->takes_help = job->takes_help && job->shares;
         normal->beta = clamp_int(job->beta, -SCORE_MATE, SCORE_INFINITE);
         normal->bias = clamp_int(job->bias, -SCORE_EVAL_MAX, SCORE_EVAL_MAX);
         normal->history_length =

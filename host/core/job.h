@@ -63,6 +63,9 @@ typedef struct {
     bool shares;
     int generation;   /* below CORE_GENERATIONS */
     int report_depth; /* if not 0, entries this deep or more are sent to the host */
+    /* Slots with no job of their own join a job that takes help, and are its crew. Its nodes, cycles
+     * and budget are then the whole crew's. Only a job that shares can take help. */
+    bool takes_help;
 } core_job;
 
 typedef enum {
@@ -81,7 +84,7 @@ typedef struct {
     int slot;        /* that ran it, counted through all cores; only if it has any nodes */
     uint64_t nodes;  /* the root included */
     uint64_t leaves; /* a perft job's count */
-    uint64_t cycles; /* that it held its slot, divided by CORE_SLOTS: the turns that it took */
+    uint64_t cycles; /* that it held slots, divided by CORE_SLOTS: the turns that it took */
 } core_result;
 
 static inline bool core_job_is_partial(const core_job *job) {

@@ -5,12 +5,18 @@
 #include "core/wire.h"
 #include "eval/core_terms.h"
 
+enum { MOVES_COUNTED_MAX = 63 };
+
 static int mover_at(const core_model_slot *slot, int ply) {
-    return slot->job->pos.side ^ (ply & 1);
+    return slot->work->pos.side ^ (ply & 1);
+}
+
+static int number_of(const core_model_slot *slot) {
+    return (int)(slot - slot->core->slots);
 }
 
 static int beta_at(const core_model_slot *slot, int ply) {
-    return ply & 1 ? 1 - slot->job->beta : slot->job->beta;
+    return ply & 1 ? 1 - slot->work->beta : slot->work->beta;
 }
 
 /* Lifts a piece or drops it, in the frame of the node whose mover has this colour. */
@@ -114,9 +120,10 @@ ALWAYS_INLINE int weigh(const core_model_slot *slot, const core_model_node *node
     core_model_neurons enemy = node->sums.neurons[ENEMY] & (2 * CORE_NEURON_LIMIT - 1);
     core_model_neurons outputs =
         (own & (own < CORE_NEURON_LIMIT)) - (enemy & (enemy < CORE_NEURON_LIMIT));
-    int16_t network = 0; /* cannot overflow: sixteen outputs of 11 bits */
+    int16_t halves[2] = {0, 0}; /* cannot overflow: sixteen outputs of 11 bits */
     for (int i = 0; i < CORE_NEURONS; i++)
-        network = (int16_t)(network + outputs[i]);
+        halves[i % 2] = (int16_t)(halves[i % 2] + outputs[i]);
+    int network = halves[0] + halves[1];
     return core_blend(mg, eg, node->force, network, slot->core->tables.scale, scales);
 }
 
@@ -125,7 +132,7 @@ ALWAYS_INLINE int evaluate(const core_model_slot *slot, const core_model_node *n
     uint64_t *known = &slot->core->known_evals[node->key % CORE_MODEL_KNOWN_EVALS];
     if ((*known ^ node->key) > UINT16_MAX)
         *known = (node->key & ~(uint64_t)UINT16_MAX) | (uint16_t)weigh(slot, node, sights);
-    int bias = ply & 1 ? -slot->job->bias : slot->job->bias;
+    int bias = ply & 1 ? -slot->work->bias : slot->work->bias;
     int residual = mover_at(slot, ply) == WHITE ? node->residual : -node->residual;
     return clamp_int((int16_t)*known + bias + residual, -SCORE_EVAL_MAX, SCORE_EVAL_MAX);
 }
@@ -148,7 +155,7 @@ ALWAYS_INLINE bool is_repetition(core_model_slot *slot, core_model_node *node, i
 /* Whether a stored bound settles the node. In any case it may give a hint. */
 ALWAYS_INLINE bool probe(core_model_slot *slot, core_model_node *node, int beta) {
     const core_model_entry *entry =
-        slot->job->features & CORE_FEATURE_HASH && node->depth > 0
+        slot->work->features & CORE_FEATURE_HASH && node->depth > 0
             ? core_model_find(&slot->core->hash, slot->corner, node->key)
             : NULL;
     if (!entry)
@@ -198,7 +205,7 @@ typedef enum { ENTERED_ILLEGAL, ENTERED_LEAF, ENTERED_OPEN } entering;
 /* Looks at a position that has just been made. `parent` is NULL for the root. */
 ALWAYS_INLINE entering enter(core_model_slot *slot, const core_model_node *parent,
                              core_model_node *node, int ply) {
-    const core_job *job = slot->job;
+    const core_job *job = slot->work;
     bool repeats = is_repetition(slot, node, ply);
     prefetch(&slot->core->known_evals[node->key % CORE_MODEL_KNOWN_EVALS]);
     if (node->depth > 0)
@@ -218,6 +225,8 @@ ALWAYS_INLINE entering enter(core_model_slot *slot, const core_model_node *paren
     node->least_victim = PAWN;
     node->hint.type = NO_TYPE;
     node->count = 0;
+    node->deferred = 0;
+    node->is_revisiting = false;
     node->best = SCORE_DRAW;
     node->expired = parent && !is_perft && node->rule50 >= CORE_FIFTY_MOVES;
     if (is_perft ? node->depth == 0
@@ -249,10 +258,19 @@ ALWAYS_INLINE entering enter(core_model_slot *slot, const core_model_node *paren
 }
 
 static void end(core_model_slot *slot, core_outcome outcome) {
-    slot->result.outcome = outcome;
+    core_model *core = slot->core;
+    core_model_slot *holder = slot->holder;
+    holder->result.outcome = outcome;
     if (outcome != CORE_DONE)
-        slot->result.leaves = 0;
-    slot->job = NULL;
+        holder->result.leaves = 0;
+    holder->job = NULL;
+    core->crews.wanted &= ~(1U << number_of(holder));
+    for (int member = 0; member < CORE_SLOTS; member++) {
+        if (core->slots[member].holder == holder) {
+            core->slots[member].holder = NULL;
+            core->crews.heights[member] = 0;
+        }
+    }
 }
 
 static chess_move move_for_white(const core_model_move *move, int color) {
@@ -265,8 +283,42 @@ static bool is_excluded(const core_job *job, const core_model_move *move) {
            square_relative(job->pos.side, move->to) == move_to(job->excluded);
 }
 
-ALWAYS_INLINE void descend(core_model_slot *slot, core_model_node *node, int reduction) {
-    const core_job *job = slot->job;
+/* A deep node for which the hash table has no move is seldom one that matters. */
+static bool lacks_hint(const core_model_slot *slot, const core_model_node *node) {
+    return slot->work->features & CORE_FEATURE_LATE_MOVE_REDUCTIONS && slot->ply > 0 &&
+           node->depth >= CORE_HINTLESS_DEPTH && node->hint.type == NO_TYPE;
+}
+
+/* Whether the child that has just been made is better left, for now, to a slot that is inside it. */
+ALWAYS_INLINE bool is_taken(core_model_slot *slot, const core_model_node *child, bool may_defer) {
+    core_model_crews *crews = &slot->core->crews;
+    int number = number_of(slot), ply = slot->ply + 1;
+    if (!slot->work->takes_help || ply > CORE_CREW_PLIES)
+        return false;
+    uint32_t tag = crews->paths[ply][number] = core_model_tag(child, number_of(slot->holder));
+    if (may_defer && child->depth > 0 && core_model_others_in(crews, number, ply, tag))
+        return true;
+    crews->heights[number] += crews->heights[number] == slot->ply;
+    return false;
+}
+
+static void defer(core_model_node *node) {
+    node->count = min_int(node->count + 1, MOVES_COUNTED_MAX);
+    if (!node->deferred)
+        node->deferred_count = node->count - 1;
+    node->deferred |= bb_square(node->move.to);
+}
+
+/* They are numbered as they were, so that they are reduced alike and found in the hash table. */
+static void revisit(core_model_node *node) {
+    node->targets = node->deferred;
+    node->count = node->deferred_count;
+    node->is_revisiting = true;
+}
+
+ALWAYS_INLINE void descend(core_model_slot *slot, core_model_node *node, int reduction,
+                           bool may_defer) {
+    const core_job *job = slot->work;
     core_model_node *child = node + 1;
     make(slot, node, child);
     bool extends =
@@ -274,6 +326,8 @@ ALWAYS_INLINE void descend(core_model_slot *slot, core_model_node *node, int red
     child->depth = node->passed
                        ? max_int(node->depth - CORE_NULL_MOVE_REDUCTION - node->depth / 4, 0)
                        : max_int(node->depth - !extends - reduction, -CORE_RECAPTURE_PLIES);
+    if (!node->passed && lacks_hint(slot, node))
+        child->depth = max_int(child->depth - 1, 1);
     child->expects_cut = !node->passed && (reduction > 0 || !node->expects_cut);
     node->reduced = reduction > 0;
 
@@ -282,18 +336,17 @@ ALWAYS_INLINE void descend(core_model_slot *slot, core_model_node *node, int red
                            : enter(slot, node, child, slot->ply + 1);
     slot->has_answer = entered == ENTERED_LEAF;
     slot->answer = -child->best;
-    slot->ply += entered == ENTERED_OPEN;
+    slot->has_deferred =
+        entered != ENTERED_ILLEGAL && is_taken(slot, child, may_defer) && entered == ENTERED_OPEN;
+    slot->ply += entered == ENTERED_OPEN && !slot->has_deferred;
     if (entered == ENTERED_ILLEGAL || node->passed) {
         slot->turns_spent[node->passed ? CORE_SPENT_PASSING : CORE_SPENT_ILLEGAL]++;
         return;
     }
-    if (slot->result.nodes == job->node_budget) {
-        slot->is_stopping = true;
-        slot->result.outcome = CORE_OUT_OF_BUDGET;
-        return;
-    }
-    slot->result.nodes++;
-    slot->result.leaves += job->mode == CORE_JOB_PERFT && child->depth == 0;
+    core_result *result = &slot->holder->result;
+    slot->is_spent = result->nodes == job->node_budget;
+    result->nodes += !slot->is_spent;
+    result->leaves += job->mode == CORE_JOB_PERFT && child->depth == 0;
 }
 
 static void store(core_model_slot *slot, const core_model_node *node, int score, bool refutes) {
@@ -311,24 +364,30 @@ static void store(core_model_slot *slot, const core_model_node *node, int score,
     core_model_store(&core->hash, slot->corner, &entry,
                      refutes ? (core_model_hint){(uint8_t)move->to, (uint8_t)move->mover}
                              : node->hint);
-    if (slot->job->report_depth && node->depth >= slot->job->report_depth && core->report)
+    if (slot->work->report_depth && node->depth >= slot->work->report_depth && core->report)
         core->report(core->context, &entry);
+    if (slot->work->takes_help && slot->ply > 0 && slot->ply <= CORE_CREW_PLIES) {
+        uint32_t tag = core_model_tag(node, number_of(slot->holder));
+        core_model_recall(&core->crews,
+                          core_model_others_in(&core->crews, number_of(slot), slot->ply, tag),
+                          slot->ply, score);
+    }
 }
 
 /* `refutes` says that the node's last move reached beta. */
 static void conclude(core_model_slot *slot, const core_model_node *node, int score, bool refutes) {
-    if (slot->job->features & CORE_FEATURE_HASH && node->depth > 0 && !score_is_mate(score) &&
-        !(slot->ply == 0 && core_job_is_partial(slot->job)))
+    if (slot->work->features & CORE_FEATURE_HASH && node->depth > 0 && !score_is_mate(score) &&
+        !(slot->ply == 0 && core_job_is_partial(slot->work)))
         store(slot, node, score, refutes);
     slot->turns_spent[CORE_SPENT_LEAVING]++;
     slot->has_answer = true;
     slot->answer = -score;
     if (slot->ply-- > 0)
         return;
-    if (slot->job->mode == CORE_JOB_SEARCH)
-        slot->result.score = score;
+    if (slot->work->mode == CORE_JOB_SEARCH)
+        slot->holder->result.score = score;
     if (refutes)
-        slot->result.move = move_for_white(&node->move, slot->job->pos.side);
+        slot->holder->result.move = move_for_white(&node->move, slot->work->pos.side);
     end(slot, CORE_DONE);
 }
 
@@ -349,27 +408,30 @@ ALWAYS_INLINE void learn(core_model_slot *slot, const core_model_node *node, boo
 /* Takes in the child's answer, and then leaves the node or makes one move. */
 ALWAYS_INLINE void take_turn(core_model_slot *slot) {
     core_model_node *node = &slot->stack[slot->ply];
-    unsigned features = slot->job->features;
+    unsigned features = slot->work->features;
     int beta = beta_at(slot, slot->ply);
-    bool refutes = slot->has_answer && slot->job->mode == CORE_JOB_SEARCH && slot->answer >= beta;
+    bool refutes = slot->has_answer && slot->work->mode == CORE_JOB_SEARCH && slot->answer >= beta;
     if (refutes && node->passed) {
         conclude(slot, node, score_is_mate(slot->answer) ? beta : slot->answer, false);
         return;
     }
     if (refutes && node->reduced) {
-        descend(slot, node, 0);
+        descend(slot, node, 0, false);
         return;
     }
     if (slot->has_answer && !node->passed) {
         node->best = max_int(node->best, slot->answer);
-        node->count = min_int(node->count + 1, 63);
+        node->count = min_int(node->count + 1, MOVES_COUNTED_MAX);
         learn(slot, node, refutes);
     }
-    slot->has_answer = false;
+    if (slot->has_deferred)
+        defer(node);
+    slot->has_answer = slot->has_deferred = false;
     node->passed = node->wants_pass;
     node->wants_pass = false;
 
     int reduction = 0;
+    bool may_defer = node->count > 0 && !node->is_revisiting && !node->passed && !node->promoting;
     core_model_hint killer =
         features & CORE_FEATURE_KILLERS ? slot->killers[slot->ply] : (core_model_hint){0, NO_TYPE};
     core_model_pick picked =
@@ -378,7 +440,10 @@ ALWAYS_INLINE void take_turn(core_model_slot *slot) {
             ? CORE_MODEL_PICK_MOVE
             : core_model_pick_move(node, features, &slot->core->margins, killer, &reduction);
     if (picked == CORE_MODEL_PICK_MOVE) {
-        descend(slot, node, reduction);
+        descend(slot, node, reduction, may_defer);
+    } else if (picked == CORE_MODEL_PICK_NONE_LEFT && !refutes && node->deferred &&
+               !node->is_revisiting) {
+        revisit(node);
     } else if (picked == CORE_MODEL_PICK_NONE_LEFT) {
         int stuck = node->in_check ? slot->ply - SCORE_MATE : SCORE_DRAW;
         conclude(slot, node, node->best == -SCORE_INFINITE ? stuck : node->best, refutes);
@@ -387,29 +452,50 @@ ALWAYS_INLINE void take_turn(core_model_slot *slot) {
     }
 }
 
+/* A slot learns that it is recalled only after it has taken one more turn. */
+ALWAYS_INLINE void take_turn_or_return(core_model_slot *slot) {
+    core_model_crews *crews = &slot->core->crews;
+    int number = number_of(slot);
+    bool is_recalled = crews->recalled >> number & 1 && crews->heights[number] < slot->ply;
+    crews->recalled &= ~(1U << number);
+    if (slot->work->takes_help && !is_recalled)
+        crews->heights[number] = slot->ply;
+    take_turn(slot);
+    if (is_recalled) {
+        slot->ply = crews->heights[number];
+        slot->has_answer = true;
+        slot->has_deferred = false;
+        slot->answer = -crews->scores[number];
+    }
+}
+
 CPU_CLONES int64_t core_model_run(core_model_slot *slot, int64_t turns) {
+    core_model_slot *holder = slot->holder;
+    if (!holder)
+        return 0;
     int64_t taken = 0;
-    for (; taken < turns && slot->job; taken++) {
+    for (; taken < turns && slot->holder; taken++) {
         if (slot->load_turns > 0)
             slot->load_turns--;
-        else if (slot->is_stopping)
-            end(slot, slot->result.outcome);
+        else if (slot->is_spent || holder->is_cancelled)
+            end(slot, slot->is_spent ? CORE_OUT_OF_BUDGET : CORE_CANCELLED);
         else
-            take_turn(slot);
+            take_turn_or_return(slot);
     }
-    slot->result.cycles += (uint64_t)taken;
+    holder->result.cycles += (uint64_t)taken;
     return taken;
 }
 
-CPU_CLONES void core_model_start(core_model_slot *slot, const core_job *job) {
+CPU_CLONES static void take_up(core_model_slot *slot, core_model_slot *holder) {
+    const core_job *job = holder->job;
     const position *pos = &job->pos;
-    slot->job = job;
-    slot->result = (core_result){.tag = job->tag, .nodes = 1};
+    slot->holder = holder;
+    slot->work = job;
     slot->load_turns = wire_load_turns(job);
-    slot->is_stopping = slot->has_answer = false;
-    slot->ply = 0;
+    slot->is_spent = slot->has_answer = slot->has_deferred = false;
+    slot->ply = slot->core->crews.heights[number_of(slot)] = 0;
     slot->serial = (uint8_t)(job->shares ? job->generation : (slot->serial + 1) % CORE_GENERATIONS);
-    slot->corner = job->shares ? CORE_MODEL_NO_CORNER : (int)(slot - slot->core->slots);
+    slot->corner = job->shares ? CORE_MODEL_NO_CORNER : number_of(slot);
     for (int i = 0; i < job->history_length; i++)
         slot->keys[CORE_LOOK_BACK - job->history_length + i] = (uint32_t)job->history[i];
 
@@ -440,14 +526,31 @@ CPU_CLONES void core_model_start(core_model_slot *slot, const core_job *job) {
                               (uint8_t)piece_type(pos->board[move_from(job->first_move)])};
 }
 
+void core_model_start(core_model_slot *slot, const core_job *job) {
+    slot->job = job;
+    slot->result = (core_result){.tag = job->tag, .nodes = 1};
+    slot->is_cancelled = false;
+    slot->core->crews.wanted |= (unsigned)job->takes_help << number_of(slot);
+    take_up(slot, slot);
+}
+
+bool core_model_join(core_model_slot *slot) {
+    core_model *core = slot->core;
+    if (!core->crews.wanted)
+        return false;
+    take_up(slot, &core->slots[core_model_next_wanted(&core->crews)]);
+    return true;
+}
+
 core_turn core_model_turn(const core_model_slot *slot) {
-    uint32_t number = (uint32_t)slot->result.cycles;
-    if (!slot->job || slot->load_turns > 0)
+    const core_result *result = &(slot->holder ? slot->holder : slot)->result;
+    uint32_t number = (uint32_t)result->cycles;
+    if (!slot->holder || slot->load_turns > 0)
         return (core_turn){.number = number};
     const core_model_node *node = &slot->stack[slot->ply];
     return (core_turn){.number = number,
                        .is_searching = true,
-                       .nodes = (uint32_t)slot->result.nodes,
+                       .nodes = (uint32_t)result->nodes,
                        .ply = slot->ply,
                        .depth = node->depth,
                        .key = (uint32_t)node->key,
@@ -458,8 +561,6 @@ core_turn core_model_turn(const core_model_slot *slot) {
                        .answer = slot->has_answer ? slot->answer : 0};
 }
 
-void core_model_cancel(core_model_slot *slot) {
-    if (!slot->is_stopping)
-        slot->result.outcome = CORE_CANCELLED;
-    slot->is_stopping = true;
+void core_model_cancel(core_model_slot *holder) {
+    holder->is_cancelled = true;
 }

@@ -1,6 +1,7 @@
 /* The C model of a core: the search of rtl/core, node for node and turn for turn. Jobs that share
  * give the RTL's answers only if their slots take turns one by one, as the ring has them. */
 #pragma once
+#include "core/model_crew.h"
 #include "core/model_hash.h"
 #include "core/turn.h"
 
@@ -17,16 +18,24 @@ typedef enum {
 
 typedef struct core_model core_model;
 
-typedef struct {
+typedef struct core_model_slot core_model_slot;
+
+/* A slot holds the job that was sent to it, and searches that or, as a helper, another slot's. */
+struct core_model_slot {
     core_model *core;
-    const core_job *job; /* NULL when idle */
+    const core_job *job; /* NULL once it has ended */
     core_result result;
-    int corner;     /* of the hash table */
-    int load_turns; /* still to take */
-    bool is_stopping;
+    bool is_cancelled;
+
+    core_model_slot *holder; /* of the job that it searches; NULL when idle */
+    const core_job *work;    /* that job */
+    int corner;              /* of the hash table */
+    int load_turns;          /* still to take */
+    bool is_spent;           /* it has met the job's budget */
     int ply;
     bool has_answer; /* from the child of the node at `ply` */
     int answer;
+    bool has_deferred; /* that child, instead */
     uint32_t keys[CORE_LOOK_BACK + CORE_MODEL_PLIES];
     core_model_node stack[CORE_MODEL_PLIES];
 
@@ -35,7 +44,7 @@ typedef struct {
     uint8_t serial;
     core_model_history history[COLORS];
     core_model_hint killers[CORE_MODEL_PLIES];
-} core_model_slot;
+};
 
 /* Starts zeroed, and stays where it is. */
 struct core_model {
@@ -45,6 +54,7 @@ struct core_model {
     core_model_tables tables;
     core_margin_table margins;
     core_model_hash hash;
+    core_model_crews crews;
     int8_t residuals[CORE_RESIDUAL_ADDRESSES];
     /* Only for speed: the top of a key, and below it the evaluation. */
     uint64_t known_evals[CORE_MODEL_KNOWN_EVALS];
@@ -60,12 +70,16 @@ void core_model_forget(core_model *core);
 void core_model_take_entry(core_model *core, const core_entry *entry);
 void core_model_take_residual(core_model *core, core_residual residual);
 
-/* The slot is idle. The job has been through core_job_normalize, and outlives its run. */
+/* The slot holds no job, and stops helping. The job has been through core_job_normalize, and
+ * outlives its run. */
 void core_model_start(core_model_slot *slot, const core_job *job);
-void core_model_cancel(core_model_slot *slot);
+void core_model_cancel(core_model_slot *holder);
 
-/* Takes up to `turns` turns, and returns how many. When the job ends, slot->job becomes NULL and
- * slot->result is complete. */
+/* The turn of an idle slot. It joins a job that takes help, or returns false if there is none. */
+bool core_model_join(core_model_slot *slot);
+
+/* Takes up to `turns` turns, and returns how many. When the job ends its whole crew is idle, its
+ * holder's `job` is NULL, and that slot's `result` is complete. */
 int64_t core_model_run(core_model_slot *slot, int64_t turns);
 
 /* The state in which its next turn begins. */

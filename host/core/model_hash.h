@@ -49,9 +49,8 @@ static inline const core_model_entry *core_model_find(core_model_hash *hash, int
 static inline void core_model_store(core_model_hash *hash, int corner, const core_entry *entry,
                                     core_model_hint hint) {
     core_model_pair *pair = core_model_pair_for(hash, corner, entry->key);
-    bool refuses =
-        corner != CORE_MODEL_NO_CORNER || (pair->deep.serial == entry->generation &&
-                                           pair->deep.depth > entry->depth + CORE_HASH_DEPTH_SLACK);
+    bool refuses = corner != CORE_MODEL_NO_CORNER ||
+                   (pair->deep.serial == entry->generation && pair->deep.depth > entry->depth);
     *(refuses ? &pair->fresh : &pair->deep) = (core_model_entry){
         core_model_check(entry->key), entry->score, (int8_t)entry->depth, entry->generation,
         entry->is_lower_bound,        hint};

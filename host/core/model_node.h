@@ -62,6 +62,11 @@ typedef struct {
     core_model_move move; /* the last one tried */
     bool wants_pass, passed, reduced, promoting;
     int best, count;
+
+    /* Moves that another slot of the crew was searching wait until all the rest have been tried. */
+    bitboard deferred; /* their targets */
+    int deferred_count; /* as it was before the first */
+    bool is_revisiting;
 } core_model_node;
 
 /* What a slot has learned: a counter for each move, and the squares whose counter is high. */

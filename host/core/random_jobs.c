@@ -227,9 +227,15 @@ void random_jobs_widen(random_jobs *source, int sharing_percent, core_job *job) 
             job->depth = clamp_int(job->depth + around_zero(random, 1), 1, CORE_JOB_DEPTH_MAX);
         }
         job->shares = true;
+        job->takes_help = one_in(random, 2);
         job->features |= one_in(random, 4) ? 0 : CORE_FEATURE_HASH;
         job->generation = one_in(random, 8) ? rng_below(random, CORE_GENERATIONS) : 1;
         source->last_shared = *job;
+        /* A helper takes dozens of turns to load the job. */
+        if (job->takes_help && one_in(random, 2)) {
+            job->node_budget *= 4;
+            job->depth = min_int(job->depth + 3, CORE_JOB_DEPTH_MAX);
+        }
     }
     job->report_depth = one_in(random, 3) ? 0 : rng_between(random, 1, max_int(job->depth, 1));
     if (one_in(random, 3))

@@ -19,7 +19,9 @@ typedef struct {
 
 /* What reached the ring during a turn, and so when the model must be given it. */
 typedef struct {
-    bool starts, is_cancelled; /* the slot's job */
+    bool starts;       /* the slot's own job */
+    bool is_cancelled; /* the job that it searches */
+    bool is_replying;  /* and so not yet free to help */
     bool takes_residual, takes_entry, drops_report;
 } core_arrivals;
 

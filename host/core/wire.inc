@@ -1,7 +1,7 @@
 /* The wire protocol, described in docs/protocol.md. C includes this list as an enum, and
  * SystemVerilog as parameters, so it holds nothing but NAME = DECIMAL and comments.
  * A field's _AT is its lowest bit, counted from the start of the frame. */
-WIRE_VERSION = 3,
+WIRE_VERSION = 4,
 
 /* The first word of every frame. The length counts the words that follow. */
 WIRE_TYPE_AT = 0, WIRE_TYPE_BITS = 4,
@@ -22,9 +22,9 @@ WIRE_HALF_ENTRY_BITS = 18,
 WIRE_TABLE_TERMS = 0, /* CORE_TABLE_PAWNS and those after it */
 WIRE_TABLE_SCALES = 11,
 WIRE_TABLE_MOVERS = 12, /* the sums, then the network four neurons at a time */
-WIRE_TABLE_VICTIMS = 21, /* likewise */
-WIRE_TABLE_MARGINS = 30,
-WIRE_TABLES = 31,
+WIRE_TABLE_VICTIMS = 29, /* likewise */
+WIRE_TABLE_MARGINS = 46,
+WIRE_TABLES = 47,
 WIRE_NEURON_BITS = 9,
 
 /* The table of margins has rows of 32 entries, one for each depth. Here _AT counts in an entry. */
@@ -52,6 +52,7 @@ WIRE_SHARES_AT = 118, WIRE_SHARES_BITS = 1,
 WIRE_GENERATION_AT = 119, WIRE_GENERATION_BITS = 2,
 WIRE_PARTIAL_AT = 121, WIRE_PARTIAL_BITS = 1,
 WIRE_REPORT_DEPTH_AT = 122, WIRE_REPORT_DEPTH_BITS = 5,
+WIRE_TAKES_HELP_AT = 127, WIRE_TAKES_HELP_BITS = 1,
 WIRE_DEPTH_AT = 128, WIRE_DEPTH_BITS = 5,
 WIRE_CASTLING_AT = 133, WIRE_CASTLING_BITS = 4,
 WIRE_RULE50_AT = 137, WIRE_RULE50_BITS = 7,

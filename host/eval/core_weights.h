@@ -44,7 +44,7 @@ enum {
 /* The network has one layer, which each side runs on the board as it sees it. A neuron sums a
  * weight for each piece; the mover's positive sums count for it, and the other side's against. */
 enum {
-    CORE_NEURONS = 16,
+    CORE_NEURONS = 32,
     CORE_INPUTS = COLORS * PIECE_TYPES * SQUARES, /* [own, enemy][type][square] */
     CORE_NETWORK_WEIGHT_MAX = 127,
     CORE_NETWORK_UNITS_PER_CP = 2,

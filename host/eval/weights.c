@@ -36,7 +36,9 @@ static int last_dimension(const char *dimensions) {
 weight_group weights_group(int index) {
     static const weight_group unfitted[UNFITTED_GROUPS] = {
         {"chip", "network", "[own, enemy][type][square][neuron], in half centipawns", WEIGHT_PAIRS,
-         SCALES_FIRST_PAIR - WEIGHT_PAIRS, CORE_NEURONS / 2, INT8_MAX, TERM_COUNT, PRIOR_FIXED},
+         NEURON_GROUP_PAIRS, GROUP_NEURONS / 2, INT8_MAX, TERM_COUNT, PRIOR_FIXED},
+        {"chip", "more_neurons", "likewise", WEIGHT_PAIRS + NEURON_GROUP_PAIRS, NEURON_GROUP_PAIRS,
+         GROUP_NEURONS / 2, INT8_MAX, TERM_COUNT, PRIOR_FIXED},
         {"chip", "scale", "added to 128, by address", SCALES_FIRST_PAIR,
          FILE_PAIRS - SCALES_FIRST_PAIR, 8, INT8_MAX, TERM_COUNT, PRIOR_FIXED},
     };
@@ -81,9 +83,14 @@ eval_term weights_term(int pair) {
 }
 
 static size_t byte_pair_offset(int pair) {
-    return pair < SCALES_FIRST_PAIR
-               ? offsetof(core_weights, network) + 2 * (size_t)(pair - WEIGHT_PAIRS)
-               : offsetof(core_weights, scale) + 2 * (size_t)(pair - SCALES_FIRST_PAIR);
+    if (pair >= SCALES_FIRST_PAIR) {
+        return offsetof(core_weights, scale) + 2 * (size_t)(pair - SCALES_FIRST_PAIR);
+    }
+    int group = (pair - WEIGHT_PAIRS) / NEURON_GROUP_PAIRS;
+    int number = (pair - WEIGHT_PAIRS) % NEURON_GROUP_PAIRS * 2;
+    return offsetof(core_weights, network) +
+           (size_t)(number / GROUP_NEURONS * CORE_NEURONS + group * GROUP_NEURONS +
+                    number % GROUP_NEURONS);
 }
 
 score_pair weights_get(const eval_weights *weights, int pair) {

@@ -25,28 +25,32 @@ static bool are_alike(const core_turn *a, const core_turn *b) {
 static void compare(const core_model_slot *model, core_turn seen, turn_difference *difference) {
     core_turn expected = core_model_turn(model);
     seen.number = expected.number;
+    /* The RTL shows the count as of this slot's last turn, and its crew has counted since. */
+    if (model->holder && model->work->takes_help)
+        seen.nodes = expected.nodes;
     if (!difference->is_found && !are_alike(&expected, &seen))
         *difference = (turn_difference){true, expected, seen};
 }
 
 static void start(shadow_core *self, shadow_job *job) {
     self->next[job->slot] = NULL;
-    self->running[job->slot] = job;
     job->has_started = true;
     core_model_start(&self->model->slots[job->slot], &job->job);
 }
 
-static void take_turns(shadow_core *self, shadow_job *job, int64_t turns) {
-    core_model_slot *slot = &self->model->slots[job->slot];
+static void take_turns(shadow_core *self, shadow_job *job, int slot, int64_t turns) {
+    const core_model_slot *holder = &self->model->slots[job->slot];
     self->tag_in_turn = job->job.tag;
-    core_model_run(slot, turns);
-    job->has_ended = !slot->job;
+    core_model_run(&self->model->slots[slot], turns);
+    job->has_ended = !holder->job;
     if (job->has_ended)
-        job->result = slot->result;
+        job->result = holder->result;
 }
 
 static void see(core_watcher *watcher, int slot, const core_turn *turn, core_arrivals arrivals) {
     shadow_core *self = (shadow_core *)watcher;
+    if (!self->model)
+        return;
     core_entry entry;
     if (arrivals.takes_entry && entry_queue_take(&self->given, &entry))
         core_model_take_entry(self->model, &entry);
@@ -59,17 +63,22 @@ static void see(core_watcher *watcher, int slot, const core_turn *turn, core_arr
         watcher->pauses_trace =
             turn->number + 1 < self->first_traced || turn->number >= self->last_traced;
 
-    shadow_job *job = self->running[slot];
-    if (!job || (job->has_ended && !turn->is_searching))
+    core_model_slot *modelled = &self->model->slots[slot];
+    if (!modelled->holder) {
+        shadow_job *last = self->running[slot];
+        if (self->compares_turns && last && turn->is_searching && !last->job.takes_help)
+            compare(modelled, *turn, &last->turn);
+        if (!arrivals.is_replying)
+            core_model_join(modelled);
         return;
+    }
+    shadow_job *job = self->running[slot] = &self->jobs[modelled->work->tag];
     if (self->compares_turns)
-        compare(&self->model->slots[slot], *turn, &job->turn);
-    if (job->has_ended)
-        return;
+        compare(modelled, *turn, &job->turn);
     if (arrivals.is_cancelled && job->is_cancelled)
-        core_model_cancel(&self->model->slots[slot]);
+        core_model_cancel(modelled->holder);
     self->drops_report = arrivals.drops_report;
-    take_turns(self, job, 1);
+    take_turns(self, job, slot, 1);
 }
 
 void shadow_begin(shadow_core *self) {
@@ -108,5 +117,5 @@ void shadow_finish(shadow_core *self, shadow_job *job) {
         return;
     if (self->compares_turns)
         compare(&self->model->slots[job->slot], (core_turn){0}, &job->turn);
-    take_turns(self, job, INT64_MAX);
+    take_turns(self, job, job->slot, INT64_MAX);
 }

@@ -1,6 +1,7 @@
 #include "lab/verify_batch.h"
 
 enum { JOBS_QUEUED = 4, CANCEL_ONE_IN = 4, CYCLES_TOLERANCE_PERCENT = 2 };
+enum { STRETCH_JOBS = 50, FEW_JOBS_MAX = 5 };
 
 static bool results_agree(const accel_result *model, const accel_result *rtl) {
     uint64_t gap =
@@ -70,11 +71,18 @@ void verify_batch_judge_entry(verify_batch *run, int number, const core_entry *m
     }
 }
 
+/* Now and then there are only a few, so that the other slots join their crews. */
+static int jobs_at_once(const verify_batch *run, int next) {
+    int stretch = next / STRETCH_JOBS;
+    return run->shadow && stretch % 2 ? 1 + stretch % FEW_JOBS_MAX
+                                      : accel_slots(run->rtl) + JOBS_QUEUED;
+}
+
 void verify_batch_feed(verify_batch *run, bool (*takes)(const accel_job *job),
                        int (*poll)(verify_batch *run, int newest, int silent_polls)) {
     rng cancels = {~(uint64_t)run->seed};
-    int most = accel_slots(run->rtl) + JOBS_QUEUED;
     for (int next = 0, in_flight = 0, silent_polls = 0; !verify_batch_is_over(run);) {
+        int most = jobs_at_once(run, next);
         for (; next < run->job_count && in_flight < most; next++)
             in_flight += takes(&run->jobs[next]) && accel_submit(run->rtl, &run->jobs[next]);
         if (in_flight == 0)

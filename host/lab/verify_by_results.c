@@ -4,6 +4,14 @@
 
 enum { ADVICE_FOR_A_JOB = 4, POLLS_MAX = 4000 };
 
+/* With the core to itself, a job is joined by each slot in the ring's order. */
+static void run_crew(core_model_slot *holder) {
+    core_model_slot *slots = holder->core->slots;
+    for (ptrdiff_t turn = holder - slots; holder->job; turn++)
+        if (!core_model_run(&slots[turn % CORE_SLOTS], 1))
+            core_model_join(&slots[turn % CORE_SLOTS]);
+}
+
 /* Runs the job in the model of the slot that the RTL gave it to. A cancel is made to land in the
  * same turn, so that the slot's tables stay the same too. */
 static void run_model(verify_batch *run, const accel_result *rtl) {
@@ -20,6 +28,8 @@ static void run_model(verify_batch *run, const accel_result *rtl) {
         core_model_run(slot, (int64_t)rtl->cycles - 1);
         core_model_cancel(slot);
     }
+    if (job->job.takes_help)
+        run_crew(slot);
     core_model_run(slot, INT64_MAX);
     job->result = slot->result;
 }

@@ -32,6 +32,12 @@ module core_enter (
   input  logic                repeats12_i,
   input  logic                found13_i,
   input  core_pkg::entry_t    entry13_i,
+  // The crew
+  output logic                has_child10_o,
+  output logic                may_defer10_o,
+  output logic [4:0]          depth10_o,
+  input  logic                is_taken13_i,
+  input  logic                is_recalled13_i,
   // The evaluation
   input  logic [6:0]          own_force9_i,
   input  logic [14:0]         residual10_i,  // for White
@@ -124,11 +130,14 @@ module core_enter (
     is_legal10_o <= enters9 && (parent9.is_none || !is_illegal9_i);
     probes10_o <= enters9 && turn9_i.features.hash && !parent9.is_none && !at_horizon9 &&
                   ply9 != turn9_i.ply_limit;
+    may_defer10_o <= parent9.may_defer && !at_horizon9;
     ply10_o <= ply9;
     past10_o <= parent9.is_none || turn9_i.perft ? '0 : origin_q9.past;
     recaptures10_o <= turn9_i.features.quiescence_limit && !in_check9_i &&
                       depth9 == 6'(-wire_pkg::CORE_RECAPTURE_PLIES);
   end
+  assign has_child10_o = is_legal10_o && !is_root_q10;
+  assign depth10_o = facts_q10.origin.depth[4:0];
   assign key10_o = facts_q10.key;
   assign last_to10_o = facts_q10.hint.to;
 
@@ -178,7 +187,7 @@ module core_enter (
   logic [3*MarginBits-1:0] shortfalls_q;
   logic [MarginBits-1:0] behind_q;
   always_ff @(posedge clk_i) begin
-    if (weight_i.valid && weight_i.select == 5'(wire_pkg::WIRE_TABLE_MARGINS)) begin
+    if (weight_i.valid && weight_i.select == 6'(wire_pkg::WIRE_TABLE_MARGINS)) begin
       if (weight_i.address[8:5] == 4'(wire_pkg::WIRE_ROW_SHORTFALLS))
         shortfalls_q <= weight_i.data[0+:3*MarginBits];
       if (weight_i.address[8:5] == 4'(wire_pkg::WIRE_ROW_BEHIND))
@@ -190,7 +199,7 @@ module core_enter (
 
   logic [15:0] job_bias;
   core_job_field #(.At(wire_pkg::WIRE_BIAS_AT), .Bits(16)) biases (
-    .clk_i, .word_i, .slot_i(turn13_i.slot), .value_o(job_bias)
+    .clk_i, .word_i, .slot_i(turn13_i.holder), .value_o(job_bias)
   );
 
   logic signed [5:0] depth13;
@@ -218,11 +227,12 @@ module core_enter (
   logic signed [15:0] bias_q14, beta_q14, surplus_q14, lesser_surplus_q14, hope_q14;
   logic [15:0] settled_score_q14, settled_score_q15;
   logic is_legal_q14, is_root_q14, is_partial_q14, is_settled_q14, at_limit_q14;
-  logic may_be_futile_q14, may_pass_q14, skips_victims_q14;
+  logic may_be_futile_q14, may_pass_q14, skips_victims_q14, is_taken_q14, is_recalled_q14;
   always_ff @(posedge clk_i) begin
     {facts_q14, beta_q14, is_legal_q14, at_limit_q14} <=
         {facts_q13, beta_q13, is_legal_q13, at_limit_q13};
     if (found13_i) facts_q14.hint <= entry13_i.hint;
+    {is_taken_q14, is_recalled_q14} <= {is_taken13_i, is_recalled13_i};
     is_settled_q14 <= draws_q13 || hash_cuts;
     settled_score_q14 <= draws_q13 ? '0 : entry13_i.score;
     is_root_q14 <= is_root_q13 && is_legal_q13;
@@ -275,13 +285,14 @@ module core_enter (
   logic signed [15:0] behind_below_q15, pawn_below_q15, minor_below_q15, rook_below_q15;
   logic signed [15:0] surplus_q15, lesser_surplus_q15, hope_q15;
   logic is_child_q15, is_settled_q15, at_limit_q15, improving_q15, cuts_q15, is_leaf_q15;
-  logic may_be_futile_q15, may_pass_q15, skips_victims_q15, is_partial_q15;
+  logic may_be_futile_q15, may_pass_q15, skips_victims_q15, is_partial_q15, may_descend_q15;
   always_ff @(posedge clk_i) begin
     eval_q15 <= eval;
     {cuts_q15, is_partial_q15} <= {cuts, is_partial_q14};
     improving_q15 <= is_root_q14 || (!facts_q14.in_check && has_risen);
     is_leaf_q15 <= is_settled_q14 || at_limit_q14 || cuts || eval < leaf_below_q14;
-    is_child_q15 <= is_legal_q14 && !is_root_q14;
+    is_child_q15 <= is_legal_q14 && !is_root_q14 && !is_recalled_q14;
+    may_descend_q15 <= is_legal_q14 && !is_root_q14 && !is_recalled_q14 && !is_taken_q14;
     {facts_q15, beta_q15, settled_score_q15} <= {facts_q14, beta_q14, settled_score_q14};
     {is_root15_o, is_settled_q15, at_limit_q15} <= {is_root_q14, is_settled_q14, at_limit_q14};
     futile_below_q15 <= beta_q14 - hope_q14;
@@ -302,9 +313,10 @@ module core_enter (
   assign least_victim = !skips_victims_q15 ? 2'd0 : eval_q15 < rook_below_q15 ? 2'd3 :
                         eval_q15 < minor_below_q15 ? 2'd2 : {1'b0, eval_q15 < pawn_below_q15};
 
-  assign descends15_o = is_child_q15 && !is_leaf_q15;
+  assign descends15_o = may_descend_q15 && !is_leaf_q15;
   assign news15_o.is_new = descends15_o || is_root15_o;
   assign news15_o.has_answer = is_child_q15 && is_leaf_q15;
+  assign news15_o.is_deferred = is_child_q15 && !is_leaf_q15 && !may_descend_q15;
   assign news15_o.wants_pass = may_pass_q15 && eval_q15 >= beta_q15;
   assign news15_o.closed = is_leaf_q15;
   assign news15_o.child_beta = beta_q15;

@@ -22,7 +22,7 @@ module core_eval #(
 );
   logic [19:0] excess11, endgame11;
   logic [7:0] own_scale13, enemy_scale13;
-  logic signed [15:0] network12;
+  logic signed [16:0] network12;
   if (Small) begin : g_small
     logic unused;
     assign unused = ^{weight_i, change7_i, enters7_i, pieces7_i, pieces8_i, ours8_i, theirs8_i};

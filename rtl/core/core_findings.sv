@@ -10,6 +10,7 @@ module core_findings (
   input  logic [3:0]         slot3_i,
   input  core_pkg::finding_t finding3_i,
   input  logic [3:0]         slot9_i,
+  input  logic [3:0]         holder9_i,
   output logic               stores10_o,
   output core_pkg::finding_t finding10_o,
   // To the host
@@ -26,7 +27,7 @@ module core_findings (
     .read_address_i(slot9_i), .read_data_o(finding9)
   );
   core_job_field #(.At(wire_pkg::WIRE_REPORT_DEPTH_AT), .Bits(5)) report_depths (
-    .clk_i, .word_i, .slot_i(slot9_i), .value_o(report_depth9)
+    .clk_i, .word_i, .slot_i(holder9_i), .value_o(report_depth9)
   );
 
   logic [3:0] head_q, tail_q;

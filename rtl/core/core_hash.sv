@@ -81,8 +81,7 @@ module core_hash (
   assign deep = g_place[1].latest12;
   assign is_deep = shares_q12 && deep.depth != '0 && deep.check == entry_q12.check;
   assign is_fresh = fresh.depth != '0 && fresh.check == entry_q12.check;
-  assign refuses = !shares_q12 || (deep.serial == entry_q12.serial &&
-      {1'b0, deep.depth} > {1'b0, entry_q12.depth} + 6'(wire_pkg::CORE_HASH_DEPTH_SLACK));
+  assign refuses = !shares_q12 || (deep.serial == entry_q12.serial && deep.depth > entry_q12.depth);
   assign writes12 = stores_q12 ? {!refuses, refuses} : 2'b00;
   always_comb begin
     cleared = entry_q12;

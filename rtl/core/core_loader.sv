@@ -36,10 +36,10 @@ module core_loader (
   );
   core_slot_ram #(.Width(5)) last_words (
     .clk_i, .write_i(word_i.is_payload), .write_address_i(word_i.slot), .write_data_i(word_i.index),
-    .read_address_i(turn3_i.slot), .read_data_o(last_word)
+    .read_address_i(turn3_i.holder), .read_data_o(last_word)
   );
   core_job_field #(.At(wire_pkg::WIRE_KEYS_AT), .Bits(wire_pkg::WIRE_KEYS_BITS)) key_counts (
-    .clk_i, .word_i, .slot_i(turn3_i.slot), .value_o(keys)
+    .clk_i, .word_i, .slot_i(turn3_i.holder), .value_o(keys)
   );
 
   logic [31:0] payload;
@@ -49,29 +49,29 @@ module core_loader (
     .write_address_i({word_i.slot, word_i.index}),
     .write_data_i   (word_i.data),
     .read_i         (loading),
-    .read_address_i ({turn3_i.slot, word}),
+    .read_address_i ({turn3_i.holder, word}),
     .read_data_o    (payload)
   );
 
   logic is_key_q4, is_piece_q4, is_piece_q5, is_first_q4, is_first_q5, is_last_q4, is_last_q5;
   logic [4:0] word_q4, keys_q4, keys_q5;
-  logic [3:0] slot_q4, slot_q5;
+  logic [3:0] holder_q4, holder_q5;
   logic [1:0] piece_q4, piece_q5;
   always_ff @(posedge clk_i) begin
     is_key_q4 <= loading && is_key;
     is_piece_q4 <= loading && !is_key;
     is_last_q4 <= word == last_word && piece == 2'd2;
-    {is_first_q4, word_q4, piece_q4, keys_q4, slot_q4} <=
-        {is_first, word, piece, keys, turn3_i.slot};
+    {is_first_q4, word_q4, piece_q4, keys_q4, holder_q4} <=
+        {is_first, word, piece, keys, turn3_i.holder};
     {key_valid5_o, key_age5_o, key5_o} <= {is_key_q4, word_q4, payload};
     {is_piece_q5, is_first_q5, is_last_q5} <= {is_piece_q4, is_first_q4, is_last_q4};
-    {piece_q5, keys_q5, slot_q5} <= {piece_q4, keys_q4, slot_q4};
+    {piece_q5, keys_q5, holder_q5} <= {piece_q4, keys_q4, holder_q4};
   end
 
   logic [RootBits-1:0] root;
   logic [PieceBits-1:0] entry;
   core_job_field #(.At(RootAt), .Bits(RootBits)) roots (
-    .clk_i, .word_i, .slot_i(slot_q5), .value_o(root)
+    .clk_i, .word_i, .slot_i(holder_q5), .value_o(root)
   );
   assign entry = piece_q5 == 2'd0 ? key5_o[0+:PieceBits] :
                  piece_q5 == 2'd1 ? key5_o[PieceBits+:PieceBits] : key5_o[2*PieceBits+:PieceBits];

@@ -10,6 +10,10 @@ module core_make (
   input  core_pkg::progress_t progress6_i,
   input  core_pkg::load_t     load6_i,
   input  logic [17:0]         lateness6_i,  // at this depth, as the move's number doubles
+  // From core_deferrals
+  input  logic                has_deferred6_i,
+  input  logic [63:0]         deferred6_i,
+  input  logic [5:0]          deferred_count6_i,
   // From core_aggressor
   input  logic [2:0]          mover6_i,
   input  logic [5:0]          from6_i,
@@ -37,11 +41,12 @@ module core_make (
 );
   localparam logic signed [5:0] DepthMin = 6'(-wire_pkg::CORE_RECAPTURE_PLIES);
 
-  logic picks, repeats, passes, moves, unused;
+  logic picks, repeats, passes, revisits, moves, unused;
   assign unused = ^{turn6_i, facts6_i};
   assign picks = action6_i == core_pkg::NextTarget || action6_i == core_pkg::NextAggressor;
   assign repeats = action6_i == core_pkg::Replay || action6_i == core_pkg::Promote;
   assign passes = action6_i == core_pkg::Pass;
+  assign revisits = action6_i == core_pkg::Revisit;
   assign moves = repeats || (picks && mover6_i != core_pkg::NoType);
 
   core_pkg::move_t move;
@@ -109,7 +114,7 @@ module core_make (
   logic [6:0] number;
   logic [2:0] lateness;
   logic [3:0] added, spared, plies, reduction;
-  logic is_noisy, reduces, keeps_depth, unused_number;
+  logic is_noisy, reduces, keeps_depth, lacks_hint, may_defer, unused_number;
   assign depth = facts6_i.origin.depth;
   assign number = {1'b0, progress6_i.count} + 7'd1;
   assign unused_number = number[0];
@@ -125,6 +130,10 @@ module core_make (
                  4'(!facts6_i.improving) + 4'(!is_favourite6_i) + 4'(!is_safe6_i);
   assign spared = {2'b0, is_noisy, is_favourite6_i && is_urgent6_i};
   assign keeps_depth = turn6_i.features.check_extension && facts6_i.in_check && depth > 6'sd0;
+  assign lacks_hint = turn6_i.features.late_move_reductions && turn6_i.ply != '0 &&
+                      depth >= 6'(wire_pkg::CORE_HINTLESS_DEPTH) &&
+                      facts6_i.hint.mover == core_pkg::NoType;
+  assign may_defer = picks && progress6_i.count != '0 && !progress6_i.is_revisiting;
 
   // The reduction is finished in stage 7, to keep this one short.
   logic [3:0] added_q7, spared_q7;
@@ -162,16 +171,19 @@ module core_make (
   assign makes7_o = change7_o.valid;
   assign address7_o = change7_o.child_address;
   always_ff @(posedge clk_i) begin
-    saves7_o <= picks || repeats || passes;
+    saves7_o <= picks || repeats || passes || revisits;
     change7_o <= change;
     enters7_o <= moves || passes || (load6_i.valid && load6_i.is_last);
     {added_q7, spared_q7, reduces_q7} <= {added, spared, reduces};
 
-    todo7_o <= todo6_i & ~origin;
+    todo7_o <= revisits ? deferred6_i : todo6_i & ~origin;
     progress_q7 <= progress6_i;
     progress_q7.move <= move;
     progress_q7.quiet <= !is_noisy;
     progress_q7.passed <= passes;
+    progress_q7.has_deferred <= has_deferred6_i;
+    // They are numbered as they were, so that they are reduced alike and found in the hash table.
+    if (revisits) {progress_q7.count, progress_q7.is_revisiting} <= {deferred_count6_i, 1'b1};
     if (action6_i != core_pkg::Replay) begin
       progress_q7.promoting <=
           moves && move.kind > core_pkg::MovePromoteKnight && !facts6_i.quiescent &&
@@ -199,13 +211,13 @@ module core_make (
       origin_q7.rule50 <= is_reversible ? facts6_i.origin.rule50 + 7'd1 : '0;
       origin_q7.past <= !is_reversible ? '0 : facts6_i.origin.past +
                         {4'b0, facts6_i.origin.past != 5'(wire_pkg::CORE_LOOK_BACK)};
-      origin_q7.depth <= keeps_depth || depth == DepthMin ? depth : depth - 6'd1;
+      origin_q7.depth <= depth - 6'(!keeps_depth && depth != DepthMin) - 6'(lacks_hint);
     end
-    parent_q7 <= {facts6_i.eval, facts6_i.parent_eval, facts6_i.expired, passes, 2'b00,
-                  core_pkg::NoType, ~to6_i[5:3], to6_i[2:0]};
+    parent_q7 <= {facts6_i.eval, facts6_i.parent_eval, facts6_i.expired, passes, 1'b0, may_defer,
+                  1'b0, core_pkg::NoType, ~to6_i[5:3], to6_i[2:0]};
     if (load6_i.valid) begin
       origin_q7 <= load6_i.origin;
-      parent_q7 <= {core_pkg::NoScore, core_pkg::NoScore, 4'b0001, load6_i.hint};
+      parent_q7 <= {core_pkg::NoScore, core_pkg::NoScore, 5'b00001, load6_i.hint};
     end
   end
 endmodule

@@ -17,7 +17,7 @@ module core_margin #(
 
   core_slot_ram #(.Width(Bits), .AddressBits(5)) values (
     .clk_i,
-    .write_i        (weight_i.valid && weight_i.select == 5'(wire_pkg::WIRE_TABLE_MARGINS) &&
+    .write_i        (weight_i.valid && weight_i.select == 6'(wire_pkg::WIRE_TABLE_MARGINS) &&
                      weight_i.address[8:5] == 4'(Row)),
     .write_address_i(weight_i.address[4:0]),
     .write_data_i   (weight_i.data[At+:Bits]),

@@ -5,7 +5,7 @@ module core_network (
   input  logic               clk_i,
   input  core_pkg::weight_t  weight_i,
   input  core_pkg::change_t  change7_i,
-  output logic signed [15:0] network12_o  // for the child's mover, in half centipawns
+  output logic signed [16:0] network12_o  // for the child's mover, in half centipawns
 );
   localparam int Neurons = core_pkg::Neurons;
   localparam int Bits = core_pkg::NeuronBits;
@@ -54,18 +54,21 @@ module core_network (
     assign output10 = sum_q10[Bits-1] ? '0 : sum_q10[Bits-2:0];
   end
 
-  for (genvar four = 0; four < Neurons / 2; four++) begin : g_four
-    logic [12:0] sum_q11;
+  for (genvar eight = 0; eight < Neurons / 4; eight++) begin : g_eight
+    localparam int At = 8 * eight;
+    logic [13:0] sum_q11;
     always_ff @(posedge clk_i) begin
       if (valid_q10) begin
-        sum_q11 <= 13'(g_lane[4*four].output10) + 13'(g_lane[4*four+1].output10) +
-                   13'(g_lane[4*four+2].output10) + 13'(g_lane[4*four+3].output10);
+        sum_q11 <= 14'(g_lane[At].output10) + 14'(g_lane[At+1].output10) +
+                   14'(g_lane[At+2].output10) + 14'(g_lane[At+3].output10) +
+                   14'(g_lane[At+4].output10) + 14'(g_lane[At+5].output10) +
+                   14'(g_lane[At+6].output10) + 14'(g_lane[At+7].output10);
       end
     end
   end
   always_ff @(posedge clk_i) begin
-    network12_o <= 16'(g_four[4].sum_q11) + 16'(g_four[5].sum_q11) + 16'(g_four[6].sum_q11) +
-                   16'(g_four[7].sum_q11) - 16'(g_four[0].sum_q11) - 16'(g_four[1].sum_q11) -
-                   16'(g_four[2].sum_q11) - 16'(g_four[3].sum_q11);
+    network12_o <= 17'(g_eight[4].sum_q11) + 17'(g_eight[5].sum_q11) + 17'(g_eight[6].sum_q11) +
+                   17'(g_eight[7].sum_q11) - 17'(g_eight[0].sum_q11) - 17'(g_eight[1].sum_q11) -
+                   17'(g_eight[2].sum_q11) - 17'(g_eight[3].sum_q11);
   end
 endmodule

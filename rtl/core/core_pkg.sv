@@ -29,7 +29,7 @@ package core_pkg;
   localparam logic [63:0] FileH = 64'h8080_8080_8080_8080;
   localparam logic [63:0] PawnRanks = 64'h00FF_FFFF_FFFF_FF00;
 
-  localparam int Neurons = 16;  // for each side
+  localparam int Neurons = 32;  // for each side
   localparam int NeuronBits = 12;
 
   // A square's type is spread over three planes.
@@ -145,6 +145,8 @@ package core_pkg;
     logic        passed;
     logic        reduced;
     logic        promoting;  // it has lesser promotions still to try
+    logic        has_deferred;  // a move, to another slot of the crew
+    logic        is_revisiting;  // those moves
   } progress_t;
 
   typedef enum logic [1:0] {
@@ -157,14 +159,17 @@ package core_pkg;
   // A slot's own state, and the job's constants, on their way round the ring.
   typedef struct packed {
     logic [3:0]  slot;
+    logic [3:0]  holder;  // the slot to which its job was sent
     logic [1:0]  phase;
     logic [4:0]  ply;
     logic [1:0]  serial;
     logic        starts;
     logic        ends;
+    logic        joins;  // it is idle, and starts to help the holder in its next turn
     logic [1:0]  outcome;  // if not Done, the job ends in the next turn
     logic        perft;
     logic        shares;
+    logic        takes_help;
     logic        is_partial;  // its root leaves some moves out
     logic [4:0]  ply_limit;
     features_t   features;
@@ -174,6 +179,7 @@ package core_pkg;
   // What a searching slot does with its turn.
   typedef enum logic [2:0] {
     Nothing,
+    Revisit,  // the targets that were deferred become those to try
     Conclude,
     Pass,
     Replay,   // the last move, at full depth
@@ -210,6 +216,7 @@ package core_pkg;
   typedef struct packed {
     logic        is_new;      // it has just been entered, and `score` is its own so far
     logic        has_answer;  // `score` is its child's
+    logic        is_deferred;  // its child is left to another slot for now
     logic        wants_pass;
     logic        closed;
     logic [15:0] child_beta;
@@ -257,6 +264,7 @@ package core_pkg;
     logic        expired;
     logic        passed;
     logic        reduced;
+    logic        may_defer;
     logic        is_none;  // the child is the root
     hint_t       hint;     // the job's first move, for the root; otherwise the move's target
   } parent_t;
@@ -264,7 +272,7 @@ package core_pkg;
   // One entry for a weight table of docs/protocol.md.
   typedef struct packed {
     logic        valid;
-    logic [4:0]  select;
+    logic [5:0]  select;
     logic [8:0]  address;
     logic [35:0] data;
   } weight_t;

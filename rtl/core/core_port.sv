@@ -98,8 +98,8 @@ module core_port (
     sweep_q <= state_q == Forget ? sweep_q + 12'd1 : '0;
     forget_o <= state_q == Forget;
 
-    weight_o.valid <= state_q == Weights && take && index_q[0] && tag_q[15:14] == '0;
-    {weight_o.select, weight_o.address} <= tag_q[13:0];
+    weight_o.valid <= state_q == Weights && take && index_q[0] && !tag_q[15];
+    {weight_o.select, weight_o.address} <= tag_q[14:0];
     if (state_q == Weights && take)
       weight_o.data <= {word_q[HalfBits-1:0], weight_o.data[HalfBits+:HalfBits]};
     word_o <= {state_q == Fields && take, state_q == Payload && take, left_q == 8'd1, tag_q[3:0],

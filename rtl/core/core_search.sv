@@ -31,7 +31,8 @@ module core_search #(
   output logic [3:0]          result_slot_o,
   output core_pkg::result_t   result_o
 );
-  core_pkg::turn_t turn_q0, turn1, turn3, turn6, turn7, turn8, turn9, turn10, turn13, turn15;
+  core_pkg::turn_t turn_q0, turn1, turn2, turn3, turn6, turn7, turn8, turn9, turn10, turn13;
+  core_pkg::turn_t turn15;
   core_pkg::news_t news_q0, news15;
   core_pkg::facts_t facts0, facts1, facts3, facts6, facts15;
   core_pkg::progress_t progress0, progress1, progress3, progress6, progress7;
@@ -76,8 +77,18 @@ module core_search #(
     killer_q1 <= killer0;
   end
 
+  logic [3:0] joined2;
+  logic is_dismissed1, ends2, joins2, defers3, starts_own15;
+  core_crews crews (
+    .clk_i, .forget_i, .pending_i, .turn1_i(turn1), .is_dismissed1_o(is_dismissed1),
+    .turn2_i(turn2), .ends2_i(ends2), .joins2_o(joins2), .joined2_o(joined2), .turn15_i(turn15),
+    .starts_own15_o(starts_own15)
+  );
+
   core_fold fold (
-    .clk_i, .forget_i, .word_i, .weight_i, .pending_i, .cancelled_i,
+    .clk_i, .forget_i, .word_i, .weight_i, .cancelled_i,
+    .is_dismissed1_i(is_dismissed1), .turn2_o(turn2), .ends2_o(ends2), .joins2_i(joins2),
+    .joined2_i(joined2), .defers3_o(defers3),
     .turn0_i(turn_q0), .news0_i(news_q0),
     .facts0_i(facts0), .progress0_i(progress0), .turn1_o(turn1), .facts1_o(facts1),
     .progress1_o(progress1), .skips1_o(skips1), .repeats2_o(repeats2),
@@ -112,6 +123,14 @@ module core_search #(
     .clk_i, .value_i({action3, progress3}), .value_o({action6, progress6})
   );
 
+  logic [63:0] deferred6;
+  logic [5:0] deferred_count6;
+  logic has_deferred6;
+  core_deferrals deferrals (
+    .clk_i, .address3_i({turn3.slot, turn3.ply}), .defers3_i(defers3), .progress3_i(progress3),
+    .has_deferred6_o(has_deferred6), .targets6_o(deferred6), .count6_o(deferred_count6)
+  );
+
   // Making it
 
   core_pkg::load_t load6;
@@ -138,7 +157,8 @@ module core_search #(
   core_pkg::parent_t parent7;
   core_make make (
     .clk_i, .turn6_i(turn6), .action6_i(action6), .facts6_i(facts6), .progress6_i(progress6),
-    .load6_i(load6), .lateness6_i(lateness6),
+    .load6_i(load6), .lateness6_i(lateness6), .has_deferred6_i(has_deferred6),
+    .deferred6_i(deferred6), .deferred_count6_i(deferred_count6),
     .mover6_i(mover6), .from6_i(from6), .to6_i(to6), .victim6_i(victim6),
     .is_favourite6_i(is_favourite6), .is_passant6_i(is_passant6), .is_castling6_i(is_castling6),
     .is_urgent6_i(is_urgent6), .is_safe6_i(is_safe6), .board6_i(board6), .todo6_i(todo6),
@@ -167,9 +187,10 @@ module core_search #(
   logic [63:0] skipped10;
   logic is_excluded9;
   core_root_moves root_moves (
-    .clk_i, .word_i, .slot7_i(turn7.slot), .moves_from_root7_i(saves7 && turn7.ply == '0),
+    .clk_i, .word_i, .holder7_i(turn7.holder), .moves_from_root7_i(saves7 && turn7.ply == '0),
     .squares7_i({progress7.move.to, progress7.move.from}), .is_excluded9_o(is_excluded9),
-    .slot9_i(turn9.slot), .is_root9_i(turn9.phase == core_pkg::Loading), .skipped10_o(skipped10)
+    .holder9_i(turn9.holder), .is_root9_i(turn9.phase == core_pkg::Loading),
+    .skipped10_o(skipped10)
   );
 
   // Looking at the new position
@@ -230,14 +251,24 @@ module core_search #(
   );
   core_findings findings (
     .clk_i, .forget_i, .word_i, .stores3_i(stores3), .slot3_i(turn3.slot), .finding3_i(finding3),
-    .slot9_i(turn9.slot), .stores10_o(stores10), .finding10_o(finding10), .report_valid_o,
-    .report_ready_i, .report_o
+    .slot9_i(turn9.slot), .holder9_i(turn9.holder), .stores10_o(stores10),
+    .finding10_o(finding10), .report_valid_o, .report_ready_i, .report_o
   );
   core_hash hash (
     .clk_i, .forget_i, .forget_address_i, .slot10_i(turn10.slot), .shares10_i(turn10.shares),
     .stores10_i(stores10), .finding10_i(finding10), .probes10_i(probes10), .key10_i(key10),
     .given_valid_i(entry_valid_i), .given_ready_o(entry_ready_o), .given_i(entry_i),
     .found13_o(found13), .entry13_o(entry13)
+  );
+
+  logic [15:0] recalled_score13;
+  logic [4:0] depth10, resumed_ply13;
+  logic has_child10, may_defer10, is_taken13, is_recalled13;
+  core_paths paths (
+    .clk_i, .turn10_i(turn10), .has_child10_i(has_child10), .may_defer10_i(may_defer10),
+    .key10_i(key10), .depth10_i(depth10), .is_taken13_o(is_taken13), .stores10_i(stores10),
+    .finding10_i(finding10), .is_recalled13_o(is_recalled13), .resumed_ply13_o(resumed_ply13),
+    .score13_o(recalled_score13)
   );
 
   logic is_node13, is_counted13, is_root15, descends15;
@@ -250,6 +281,8 @@ module core_search #(
     .victims11_i(victims11), .has_check11_i(has_check11), .piece_key9_i(piece_key9),
     .is_legal10_o(is_legal10), .probes10_o(probes10), .ply10_o(ply10), .past10_o(past10),
     .key10_o(key10), .repeats12_i(repeats12), .found13_i(found13), .entry13_i(entry13),
+    .has_child10_o(has_child10), .may_defer10_o(may_defer10), .depth10_o(depth10),
+    .is_taken13_i(is_taken13), .is_recalled13_i(is_recalled13),
     .own_force9_i(own_force9), .eval14_i(eval14), .is_node13_o(is_node13),
     .is_counted13_o(is_counted13), .is_root15_o(is_root15), .descends15_o(descends15),
     .news15_o(news15), .facts15_o(facts15)
@@ -259,38 +292,50 @@ module core_search #(
 
   logic [30:0] conclusion13;
   logic [15:0] score15;
-  logic concludes13, concludes15;
+  logic [4:0] risen_ply15;
+  logic concludes13, rises15;
   core_delay #(.Width(32), .Stages(7)) conclusion_to_13 (
     .clk_i,
     .value_i({action6 == core_pkg::Conclude, progress6.move.kind, progress6.move.to,
               progress6.move.from, progress6.best}),
     .value_o({concludes13, conclusion13})
   );
-  core_delay #(.Width(17), .Stages(2)) conclusion_to_15 (
-    .clk_i, .value_i({concludes13, conclusion13[15:0]}), .value_o({concludes15, score15})
+  // A slot rises to its node's parent, or to wherever it is recalled, with a score from below.
+  core_delay #(.Width(22), .Stages(2)) rise_to_15 (
+    .clk_i,
+    .value_i(is_recalled13 ? {1'b1, resumed_ply13, recalled_score13} :
+                             {concludes13, turn13.ply - {4'b0, concludes13}, conclusion13[15:0]}),
+    .value_o({rises15, risen_ply15, score15})
   );
   core_tally tally (
     .clk_i, .word_i, .turn13_i(turn13), .is_node13_i(is_node13), .is_counted13_i(is_counted13),
     .answer13_i({1'b0, conclusion13}), .turn15_o(turn15), .result15_o(result_o)
   );
   assign result_valid_o = turn15.phase == core_pkg::Replying;
-  assign result_slot_o = turn15.slot;
+  assign result_slot_o = turn15.holder;
 
+  logic [15:0] other_beta;
   logic [4:0] next_ply;
-  assign next_ply = descends15 ? turn15.ply + 5'd1 : turn15.ply - {4'b0, concludes15};
+  logic changes_side;
+  assign next_ply = descends15 ? turn15.ply + 5'd1 : risen_ply15;
   assign next_address15 = {turn15.slot, next_ply};
+  assign other_beta = 16'd1 - turn15.beta;
+  assign changes_side = risen_ply15[0] != turn15.ply[0];
 
   always_ff @(posedge clk_i) begin
     turn_q0 <= turn15;
     turn_q0.slot <= rst_ni ? turn_q0.slot + 4'd1 : '0;
     turn_q0.ply <= next_ply;
-    if (descends15 || concludes15) turn_q0.beta <= 16'd1 - turn15.beta;
+    if (descends15 || changes_side) turn_q0.beta <= other_beta;
     if (is_root15 && turn15.phase == core_pkg::Loading) turn_q0.phase <= core_pkg::Searching;
     if (result_valid_o && result_ready_i) turn_q0.phase <= core_pkg::Idle;
+    turn_q0.starts <= starts_own15 || turn15.joins;
+    if (starts_own15 || turn15.joins) turn_q0.phase <= core_pkg::Loading;
+    if (starts_own15) turn_q0.holder <= turn15.slot;
     news_q0 <= news15;
-    if (concludes15) begin
+    if (rises15) begin
       news_q0.has_answer <= 1'b1;
-      news_q0.child_beta <= turn15.beta;
+      news_q0.child_beta <= changes_side ? turn15.beta : other_beta;
       news_q0.score <= score15;
     end
   end
@@ -302,9 +347,9 @@ module core_search #(
     if (was_reset_q && !forget_i) begin
       slots_keep_their_order: assert (turn15.slot == turn_q0.slot + 4'd1);
       only_a_search_descends: assert (!descends15 ||
-                                      (turn15.phase == core_pkg::Searching && !concludes15));
+                                      (turn15.phase == core_pkg::Searching && !rises15));
       stays_within_its_limit: assert (!descends15 || next_ply != turn15.ply_limit);
-      leaving_the_root_ends: assert (!concludes15 || turn15.ply != '0 || result_valid_o);
+      leaving_the_root_ends: assert (!concludes13 || turn13.ply != '0 || turn13.ends);
     end
   end
 `endif

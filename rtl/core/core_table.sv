@@ -12,7 +12,7 @@ module core_table #(
 );
   core_ram #(.Width(36)) entries (
     .clk_i,
-    .write_i        (weight_i.valid && weight_i.select == 5'(Select)),
+    .write_i        (weight_i.valid && weight_i.select == 6'(Select)),
     .write_address_i(weight_i.address),
     .write_data_i   (weight_i.data),
     .read_i         (look_i),

@@ -93,7 +93,8 @@ module proof_make (
   assign unused_origin = ^origin;
   core_make core (
     .clk_i, .turn6_i(turn_i), .action6_i(action_i), .facts6_i(facts_i), .progress6_i(progress_i),
-    .load6_i(no_load), .lateness6_i(18'b0),
+    .load6_i(no_load), .has_deferred6_i(1'b0), .deferred6_i('0), .deferred_count6_i('0),
+    .lateness6_i(18'b0),
     .mover6_i(mover), .from6_i(from_i), .to6_i(to_i),
     .victim6_i(victim), .is_favourite6_i(1'b0), .is_urgent6_i(1'b0), .is_safe6_i(1'b0),
     .is_passant6_i(is_passant_i), .is_castling6_i(is_castling_i), .board6_i(board_i),

@@ -69,7 +69,8 @@ PROOFS = (
         latency=17,
         cut="core_stack core_victim core_aggressor core_sums core_pieces core_sight core_eval "
         "core_history core_targets core_repetition core_hash core_job_field core_slot_ram core_ram "
-        "core_margin core_residuals core_root_moves core_findings",
+        "core_margin core_residuals core_root_moves core_findings core_crews core_paths "
+        "core_deferrals",
         held="-set rst_ni 1",
     ),
     Proof(

@@ -287,6 +287,49 @@ static accel_job sharing_job(const char *fen, int depth) {
     return job;
 }
 
+/* Without the hash table, whose scores may come from another depth, this is plain minimax. */
+static void a_crew_finds_the_value_that_one_slot_does(void **state) {
+    static const char *const fens[] = {
+        "r3k2r/p4p2/2n3p1/3pP2p/3P4/2N3P1/P4P1P/R3K2R w KQkq - 0 1",
+        "8/2P5/8/KP5r/R5pk/8/5P2/8 w - - 0 1",
+        "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1",
+    };
+    for (int i = 0; i < COUNT_OF(fens); i++) {
+        accel_job job = search_job(fens[i], 3);
+        job.beta = -SCORE_MATE;
+        for (int score; (score = accel_run(*state, &job).score) >= job.beta;)
+            job.beta = score + 1;
+        uint64_t nodes_alone = accel_run(*state, &job).nodes;
+        job.shares = job.takes_help = true;
+        assert_true(accel_run(*state, &job).nodes > nodes_alone);
+        assert_value(*state, job, job.beta - 1);
+    }
+}
+
+static void a_crew_shares_its_budget_and_makes_way_for_other_jobs(void **state) {
+    accel_job job = sharing_job(FEN_START, 20), other = search_job(FEN_START, 2);
+    job.takes_help = true;
+    job.node_budget = 3000;
+    accel_result result = accel_run(*state, &job);
+    assert_int_equal(result.outcome, ACCEL_OUT_OF_BUDGET);
+    assert_int_equal(result.nodes, 3000);
+
+    uint64_t nodes_alone = accel_run(*state, &other).nodes;
+    job.node_budget = 0;
+    accel_submit(*state, &job);
+    for (int polls = 0; polls < 20; polls++)
+        assert_int_equal(accel_poll(*state, &result, 1), 0);
+    other.tag = 1;
+    accel_submit(*state, &other);
+    while (!accel_poll(*state, &result, 1))
+        continue;
+    assert_true(result.tag == other.tag && result.nodes == nodes_alone);
+    accel_cancel(*state, job.tag);
+    while (!accel_poll(*state, &result, 1))
+        continue;
+    assert_true(result.tag == job.tag && result.outcome == ACCEL_CANCELLED);
+}
+
 /* The first runs in another slot, as slot 0 is taken. */
 static void jobs_that_share_use_each_others_scores_within_a_generation(void **state) {
     accel_job job = sharing_job(FEN_START, 4), blocker = search_job(FEN_START, 0);
@@ -387,6 +430,8 @@ int contract_run(const char *name, const accel_config *config) {
         TEST(new_margins_take_effect),
         TEST(a_partial_job_leaves_out_just_what_it_names),
         TEST(jobs_that_share_use_each_others_scores_within_a_generation),
+        TEST(a_crew_finds_the_value_that_one_slot_does),
+        TEST(a_crew_shares_its_budget_and_makes_way_for_other_jobs),
         TEST(deep_entries_come_back_with_the_hosts_keys_and_moves),
         TEST(an_entry_from_the_host_settles_a_move),
         TEST(residuals_count_as_pieces_move_until_they_are_forgotten),

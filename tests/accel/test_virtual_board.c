@@ -53,6 +53,25 @@ static void a_job_takes_the_round_trip_its_bytes_and_its_turns(void **state) {
                     expected_ns + SLACK_NS);
 }
 
+static int64_t time_searches(bool takes_help) {
+    accel *board = open_board(BOARD_LINK_FIFO, 1, clock_counted(&host_clock));
+    accel_job job = {.pos = fen_start_position(), .features = ACCEL_HASH, .depth = 6, .beta = 1};
+    job.shares = true;
+    job.takes_help = takes_help;
+    assert_true(accel_submit(board, &job));
+    accel_result result;
+    int64_t elapsed_ns = wait_for(board, 1, &result);
+    assert_true(result.outcome == ACCEL_DONE && result.score < job.beta);
+    assert_true((int64_t)result.cycles * TURN_NS <= elapsed_ns * ACCEL_SLOTS);
+    accel_close(board);
+    return elapsed_ns;
+}
+
+static void a_crew_is_quicker_than_a_slot_but_has_no_more_turns_than_the_ring(void **state) {
+    (void)state;
+    assert_true(4 * time_searches(true) < time_searches(false));
+}
+
 /* One transfer each way, of seven nodes. */
 static void a_slow_host_takes_longer_over_a_transfer(void **state) {
     (void)state;
@@ -154,6 +173,7 @@ static void time_spent_in_a_poll_is_left_out(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_job_takes_the_round_trip_its_bytes_and_its_turns),
+        cmocka_unit_test(a_crew_is_quicker_than_a_slot_but_has_no_more_turns_than_the_ring),
         cmocka_unit_test(a_slow_host_takes_longer_over_a_transfer),
         cmocka_unit_test(slots_work_side_by_side_and_further_jobs_queue),
         cmocka_unit_test(a_shorter_ring_runs_fewer_jobs_faster),

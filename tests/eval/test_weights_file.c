@@ -25,6 +25,10 @@ static void saved_weights_load_unchanged(void **state) {
     (void)state;
     static eval_weights saved;
     set_random_weights(&saved, &(rng){1}, 1000);
+    rng random = {2};
+    for (int input = 0; input < CORE_INPUTS; input++)
+        for (int neuron = 0; neuron < CORE_NEURONS; neuron++)
+            saved.core.network[input][neuron] = (int8_t)rng_between(&random, -INT8_MAX, INT8_MAX);
     char path[] = "/tmp/zaffre-weights-XXXXXX";
     close(mkstemp(path));
     assert_int_equal(weights_save(path, &saved, NULL), STATUS_OK);

@@ -25,13 +25,27 @@ MUTANTS = {
         ("a backed piece is never safe", "core_pkg::several({2'b0, ours})", "1'b0"),
     ],
     "core_fold.sv": [
+        ("a deferred move is not counted", "(counts || news0_i.is_deferred)", "counts"),
+        ("a dismissed slot searches on", "searching_q1 && !is_dismissed1_i", "searching_q1"),
         ("stalemate loses", "facts_q2.in_check", "1'b1"),
-        ("mates have no distance", "{11'b0, turn_q2.ply}", "16'd1"),
+        ("mates have no distance", "{11'b0, turn2_o.ply}", "16'd1"),
         ("a reduced move is not searched again", "progress1_o.reduced", "1'b0"),
-        ("a partial root is stored", "turn_q2.ply == '0 && turn_q2.is_partial", "1'b0"),
+        ("a partial root is stored", "turn2_o.ply == '0 && turn2_o.is_partial", "1'b0"),
         ("no late-move pruning", "(limited_q1 && late)", "1'b0"),
     ],
+    "core_crews.sv": [
+        ("the first job gets every helper", "later != '0", "1'b0"),
+    ],
+    "core_paths.sv": [
+        ("no move is taken", "others != '0", "1'b0"),
+        ("no slot is recalled", "recalls_q12 && others[slot]", "1'b0"),
+        ("a slot is inside a node that it has left", "height_q > 5'(level_q12)", "1'b1"),
+    ],
+    "core_deferrals.sv": [
+        ("a deferred move is forgotten", "defers_q4 || had_deferred_q4", "defers_q4"),
+    ],
     "core_make.sv": [
+        ("a node with no hint keeps its depth", "6'(lacks_hint)", "6'd0"),
         ("no promotion to a knight", "move.kind > core_pkg::MovePromoteKnight", "move.kind > 3'd5"),
         ("a taken rook may castle", "rights_lost(to6_i)", "4'h0"),
         ("no check extension", "turn6_i.features.check_extension", "1'b0"),
@@ -73,7 +87,7 @@ MUTANTS = {
         ("a reported bound is never a lower one", "report_i.is_lower_bound", "1'b0"),
     ],
     "core_tally.sv": [
-        ("the budget is one too large", "nodes13 == budget", "nodes13 > budget"),
+        ("the budget is one too large", "nodes == budget_q14", "nodes > budget_q14"),
     ],
     "core_repetition.sv": [
         ("a bank misses repetitions", "key == key_q11", "key == key_q11 && bank != 3"),

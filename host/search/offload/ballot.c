@@ -46,7 +46,7 @@ static bool is_draw(const job_plan *plan, const position *pos) {
     bool repeats = false;
     for (int i = 0; i < plan->past_count; i++)
         repeats |= plan->keys[i] == pos->key;
-    return repeats || position_is_dead(pos) || (pos->rule50 >= 100 && !pos->checkers);
+    return repeats || tree_is_drawn_as_it_stands(pos);
 }
 
 /* The place of the move's own candidate, or else of its group. */
@@ -217,13 +217,14 @@ static bool submit(ballot *self, candidate *own, probe_kind kind, probe_plan nex
         position_play(&self->root, own->move, &after);
         job_plan_describe(self->plan, &after, 1, next.depth - 1, &job);
         job.beta = 1 - next.beta;
+        job.first_move = own->reply;
     } else {
         job_plan_describe(self->plan, &self->root, 0, next.depth, &job);
         job.beta = next.beta;
         job.skipped = ~own->targets;
     }
     job.tag = (uint16_t)tag_of(self, own, kind);
-    job.report_depth = 0;
+    job.takes_help = true;
     if (!job_submit(self->plan->ledger, &job))
         return false;
     own->probes[kind] = (probe){true, next.depth, next.beta, own->probes[kind].misses};
@@ -276,6 +277,7 @@ static void hear_group(ballot *self, candidate *group, const accel_result *resul
 static void hear_candidate(candidate *own, probe_kind kind, const accel_result *result) {
     probe *done = &own->probes[kind];
     bool reached = -result->score >= done->beta;
+    own->reply = result->move ? result->move : own->reply;
     belief_take_bound(&own->value, clamp_score(-result->score), reached, done->depth);
     if (reached)
         own->reached_depth = max_int(own->reached_depth, done->depth);

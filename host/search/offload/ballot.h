@@ -27,6 +27,7 @@ typedef struct {
     bitboard targets; /* of a group's moves */
     belief value;
     chess_move move;   /* MOVE_NONE for a group */
+    chess_move reply;  /* that last refuted it */
     bool is_draw;      /* by the rules, which a core does not apply to a job's root */
     int reached_depth; /* at which it last reached a bound; 0 if it never has */
     probe probes[PROBES];

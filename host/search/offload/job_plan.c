@@ -27,9 +27,6 @@ void job_plan_describe(const job_plan *plan, const position *pos, int ply, int d
     job->bias = residuals_expect(&plan->residuals, pos);
     job->shares = true;
     job->generation = plan->generation;
-    job->report_depth =
-        min_int(max_int(depth - plan->tree->numbers.report_plies, plan->least_report_depth),
-                ACCEL_DEPTH_MAX);
     job->history_length = plan->past_count + ply;
     memcpy(job->history, plan->keys, (size_t)job->history_length * sizeof job->history[0]);
 }

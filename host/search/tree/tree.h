@@ -36,14 +36,18 @@ static inline int tree_null_window(worker *self, const position *next, int ply, 
     return -tree_search(self, next, ply + 1, depth, -alpha - 1, -alpha, kind, MOVE_NONE);
 }
 
+static inline bool tree_is_drawn_as_it_stands(const position *pos) {
+    if (pos->rule50 >= 100)
+        return !pos->checkers || movegen_count(pos) > 0;
+    return !pos->by_type[PAWN] && position_is_dead(pos);
+}
+
 static inline bool tree_is_drawn(worker *self, const position *pos, int ply) {
     const uint64_t *key = worker_key(self, ply);
     for (int back = 4; back <= worker_stack(self, ply)->reversible_plies; back += 2)
         if (key[-back] == pos->key)
             return true;
-    if (pos->rule50 >= 100)
-        return !pos->checkers || movegen_count(pos) > 0;
-    return !pos->by_type[PAWN] && position_is_dead(pos);
+    return tree_is_drawn_as_it_stands(pos);
 }
 
 /* Whether `move` goes to the square where the last one went. A pass went nowhere. */

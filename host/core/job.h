@@ -63,8 +63,8 @@ typedef struct {
     bool shares;
     int generation;   /* below CORE_GENERATIONS */
     int report_depth; /* if not 0, entries this deep or more are sent to the host */
-    /* Slots with no job of their own join a job that takes help, and are its crew. Its nodes, cycles
-     * and budget are then the whole crew's. Only a job that shares can take help. */
+    /* Slots with no job of their own join a job that takes help, and are its crew. Its nodes,
+     * cycles and budget are then the whole crew's. Only a job that shares can take help. */
     bool takes_help;
 } core_job;
 

@@ -30,8 +30,11 @@ ALWAYS_INLINE void toggle(const core_model_tables *tables, core_model_node *node
         zobrist.piece[piece_make(color ^ side, type)][square_relative(color, square)];
     node->sums.mg += sign * piece->mg;
     node->sums.eg += sign * piece->eg;
-    node->sums.neurons[OWN] += (int16_t)sign * piece->neurons[OWN];
-    node->sums.neurons[ENEMY] += (int16_t)sign * piece->neurons[ENEMY];
+#pragma GCC unroll 2
+    for (int i = 0; i < CORE_MODEL_VECTORS; i++) {
+        node->sums.neurons[OWN][i] += (int16_t)sign * piece->neurons[OWN][i];
+        node->sums.neurons[ENEMY][i] += (int16_t)sign * piece->neurons[ENEMY][i];
+    }
 }
 
 static int rights_lost(int square) {
@@ -57,8 +60,11 @@ ALWAYS_INLINE int residual_of(const core_model *core, const core_model_move *mov
 ALWAYS_INLINE void make(const core_model_slot *slot, const core_model_node *node,
                         core_model_node *child) {
     child->board = core_board_turn(&node->board);
-    child->sums.neurons[OWN] = node->sums.neurons[ENEMY];
-    child->sums.neurons[ENEMY] = node->sums.neurons[OWN];
+#pragma GCC unroll 2
+    for (int i = 0; i < CORE_MODEL_VECTORS; i++) {
+        child->sums.neurons[OWN][i] = node->sums.neurons[ENEMY][i];
+        child->sums.neurons[ENEMY][i] = node->sums.neurons[OWN][i];
+    }
     child->sums.mg = -node->sums.mg;
     child->sums.eg = -node->sums.eg;
     child->force[OWN] = node->force[ENEMY];
@@ -101,6 +107,22 @@ ALWAYS_INLINE void make(const core_model_slot *slot, const core_model_node *node
     child->past = is_reversible ? min_int(node->past + 1, CORE_LOOK_BACK) : 0;
 }
 
+/* core_activate, on many neurons at once. */
+ALWAYS_INLINE int run_network(const core_model_sums *sums) {
+    core_model_neurons total = {0};
+#pragma GCC unroll 2
+    for (int i = 0; i < CORE_MODEL_VECTORS; i++) {
+        core_model_neurons own = sums->neurons[OWN][i] & (2 * CORE_NEURON_LIMIT - 1);
+        core_model_neurons enemy = sums->neurons[ENEMY][i] & (2 * CORE_NEURON_LIMIT - 1);
+        total += (own & (own < CORE_NEURON_LIMIT)) - (enemy & (enemy < CORE_NEURON_LIMIT));
+    }
+    int sum = 0;
+#pragma GCC unroll 16
+    for (int lane = 0; lane < CORE_MODEL_LANES; lane++)
+        sum += total[lane];
+    return sum;
+}
+
 ALWAYS_INLINE int weigh(const core_model_slot *slot, const core_model_node *node,
                         const core_sight sights[COLORS]) {
     int addresses[COLORS][CORE_TABLES];
@@ -115,16 +137,8 @@ ALWAYS_INLINE int weigh(const core_model_slot *slot, const core_model_node *node
         mg += entries[addresses[OWN][table]].mg - entries[addresses[ENEMY][table]].mg;
         eg += entries[addresses[OWN][table]].eg - entries[addresses[ENEMY][table]].eg;
     }
-    /* core_activate, on all neurons at once. */
-    core_model_neurons own = node->sums.neurons[OWN] & (2 * CORE_NEURON_LIMIT - 1);
-    core_model_neurons enemy = node->sums.neurons[ENEMY] & (2 * CORE_NEURON_LIMIT - 1);
-    core_model_neurons outputs =
-        (own & (own < CORE_NEURON_LIMIT)) - (enemy & (enemy < CORE_NEURON_LIMIT));
-    int16_t halves[2] = {0, 0}; /* cannot overflow: sixteen outputs of 11 bits */
-    for (int i = 0; i < CORE_NEURONS; i++)
-        halves[i % 2] = (int16_t)(halves[i % 2] + outputs[i]);
-    int network = halves[0] + halves[1];
-    return core_blend(mg, eg, node->force, network, slot->core->tables.scale, scales);
+    return core_blend(mg, eg, node->force, run_network(&node->sums), slot->core->tables.scale,
+                      scales);
 }
 
 ALWAYS_INLINE int evaluate(const core_model_slot *slot, const core_model_node *node,
@@ -289,7 +303,8 @@ static bool lacks_hint(const core_model_slot *slot, const core_model_node *node)
            node->depth >= CORE_HINTLESS_DEPTH && node->hint.type == NO_TYPE;
 }
 
-/* Whether the child that has just been made is better left, for now, to a slot that is inside it. */
+/* Whether the child that has just been made is better left, for now, to a slot that is inside it.
+ */
 ALWAYS_INLINE bool is_taken(core_model_slot *slot, const core_model_node *child, bool may_defer) {
     core_model_crews *crews = &slot->core->crews;
     int number = number_of(slot), ply = slot->ply + 1;

@@ -20,25 +20,10 @@ static inline uint32_t core_model_tag(const core_model_node *node, int holder) {
 }
 
 /* The other slots that are inside a node. */
-static inline unsigned core_model_others_in(const core_model_crews *crews, int slot, int ply,
-                                            uint32_t tag) {
-    unsigned others = 0;
-    for (int other = 0; other < CORE_SLOTS; other++)
-        others |= (unsigned)((crews->paths[ply][other] == tag) & (crews->heights[other] >= ply))
-                  << other;
-    return others & ~(1U << slot);
-}
+unsigned core_model_others_in(const core_model_crews *crews, int slot, int ply, uint32_t tag);
 
-static inline void core_model_recall(core_model_crews *crews, unsigned slots, int ply, int score) {
-    crews->recalled |= slots;
-    for (; slots; slots &= slots - 1) {
-        crews->heights[__builtin_ctz(slots)] = ply - 1;
-        crews->scores[__builtin_ctz(slots)] = score;
-    }
-}
+/* Sends these slots back from the node at `ply` to its parent. */
+void core_model_recall(core_model_crews *crews, unsigned slots, int ply, int score);
 
-/* Jobs get helpers in turn. One must be wanted. */
-static inline int core_model_next_wanted(core_model_crews *crews) {
-    unsigned later = crews->wanted & -(2U << crews->last_joined);
-    return crews->last_joined = __builtin_ctz(later ? later : crews->wanted);
-}
+/* The holder of the job whose turn it is to get a helper. One must be wanted. */
+int core_model_next_wanted(core_model_crews *crews);

@@ -6,12 +6,14 @@
 #include "core/margins.h"
 #include "eval/core_board.h"
 
+/* A wider vector than the processor's would be taken apart number by number. */
+enum { CORE_MODEL_LANES = 16, CORE_MODEL_VECTORS = CORE_NEURONS / CORE_MODEL_LANES };
 typedef int16_t core_model_neurons
-    __attribute__((vector_size(CORE_NEURONS * sizeof(int16_t)), aligned(2)));
+    __attribute__((vector_size(CORE_MODEL_LANES * sizeof(int16_t)), aligned(2)));
 
 /* The sums that follow from the parent's by a few table entries. */
 typedef struct {
-    core_model_neurons neurons[COLORS];
+    core_model_neurons neurons[COLORS][CORE_MODEL_VECTORS];
     int mg, eg;
 } core_model_sums;
 
@@ -64,7 +66,7 @@ typedef struct {
     int best, count;
 
     /* Moves that another slot of the crew was searching wait until all the rest have been tried. */
-    bitboard deferred; /* their targets */
+    bitboard deferred;  /* their targets */
     int deferred_count; /* as it was before the first */
     bool is_revisiting;
 } core_model_node;

@@ -17,8 +17,9 @@ void core_model_load(core_model *core, const core_weights *weights, const core_m
         piece->mg = sign * entry.mg;
         piece->eg = sign * entry.eg;
         for (int i = 0; i < CORE_NEURONS; i++) {
-            piece->neurons[OWN][i] = (int16_t)weights->network[input][i];
-            piece->neurons[ENEMY][i] = (int16_t)weights->network[turned][i];
+            int vector = i / CORE_MODEL_LANES, lane = i % CORE_MODEL_LANES;
+            piece->neurons[OWN][vector][lane] = (int16_t)weights->network[input][i];
+            piece->neurons[ENEMY][vector][lane] = (int16_t)weights->network[turned][i];
         }
     }
     core_margins_tabulate(margins, &core->margins);

@@ -25,8 +25,9 @@ void random_jobs_at(random_jobs *source, const position *pos, core_job *job);
 /* In place of core_margins_usual, at times. */
 void random_jobs_choose_margins(random_jobs *source);
 
-/* Lets a job leave out moves, report entries, and perhaps share and take help. One that shares is often the last
- * such job again, with another bound or depth, so that the two meet in the hash table. */
+/* Lets a job leave out moves, report entries, and perhaps share and take help. One that shares is
+ * often the last such job again, with another bound or depth, so that the two meet in the hash
+ * table. */
 void random_jobs_widen(random_jobs *source, int sharing_percent, core_job *job);
 
 /* Advice that this job may well meet. */

@@ -88,6 +88,17 @@ static void it_confirms_a_move_that_is_clearly_best(void **state) {
     assert_elects(open_election(FORK, "Nc7+", 300), "Nc7+", 100);
 }
 
+static void it_compares_moves_once_it_has_searched_them(void **state) {
+    (void)state;
+    election *self = open_election(FORK, "h3", -200);
+    chess_move fork = test_move(&self->line.root, "Nc7+"), quiet = self->line.moves[0];
+    assert_int_equal(ballot_compare(&self->votes, fork, quiet), 0);
+    hold(self, NULL);
+    assert_in_range(ballot_compare(&self->votes, fork, quiet), 100, 700);
+    assert_true(ballot_compare(&self->votes, test_move(&self->line.root, "a4"), fork) < 0);
+    close_election(self);
+}
+
 static void it_tells_apart_moves_to_one_square(void **state) {
     (void)state;
     assert_elects(open_election("6k1/5ppp/2p5/3r4/4P3/8/5PPP/3Q2K1 w - - 0 1", "Qxd5", 0), "exd5",
@@ -132,6 +143,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_finds_a_fork_that_the_host_missed),
         cmocka_unit_test(it_confirms_a_move_that_is_clearly_best),
+        cmocka_unit_test(it_compares_moves_once_it_has_searched_them),
         cmocka_unit_test(it_tells_apart_moves_to_one_square),
         cmocka_unit_test(it_keeps_to_the_moves_that_the_root_allows),
         cmocka_unit_test(the_losing_side_takes_a_repetition),

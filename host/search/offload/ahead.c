@@ -8,10 +8,12 @@
 
 enum {
     WINDOW_NODES = 1024,
-    PACE_WINDOWS = 16,
     EXTRA_DEPTH_MAX = 12,
     ENTRY_DEPTH_MIN = 4,
-    VOTE_DEPTH_MIN = 4,
+    /* The first iterations are over before a ballot has anything to say. */
+    BONUS_DEPTH_MIN = 5,
+    BONUS_MAX_CP = 200,
+    CLEAR_LEAD_CP = 15,
     /* A slow host evaluates so few positions that at first it samples more of them. */
     ZEAL = 3,
     ZEAL_NODES = 1500,
@@ -61,14 +63,30 @@ static void sample(worker *self, const position *pos, int host_cp) {
     ledger->chores += CHORE_SAMPLE;
 }
 
-/* The deeper the host has searched, the less the cores' word counts against its own. */
+/* What the cores' word counts for against the host's, by how much each has searched. */
+static int trust_percent(const search_tree *tree) {
+    uint64_t even_turns =
+        (tree->counters.host_nodes + 1) * (uint64_t)tree->numbers.ballot_even_turns;
+    return (int)(100 * tree->counters.core_cycles / even_turns);
+}
+
+static int bonus(worker *self, chess_move move) {
+    const ahead_state *ahead = self->tree->cores.context;
+    if (!ahead->is_voting || self->root_depth < BONUS_DEPTH_MIN || !self->root->first_move)
+        return 0;
+    ahead->plan.ledger->chores += CHORE_VERDICT;
+    int64_t lead_cp = ballot_compare(&ahead->votes, move, self->root->first_move);
+    return clamp_int((int)(lead_cp * trust_percent(self->tree) / 100), -BONUS_MAX_CP, BONUS_MAX_CP);
+}
+
+/* Bonuses have already weighed a small lead, so a vote is not worth its search for that. */
 static core_vote vote(worker *self, chess_move best) {
     const ahead_state *ahead = self->tree->cores.context;
     ballot_count count = ballot_tally(&ahead->votes, self->root, best);
-    int depth = max_int(self->root_depth, VOTE_DEPTH_MIN);
-    int lead_cp = count.lead_cp - depth * numbers(self)->ballot_doubt_percent / 100;
-    int even = numbers(self)->ballot_even_depth;
-    return (core_vote){count.winner, lead_cp * even * even / (depth * depth)};
+    int64_t margin_cp = (int64_t)count.lead_cp * trust_percent(self->tree) / 100;
+    return (core_vote){count.winner,
+                       margin_cp < numbers(self)->ballot_least_margin ? 0 : (int)margin_cp,
+                       count.winner == best && count.lead_cp >= CLEAR_LEAD_CP};
 }
 
 void ahead_begin(ahead_state *ahead, search_tree *tree, job_ledger *ledger, core_share share,
@@ -79,14 +97,15 @@ void ahead_begin(ahead_state *ahead, search_tree *tree, job_ledger *ledger, core
     plan->generation = (plan->generation + 1) % CORE_GENERATIONS;
     ahead->lanes.share = share;
     ahead->lanes.node_count = 0;
-    ahead->may_vote = has_root && tree->use.ballot;
+    /* Cores that run on this processor, with no link, search too little to have an opinion. */
+    ahead->may_vote = has_root && tree->use.ballot && accel_job_interval_ns(ledger->cores) > 0;
     ahead->has_line = false;
     ahead->link_free_ns = 0;
     ahead->outbox_count = 0;
     tree->offloading = CORES_AHEAD;
     tree->job_depth = tree->numbers.lane_min_depth;
-    tree->cores =
-        (core_calls){.context = ahead, .stored = note_entry, .evaluated = sample, .vote = vote};
+    tree->cores = (core_calls){
+        .context = ahead, .stored = note_entry, .evaluated = sample, .bonus = bonus, .vote = vote};
 }
 
 void ahead_forget(ahead_state *ahead) {
@@ -94,7 +113,6 @@ void ahead_forget(ahead_state *ahead) {
     ahead->jobs = ahead->reports = ahead->given = (throttle){0};
     ahead->plan.generation = ahead->samples_ungiven = 0;
     ahead->lanes.usual_cycles = 0;
-    ahead->node_ns = 0;
     ahead->is_voting = false;
 }
 
@@ -110,21 +128,11 @@ static void regulate(throttle *self, int64_t for_host, int64_t for_link) {
     self->extra_depth = clamp_int(self->extra_depth + step, 0, EXTRA_DEPTH_MAX);
 }
 
-/* No single window counts for much, since the system may have paused the process in it. Cores that
- * run on this processor are never quick beside it. */
-static void time_host(ahead_state *ahead, int64_t node_ns, bool has_link) {
-    int64_t slow_ns = ahead->plan.tree->numbers.ballot_node_ns;
-    node_ns = !has_link ? 0 : node_ns < 2 * slow_ns ? node_ns : 2 * slow_ns;
-    ahead->node_ns += (node_ns - ahead->node_ns) / (ahead->node_ns ? PACE_WINDOWS : 1);
-}
-
-/* A change throws work away, so a ballot goes on until the host is clearly quick enough. In a long
- * search the probes run out of depth, and the host gets deep enough to use lanes. */
+/* In a long search the probes run out of depth, and the host gets deep enough to use lanes. */
 static void choose_way(ahead_state *ahead) {
     search_tree *tree = ahead->plan.tree;
-    int64_t least_ns = tree->numbers.ballot_node_ns * (ahead->is_voting ? 2 : 3) / 3;
-    bool votes = ahead->may_vote && ahead->node_ns >= least_ns &&
-                 tree->counters.host_nodes < (uint64_t)tree->numbers.ballot_max_nodes;
+    bool votes =
+        ahead->may_vote && tree->counters.host_nodes < (uint64_t)tree->numbers.ballot_max_nodes;
     if (votes == ahead->is_voting)
         return;
     ahead_cancel_jobs(ahead);
@@ -145,7 +153,6 @@ static void keep_to_means(ahead_state *ahead, int64_t now_ns, int64_t job_ns) {
                  link_jobs * ENTRIES_PER_JOB * REPORTS_LINK_PERCENT / 100);
         regulate(&ahead->given, nodes / tuned->nodes_per_entry,
                  link_jobs * ENTRIES_PER_JOB * GIVEN_LINK_PERCENT / 100);
-        time_host(ahead, window_ns / nodes, job_ns > 0);
         open_window(ahead, now_ns);
     }
     int discount = tuned->core_depth_discount;

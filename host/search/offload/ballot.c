@@ -8,24 +8,23 @@
 enum {
     /* A move that has reached no bound for so many plies has only been shown to be no better. */
     STALE_PLIES = 6,
+    STALE_DEFICIT_CP = 25, /* and is taken to lie this far under its last bound */
     /* The host's move is worth tracking far below the leader, as its deficit decides the vote. */
     HOST_MOVE_WINDOW_CP = 150,
-    /* No probe goes further beyond the leader's, where it would only hold a slot. */
+    /* No probe goes further beyond the leader's, where it would only hold a crew. */
     PLIES_AHEAD_MAX = 3,
     PLIES_BEHIND_MAX = 4, /* and none lags further behind its own move's deepest */
-    MIDDLE_PLIES_AHEAD = 2,
     /* A probe is as urgent as one that is a ply deeper and this much nearer the leader. */
     CP_PER_PLY = 10,
-    OUTSIDER_DEFICIT_CP = 30,
+    OUTSIDER_DELAY = 3 * CP_PER_PLY,
     /* Below these many turns a job is mostly a wait for the link, and the next skips a ply each. */
-    SMALL_JOB_TURNS = 8000,
-    TINY_JOB_TURNS = 1000,
-    QUEUED_JOBS_PERCENT = 25,
+    SMALL_JOB_TURNS = 30000,
+    TINY_JOB_TURNS = 2000,
     /* A move that is best at less depth than the others has often just not been refuted yet. */
-    LAG_CP_PER_PLY = 6,
+    LAG_CP_PER_PLY = 3,
 };
 
-static const double DEVIATIONS[PROBES] = {0.7, -0.7, 0, -2.2};
+static const double DEVIATIONS[PROBES] = {0.6, -0.6, -4};
 
 /* A job stops at its bound, so a mate looks like any small gain until a probe reaches that far. */
 static const double REACH_BY_MISSES[] = {1, 3, 7, 15};
@@ -99,26 +98,26 @@ static int top_depth(const ballot *self) {
     return depth;
 }
 
-/* The least depth at which a move must have reached a bound, for its value to count. */
-static int least_fresh_depth(const ballot *self) {
-    return max_int(top_depth(self) - STALE_PLIES, 1);
-}
-
 static int bracket_depth(const candidate *own) {
     return min_int(own->probes[PROBE_CEILING].depth, own->probes[PROBE_FLOOR].depth);
 }
 
-/* Where the search stands, for choosing the next probes. */
+/* Where the search stands. */
 typedef struct {
     const candidate *leader;
-    int best_score, depth, least_fresh_depth;
+    int best_score;
+    int depth;     /* of the leader's probes */
+    int top_depth; /* at which any move has reached a bound */
 } standing;
 
+static bool is_fresh(const standing *now, const candidate *own) {
+    return own->reached_depth >= max_int(now->top_depth - STALE_PLIES, 1);
+}
+
 static standing find_standing(const ballot *self) {
-    standing now = {NULL, -JOB_PLAN_SCORE_MAX, JOB_PLAN_DEPTH_MAX, least_fresh_depth(self)};
+    standing now = {NULL, -JOB_PLAN_SCORE_MAX, JOB_PLAN_DEPTH_MAX, top_depth(self)};
     for (const candidate *own = self->candidates; own < self->candidates + self->count; own++) {
-        if (own->reached_depth < now.least_fresh_depth && own->move != self->host_move &&
-            !own->is_draw)
+        if (!is_fresh(&now, own) && own->move != self->host_move && !own->is_draw)
             continue;
         now.best_score = max_int(now.best_score, value_of(own));
         if (!own->is_draw && (!now.leader || value_of(own) > value_of(now.leader)))
@@ -130,13 +129,13 @@ static standing find_standing(const ballot *self) {
 }
 
 /* A job can only leave out whole targets, so all the moves to this one's leave their group. */
-static void nominate(ballot *self, chess_move move, int score) {
+static void nominate(ballot *self, const standing *now, chess_move move, int score) {
     candidate *group = &self->candidates[place_of(self, move)];
     if (group->move)
         return;
     group->targets ^= bb_square(move_to(move));
     /* A group runs ahead, and a probe that deep would keep the vote waiting. */
-    int depth = min_int(group->probes[PROBE_CEILING].depth, find_standing(self).depth - 1) - 1;
+    int depth = min_int(group->probes[PROBE_CEILING].depth, now->depth - 1) - 1;
     for (const chess_move *one = self->moves; one < self->moves + self->move_count; one++) {
         if (move_to(*one) != move_to(move))
             continue;
@@ -151,12 +150,15 @@ static void nominate(ballot *self, chess_move move, int score) {
     }
 }
 
-/* A move that is still in its group has only an upper bound, and is seldom close to that. */
-static int guess_value(const ballot *self, chess_move move) {
-    const candidate *own = &self->candidates[place_of(self, move)];
-    if (own->move || own->probes[PROBE_CEILING].depth <= numbers_of(self)->ballot_first_depth + 1)
+/* A move with only upper bounds, as in a group, is seldom close to them. */
+static int worth_of(const standing *now, const candidate *own) {
+    if (own->is_draw || !now->leader || now->top_depth == 0)
         return value_of(own);
-    return min_int(value_of(own), find_standing(self).best_score) - OUTSIDER_DEFICIT_CP;
+    if (is_fresh(now, own))
+        return value_of(own) - LAG_CP_PER_PLY * max_int(now->top_depth - own->reached_depth - 2, 0);
+    if (own->move && own->value.depth)
+        return min_int(value_of(own), now->best_score) - STALE_DEFICIT_CP / 2;
+    return now->best_score - STALE_DEFICIT_CP - STALE_DEFICIT_CP / 2;
 }
 
 void ballot_follow(ballot *self, const principal_line *line) {
@@ -166,8 +168,11 @@ void ballot_follow(ballot *self, const principal_line *line) {
         return;
     if (self->count == 0 && self->jobs_out == 0 && job_plan_allows(self->plan, &line->root))
         open_ballot(self, line);
-    if (self->count > 0)
-        nominate(self, line->moves[0], guess_value(self, line->moves[0]));
+    if (self->count > 0) {
+        standing now = find_standing(self);
+        const candidate *own = &self->candidates[place_of(self, line->moves[0])];
+        nominate(self, &now, line->moves[0], worth_of(&now, own));
+    }
     self->host_move = line->moves[0];
 }
 
@@ -181,8 +186,7 @@ static probe_plan plan_probe(const ballot *self, const standing *now, const cand
     int window = numbers_of(self)->ballot_window;
     int deficit = now->best_score - value_of(own);
     bool is_hosts = own->move == self->host_move && deficit <= HOST_MOVE_WINDOW_CP;
-    bool contends = is_hosts || own == now->leader ||
-                    (own->reached_depth >= now->least_fresh_depth && deficit <= window);
+    bool contends = is_hosts || own == now->leader || (is_fresh(now, own) && deficit <= window);
     probe_kind kinds = !contends                        ? PROBE_FLOOR
                        : is_hosts || own == now->leader ? PROBES
                                                         : PROBE_SAFETY;
@@ -191,8 +195,6 @@ static probe_plan plan_probe(const ballot *self, const standing *now, const cand
         return next;
     if (contends) {
         next.depth = max_int(next.depth, own->value.depth - PLIES_BEHIND_MAX);
-        if (kind == PROBE_MIDDLE)
-            next.depth = max_int(next.depth, bracket_depth(own) + MIDDLE_PLIES_AHEAD);
         next.beta = clamp_score(belief_score(
             &own->value, DEVIATIONS[kind] * REACH_BY_MISSES[own->probes[kind].misses]));
     } else if (deficit <= 0) {
@@ -200,10 +202,7 @@ static probe_plan plan_probe(const ballot *self, const standing *now, const cand
         next.depth = min_int(next.depth, now->depth + !own->move);
     }
     /* A core reduces the moves of a group, which therefore needs more depth. */
-    int handicap = !own->move  ? -CP_PER_PLY
-                   : !contends ? OUTSIDER_DEFICIT_CP
-                   : is_hosts  ? 0
-                               : deficit;
+    int handicap = !own->move ? -CP_PER_PLY : !contends ? OUTSIDER_DELAY : is_hosts ? 0 : deficit;
     int delay = (next.depth - now->depth) * CP_PER_PLY + handicap;
     if (next.depth <= JOB_PLAN_DEPTH_MAX && delay <= PLIES_AHEAD_MAX * CP_PER_PLY)
         next.delay = delay;
@@ -233,7 +232,7 @@ static bool submit(ballot *self, candidate *own, probe_kind kind, probe_plan nex
 }
 
 void ballot_fill(ballot *self, int most) {
-    int most_out = accel_slots(self->plan->ledger->cores) * (100 + QUEUED_JOBS_PERCENT) / 100;
+    int most_out = accel_slots(self->plan->ledger->cores);
     standing now = find_standing(self);
     while (most-- > 0 && self->jobs_out < most_out) {
         candidate *chosen = NULL;
@@ -268,7 +267,8 @@ static void hear_group(ballot *self, candidate *group, const accel_result *resul
     }
     /* The group's other moves were not all searched, and are again. */
     done->depth += !bb_has(group->targets, move_to(result->move));
-    nominate(self, result->move, score);
+    standing now = find_standing(self);
+    nominate(self, &now, result->move, score);
     candidate *rival = &self->candidates[place_of(self, result->move)];
     rival->reached_depth = max_int(rival->reached_depth, done->depth);
     rival->probes[PROBE_CEILING].misses = 1;
@@ -304,20 +304,27 @@ void ballot_take_result(ballot *self, const accel_result *result) {
 }
 
 ballot_count ballot_tally(const ballot *self, const root_choice *root, chess_move host_move) {
-    int least_depth = least_fresh_depth(self), depth = top_depth(self);
+    standing now = find_standing(self);
     int best = -SCORE_EVAL_MAX, second = best;
     chess_move winner = MOVE_NONE;
     for (const candidate *own = self->candidates; own < self->candidates + self->count; own++) {
-        if (!(own->is_draw || (own->value.depth && own->reached_depth >= least_depth)) ||
+        if (!(own->is_draw || (own->value.depth && is_fresh(&now, own))) ||
             !move_is_among(own->move, root->moves, root->move_count))
             continue;
-        int lag = own->is_draw || own->move == host_move ? 0 : depth - own->reached_depth;
-        int worth = value_of(own) - LAG_CP_PER_PLY * max_int(lag - 1, 0);
+        int worth = worth_of(&now, own);
         second = max_int(second, min_int(worth, best));
         winner = worth > best ? own->move : winner;
         best = max_int(best, worth);
     }
     if (winner == MOVE_NONE || winner == host_move)
         return (ballot_count){winner, best - second};
-    return (ballot_count){winner, best - guess_value(self, host_move)};
+    return (ballot_count){winner, ballot_compare(self, winner, host_move)};
+}
+
+int ballot_compare(const ballot *self, chess_move move, chess_move other) {
+    standing now = find_standing(self);
+    if (now.top_depth == 0)
+        return 0;
+    return worth_of(&now, &self->candidates[place_of(self, move)]) -
+           worth_of(&now, &self->candidates[place_of(self, other)]);
 }

@@ -1,4 +1,4 @@
-/* The cores' own opinion of the root's moves, for a host that is too slow to follow their entries.
+/* The cores' own opinion of the root's moves.
  * The moves start in a few groups, each asked whether any comes near the best. One that does
  * becomes a *candidate*, and *probes* test bounds around its value, deeper each time. A job's tag
  * is BALLOT_FIRST_TAG plus its probe's place. */
@@ -6,12 +6,11 @@
 #include "search/offload/belief.h"
 #include "search/offload/job_plan.h"
 
-enum { BALLOT_FIRST_TAG = 1 << 12, BALLOT_GROUPS = 4 };
+enum { BALLOT_FIRST_TAG = 1 << 12, BALLOT_GROUPS = 3 };
 
 typedef enum {
     PROBE_CEILING,
     PROBE_FLOOR,
-    PROBE_MIDDLE, /* deeper than those two, whose entries help it as it goes */
     PROBE_SAFETY, /* far below the value, so it is cheap, runs ahead, and finds a blunder first */
     PROBES
 } probe_kind;
@@ -47,7 +46,7 @@ typedef struct {
  * shuts it, and cancels its jobs. */
 void ballot_follow(ballot *self, const principal_line *line);
 
-/* Submits up to `most` jobs, the most urgent first, until the slots and a short queue are full. */
+/* Submits up to `most` jobs, the most urgent first, as long as there are slots to hold them. */
 void ballot_fill(ballot *self, int most);
 
 void ballot_take_result(ballot *self, const accel_result *result);
@@ -59,3 +58,6 @@ typedef struct {
 
 /* Which of `root`'s moves the cores like best. */
 ballot_count ballot_tally(const ballot *self, const root_choice *root, chess_move host_move);
+
+/* How much better they think one of the root's moves is than another; 0 if they cannot say yet. */
+int ballot_compare(const ballot *self, chess_move move, chess_move other);

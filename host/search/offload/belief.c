@@ -29,5 +29,6 @@ void belief_take_bound(belief *self, int score, bool is_lower, int depth) {
 }
 
 int belief_score(const belief *self, double deviations) {
-    return (int)lround(self->mean + deviations * sqrt(self->variance));
+    double spread = sqrt(self->variance + square(BELIEF_DRIFT_CP) + square(BELIEF_NOISE_CP));
+    return (int)lround(self->mean + deviations * spread);
 }

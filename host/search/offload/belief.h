@@ -3,14 +3,14 @@
 #pragma once
 #include <stdbool.h>
 
-/* Standard deviations in centipawns, fitted to how well the belief foretells a stronger engine. */
+/* Standard deviations in centipawns, near those that best foretell a core's next, deeper bound. */
 enum {
-    BELIEF_FIRST_CP = 32, /* before any bound */
-    BELIEF_NOISE_CP = 25, /* of a search's score about the value */
-    BELIEF_DRIFT_CP = 19, /* of the value, for each ply */
+    BELIEF_FIRST_CP = 25, /* before any bound */
+    BELIEF_NOISE_CP = 6,  /* of a search's score about the value */
+    BELIEF_DRIFT_CP = 5,  /* of the value, for each ply */
     /* Of a bound's distance beyond the mean: a search that finds a tactic makes the past count
        less. */
-    BELIEF_SURPRISE_PERCENT = 45,
+    BELIEF_SURPRISE_PERCENT = 100,
 };
 
 typedef struct {
@@ -22,5 +22,5 @@ belief belief_about(int score);
 
 void belief_take_bound(belief *self, int score, bool is_lower, int depth);
 
-/* The score that lies this many standard deviations above the mean. */
+/* The score that lies this many standard deviations above the mean, for a search a ply deeper. */
 int belief_score(const belief *self, double deviations);

@@ -18,8 +18,7 @@ enum {
     PROOF_PATIENCE = 40,
     FORCED_MOVE_DEPTH = 4,
     WINDOW_MAX = 1000,
-    LAST_VOTE_NODES = 600,
-    VOTE_MIN_DEPTH = 9, /* until then, the last vote alone will do */
+    VOTE_NODES = 600,
 };
 
 typedef struct {
@@ -36,8 +35,6 @@ typedef struct {
     root_choice choice; /* for the line that is being searched */
     int line_count;
     line lines[MOVES_MAX];
-    line elected;         /* by the cores, to be played in place of `overruled` */
-    chess_move overruled; /* MOVE_NONE if the best line stands */
     search_progress progress;
     int scores[DEPTH_MAX + 1];
     int mate_ruled_out;   /* in this many moves */
@@ -109,6 +106,9 @@ static void search_line(deepening *state, int index, int depth) {
                                        self->pv[0].moves[0] != found->pv.moves[0])) {
             int best = state->choice.best_score;
             bool is_exact = best < beta && !self->unwinding;
+            if (state->choice.takes_bonuses)
+                best =
+                    tree_add_bonus(best, -*root_choice_bonus(&state->choice, self->pv[0].moves[0]));
             *found = (line){depth, best, is_exact ? BOUND_EXACT : BOUND_LOWER, self->pv[0]};
             state->choice.first_move = found->pv.moves[0];
         }
@@ -158,12 +158,6 @@ static int search_lines(deepening *state, int depth) {
     return state->line_count;
 }
 
-/* A vote lapses if the host changes its mind. */
-static line *chosen_line(deepening *state, int index) {
-    bool is_overruled = state->overruled && state->overruled == state->lines[0].pv.moves[0];
-    return is_overruled ? &state->elected : &state->lines[index];
-}
-
 static core_vote ask_cores(deepening *state) {
     worker *self = state->self;
     const line *best = &state->lines[0];
@@ -172,44 +166,37 @@ static core_vote ask_cores(deepening *state) {
     return is_open ? self->tree->cores.vote(self, best->pv.moves[0]) : (core_vote){0};
 }
 
-/* The cores' move is played only if the host's own search finds it good enough. The last such
- * search has a few nodes even after a stop, as most of what the cores know may be newer than any
- * vote. */
-static void hold_vote(deepening *state, bool is_last) {
+/* The cores' move is played only if the host's own search finds it good enough. That search has a
+ * few nodes even after a stop, as most of what the cores know may be newer than any bonus. */
+static void hold_vote(deepening *state) {
     worker *self = state->self;
-    const line *best = &state->lines[0];
+    line *best = &state->lines[0];
     core_vote vote = ask_cores(state);
-    if (vote.move == MOVE_NONE || vote.move == best->pv.moves[0] || vote.margin_cp <= 0) {
-        state->overruled = MOVE_NONE;
-        return;
-    }
-    if (is_last && vote.move == chosen_line(state, 0)->pv.moves[0])
+    if (vote.move == MOVE_NONE || vote.move == best->pv.moves[0] || vote.margin_cp <= 0)
         return;
     int depth = max_int(best->depth - 1 - self->unwinding, 1);
-    state->root->reprieve_nodes = is_last ? self->tree->counters.host_nodes + LAST_VOTE_NODES : 0;
+    state->root->reprieve_nodes = self->tree->counters.host_nodes + VOTE_NODES;
     self->unwinding = false;
     state->choice.move_count = 1;
     state->choice.moves[0] = state->choice.first_move = vote.move;
     int alpha = max_int(best->score - vote.margin_cp, -SCORE_EVAL_MAX - 1);
-    int beta = min_int(best->score + numbers(self)->aspiration_window, SCORE_INFINITE);
     worker_count_node(self);
     int score =
-        tree_search(self, &state->root->game->pos, 0, depth, alpha, beta, NODE_PV, MOVE_NONE);
-    offer_moves(state, 0);
-    if (self->unwinding)
-        return;
-    state->overruled = score > alpha ? best->pv.moves[0] : MOVE_NONE;
+        tree_search(self, &state->root->game->pos, 0, depth, alpha, alpha + 1, NODE_PV, MOVE_NONE);
     /* The host may not see the point, but the move is played as being no worse than its own. */
-    state->elected = (line){best->depth, max_int(score, best->score),
-                            score < beta ? BOUND_EXACT : BOUND_LOWER, self->pv[0]};
+    if (!self->unwinding && score > alpha) {
+        *best = (line){best->depth, max_int(score, best->score), BOUND_LOWER, self->pv[0]};
+        report(state, best, 0);
+    }
 }
 
 static void note_progress(deepening *state, int depth, chess_move last_best) {
     const line *best = &state->lines[0];
     search_progress *progress = &state->progress;
     core_vote vote = ask_cores(state);
-    bool is_confirmed = vote.move == best->pv.moves[0] && vote.margin_cp > 0;
-    progress->cores = !vote.move ? CORES_SILENT : is_confirmed ? CORES_SURE : CORES_IN_DOUBT;
+    progress->cores = vote.is_sure                                  ? CORES_SURE
+                      : vote.move && vote.move != best->pv.moves[0] ? CORES_OPPOSED
+                                                                    : CORES_UNDECIDED;
     state->scores[depth] = best->score;
     progress->stable_iterations =
         best->pv.moves[0] == last_best ? progress->stable_iterations + 1 : 0;
@@ -316,12 +303,12 @@ void deepen(worker *self, root_state *root, scouting_state *scouting, kbnk_table
     state.root = root;
     state.progress = (search_progress){0};
     state.proof_nodes = 0;
-    state.overruled = MOVE_NONE;
     state.mate_ruled_out = 0;
     self->root = &state.choice;
     worker_enter_game(self, root->game);
     root_moves_list(self, root, kbnk, &state.allowed);
     begin_lines(&state);
+    state.choice.takes_bonuses = self->tree->offloading == CORES_AHEAD && state.line_count == 1;
 
     int last_depth = root->limits->depth > 0 ? min_int(root->limits->depth, DEPTH_MAX) : DEPTH_MAX;
     for (int depth = 1; depth <= last_depth && state.line_count > 0 && !self->unwinding; depth++) {
@@ -331,18 +318,16 @@ void deepen(worker *self, root_state *root, scouting_state *scouting, kbnk_table
         int finished = search_lines(&state, depth);
         bool is_proved = prove_mates(&state, depth);
         pool_end_turn(self); /* for a fresh time, and the cores' last word */
-        if (!self->unwinding && depth >= VOTE_MIN_DEPTH)
-            hold_vote(&state, false);
         for (int i = 0; i < finished; i++)
-            report(&state, chosen_line(&state, i), i);
+            report(&state, &state.lines[i], i);
         if (finished < state.line_count || is_proved)
             break;
         note_progress(&state, depth, last_best);
         if (has_settled_mate(&state, depth) || has_used_its_time(&state, depth))
             break;
     }
-    hold_vote(&state, true);
-    line *played = chosen_line(&state, 0);
+    hold_vote(&state);
+    line *played = &state.lines[0];
     if (played->bound == BOUND_LOWER)
         add_reply(self, root->game->pos, &played->pv);
     root->result->best = describe(&state, played, 0);

@@ -9,7 +9,7 @@ static const double MAXIMUM_CLOCK_SHARE = 0.6;
 static const double LAST_MOVE_CLOCK_SHARE = 0.9;
 static const double FACTOR_BY_STABILITY[] = {1.7, 1.3, 1.1, 1.0, 0.92, 0.86, 0.8};
 static const double FACTOR_BY_CORES[] = {
-    [CORES_SILENT] = 1, [CORES_SURE] = 0.7, [CORES_IN_DOUBT] = 1.2};
+    [CORES_UNDECIDED] = 1, [CORES_SURE] = 0.75, [CORES_OPPOSED] = 1.35};
 static const double SCORE_FACTOR_MIN = 0.85, SCORE_FACTOR_MAX = 1.6;
 
 static int64_t to_ns(double ms) {

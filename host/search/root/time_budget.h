@@ -11,8 +11,8 @@ typedef struct {
 
 time_budget time_budget_plan(const search_limits *limits, const search_settings *settings);
 
-/* Whether a ballot clearly confirms the best move. */
-typedef enum { CORES_SILENT, CORES_SURE, CORES_IN_DOUBT } core_opinion;
+/* What a ballot makes of the best move. */
+typedef enum { CORES_UNDECIDED, CORES_SURE, CORES_OPPOSED } core_opinion;
 
 /* What the iterations so far say about the move's difficulty. */
 typedef struct {

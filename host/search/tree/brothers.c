@@ -119,10 +119,14 @@ ALWAYS_INLINE bool next_brother(worker *self, node *here, brother *next) {
                            number > 1 + (here->kind == NODE_PV) + (here->ply == 0);
             reduction = reduces ? adjust_reduction(self, here, move, reduction) : 0;
         }
+        int16_t bonus = 0;
+        if (here->ply == 0 && self->root->takes_bonuses)
+            bonus = *root_choice_bonus(self->root, move) =
+                (int16_t)(number > 1 ? tree->cores.bonus(self, move) : 0);
         if (here->tried_count < TRIED_MAX)
             here->tried[here->tried_count++] = move;
         *next = (brother){move, (uint8_t)number, (int8_t)extension_of(self, here, move),
-                          (int16_t)reduction};
+                          (int16_t)(bonus > 0 ? 0 : reduction), bonus};
         return true;
     }
     return false;
@@ -153,7 +157,7 @@ ALWAYS_INLINE int search_reduced(worker *self, const node *here, const position 
                             : score;
 }
 
-ALWAYS_INLINE int search_brother(worker *self, const node *here, brother chosen) {
+ALWAYS_INLINE int search_move(worker *self, const node *here, brother chosen) {
     position next;
     worker_play(self, here->pos, here->ply, chosen.move, &next);
     worker_stack(self, here->ply + 1)->double_extensions += chosen.extension > 1;
@@ -170,6 +174,18 @@ ALWAYS_INLINE int search_brother(worker *self, const node *here, brother chosen)
     }
     return -tree_search(self, &next, here->ply + 1, depth, -here->beta, -here->alpha, NODE_PV,
                         MOVE_NONE);
+}
+
+static int search_with_bonus(worker *self, const node *here, brother chosen) {
+    node shifted = *here;
+    shifted.alpha = tree_add_bonus(here->alpha, -chosen.bonus);
+    shifted.beta = max_int(tree_add_bonus(here->beta, -chosen.bonus), shifted.alpha + 1);
+    shifted.best_score = tree_add_bonus(here->best_score, -chosen.bonus);
+    return tree_add_bonus(search_move(self, &shifted, chosen), chosen.bonus);
+}
+
+ALWAYS_INLINE int search_brother(worker *self, const node *here, brother chosen) {
+    return chosen.bonus ? search_with_bonus(self, here, chosen) : search_move(self, here, chosen);
 }
 
 void tree_rehearse(worker *self, const node *here, brother chosen) {

@@ -15,6 +15,7 @@ typedef struct {
     uint8_t number; /* from 1, in the node's order */
     int8_t extension;
     int16_t reduction; /* in units of PLY */
+    int16_t bonus;     /* added to its score: what the cores think of a root move */
 } brother;
 
 enum { TRIED_MAX = 48 };

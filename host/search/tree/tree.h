@@ -36,6 +36,12 @@ static inline int tree_null_window(worker *self, const position *next, int ply, 
     return -tree_search(self, next, ply + 1, depth, -alpha - 1, -alpha, kind, MOVE_NONE);
 }
 
+/* A mate or a table's verdict stands as it is. */
+static inline int tree_add_bonus(int score, int bonus) {
+    return abs(score) > SCORE_EVAL_MAX ? score
+                                       : clamp_int(score + bonus, -SCORE_EVAL_MAX, SCORE_EVAL_MAX);
+}
+
 static inline bool tree_is_drawn_as_it_stands(const position *pos) {
     if (pos->rule50 >= 100)
         return !pos->checkers || movegen_count(pos) > 0;

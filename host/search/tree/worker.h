@@ -46,9 +46,8 @@ typedef struct {
 
 typedef struct {
     chess_move move; /* that the cores would play; MOVE_NONE if they do not say */
-    /* If not the host's: how much worse the host may find it, and still play it. Either way the
-     * cores are in doubt unless this is above 0. */
-    int margin_cp;
+    int margin_cp;   /* if not the host's: how much worse the host may find it, and still play it */
+    bool is_sure;    /* it is the host's, and no other comes near */
 } core_vote;
 
 /* And all that it knows of cores. */
@@ -59,7 +58,9 @@ typedef struct {
     /* CORES_AHEAD: each deep entry that the host finds, and a sample of its evaluations. */
     void (*stored)(worker *self, const position *pos, const hash_entry *entry);
     void (*evaluated)(worker *self, const position *pos, int score);
-    /* Likewise: what the cores make of the root's `best` move. */
+    /* Likewise: what they add to a root move's score, against the first move's; and what they make
+     * of its `best` move. */
+    int (*bonus)(worker *self, chess_move move);
     core_vote (*vote)(worker *self, chess_move best);
 } core_calls;
 
@@ -116,9 +117,15 @@ typedef struct {
     int move_count;
     chess_move moves[MOVES_MAX];
     chess_move first_move;
-    int best_score;                    /* of the move that last raised alpha */
-    uint64_t nodes[SQUARES * SQUARES]; /* that this rank has spent under each move */
+    int best_score; /* of the move that last raised alpha */
+    bool takes_bonuses;
+    uint64_t nodes[SQUARES * SQUARES];  /* that this rank has spent under each move */
+    int16_t bonuses[SQUARES * SQUARES]; /* in each move's last score, if it takes them */
 } root_choice;
+
+static inline int16_t *root_choice_bonus(root_choice *root, chess_move move) {
+    return &root->bonuses[move % (SQUARES * SQUARES)];
+}
 
 static inline uint64_t *root_choice_nodes(root_choice *root, chess_move move) {
     return &root->nodes[move % (SQUARES * SQUARES)];

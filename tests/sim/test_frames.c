@@ -53,7 +53,7 @@ static void assert_refused(const bench *test, int type, int version, int length)
     send(test, test->frame + 1, length);
     uint32_t words[WIRE_RESULT_WORDS];
     assert_int_equal(receive(test, words).outcome, CORE_FAILED);
-    assert_int_equal(words[0], 0x000D0434);
+    assert_int_equal(words[0], 0x000D0444);
     send(test, test->frame, test->length);
     assert_answer_is_right(test);
 }

@@ -4,8 +4,8 @@
 #include "search/offload/residuals.h"
 
 enum {
-    /* Deeper, and a slot's stack would leave no room for quiescence. */
-    JOB_PLAN_DEPTH_MAX = ACCEL_PLY_MAX - 3,
+    /* So few lines escape every reduction that a slot's stack seldom runs out even at this depth. */
+    JOB_PLAN_DEPTH_MAX = ACCEL_DEPTH_MAX,
     JOB_PLAN_SCORE_MAX = 2000, /* with a greater lead, neither side needs help */
 };
 

@@ -55,6 +55,18 @@ def test_boards_are_shared_out(emulated, run_json, boards, ranks, ranks_with_boa
         assert found["score_cp"] == run_json(*PLAIN, "--accel", "model")["score_cp"]
 
 
+@pytest.mark.lengthy
+def test_the_first_of_two_ranks_holds_a_ballot(emulated):
+    """The root is split early, so that the other rank is lent moves that have bonuses."""
+    numbers = ("BallotFirstDepth=3", "BallotEvenTurns=1", "NeighbourSplitMinDepth=4")
+    settings = [word for number in numbers for word in ("--set", number)]
+    search = ("search", "--fen", MIDDLEGAME, "--depth", 13, "--accel", "usb", "--ranks", 2)
+    found = last_json(emulated("--boards 1", *search, *settings, "--json"))
+    assert found["chip_jobs"] > 0 and found["splits"] > 0 and "news" not in found
+    assert abs(found["score_cp"]) < 250
+    chess.Board(MIDDLEGAME).variation_san([chess.Move.from_uci(move) for move in found["pv"]])
+
+
 def search_while(engine, sent):
     """Sends the emulator a signal once the search is under way. Gives what the engine said."""
     engine.ask(f"position fen {MIDDLEGAME}\ngo infinite", "info depth 5")

@@ -62,8 +62,3 @@ def test_a_vote_ends_in_time_with_a_legal_line(search):
         found = search(board.fen(), "--movetime", 8, NodeNanoseconds=7000)
         assert found["seconds"] < 0.008 + 0.007 and found["chip_jobs"] > 0
         board.variation_san([chess.Move.from_uci(move) for move in found["pv"]])
-
-
-def test_two_ranks_hold_one(search):
-    found = search(OPERA, "--depth", 8, "--ranks", 2)
-    assert found["bestmove"] == "b3b8" and found["chip_jobs"] > 0

@@ -116,10 +116,11 @@ class Harness {
     void watch() {
         int slot = model.slot_o;
         auto in_stage = [slot](int stage) { return (slot + SLOTS - stage) % SLOTS; };
-        turns[slot] = {model.number_o};
+        turns[slot] = {model.number_o, false, model.holder_o};
         if (model.is_searching_o) {
             turns[slot] = {model.number_o,
                            true,
+                           model.holder_o,
                            model.nodes_o,
                            model.ply_o,
                            static_cast<int16_t>(model.depth_o),

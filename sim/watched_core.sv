@@ -13,6 +13,7 @@ module watched_core (
   // The turn
   output logic        is_searching_o,
   output logic [3:0]  slot_o,
+  output logic [15:0] holder_o,
   output logic [31:0] number_o,
   output logic [31:0] nodes_o,
   output logic [4:0]  ply_o,
@@ -52,6 +53,8 @@ module watched_core (
   assign drops_report10_o = core.search.findings.drops10;
   assign is_searching_o = is_running && turn.phase == core_pkg::Searching;
   assign slot_o = turn.slot;
+  assign holder_o = {15'b0, is_searching_o || (is_running && turn.phase == core_pkg::Loading)} <<
+                    turn.holder;
   assign ply_o = turn.ply;
   assign depth_o = 16'($signed(facts.origin.depth));
   assign key_o = facts.key[31:0];

@@ -62,6 +62,10 @@ static void print_entry(const char *name, const core_entry *entry) {
 
 static void print_turn(const char *name, const core_turn *turn) {
     printf("  %-6s ", name);
+    if (!turn->is_searching && turn->holder) {
+        printf("is loading the job of slot %d\n", __builtin_ctz(turn->holder));
+        return;
+    }
     if (!turn->is_searching) {
         puts("is not searching");
         return;
@@ -87,8 +91,10 @@ static void print_mismatch(const verify_mismatch *mismatch) {
            job->features, job->first_move, job->node_budget, job->ply_limit, job->history_length);
     if (job->shares || core_job_is_partial(job))
         printf("         %s, generation %d, excluded 0x%04x, skipped %016" PRIx64 "\n",
-               job->shares ? "shares" : "does not share", job->generation, job->excluded,
-               job->skipped);
+               job->takes_help && job->shares ? "takes help"
+               : job->shares                  ? "shares"
+                                              : "does not share",
+               job->generation, job->excluded, job->skipped);
     if (mismatch->is_of_entries) {
         print_entry("model", &mismatch->model_entry);
         print_entry("RTL", &mismatch->rtl_entry);

@@ -560,11 +560,13 @@ bool core_model_join(core_model_slot *slot) {
 core_turn core_model_turn(const core_model_slot *slot) {
     const core_result *result = &(slot->holder ? slot->holder : slot)->result;
     uint32_t number = (uint32_t)result->cycles;
-    if (!slot->holder || slot->load_turns > 0)
-        return (core_turn){.number = number};
+    unsigned holder = slot->holder ? 1U << number_of(slot->holder) : 0;
+    if (!holder || slot->load_turns > 0)
+        return (core_turn){.number = number, .holder = holder};
     const core_model_node *node = &slot->stack[slot->ply];
     return (core_turn){.number = number,
                        .is_searching = true,
+                       .holder = holder,
                        .nodes = (uint32_t)result->nodes,
                        .ply = slot->ply,
                        .depth = node->depth,

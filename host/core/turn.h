@@ -3,10 +3,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* All but the first two are 0 unless it is searching: not while it loads, nor once it has ended. */
+/* All but the first three are 0 unless it is searching: not while it loads, nor once it has ended.
+ */
 typedef struct {
     uint32_t number; /* turns that the job has taken so far */
     bool is_searching;
+    unsigned holder; /* a bit for the slot whose job it loads or searches; 0 if it is idle */
     uint32_t nodes;
     /* The node that it stands on */
     int ply, depth;

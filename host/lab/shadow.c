@@ -16,18 +16,18 @@ static void report(void *context, const core_entry *entry) {
 }
 
 static bool are_alike(const core_turn *a, const core_turn *b) {
-    return a->is_searching == b->is_searching && a->nodes == b->nodes && a->ply == b->ply &&
-           a->depth == b->depth && a->key == b->key && a->eval == b->eval && a->best == b->best &&
-           a->moves_counted == b->moves_counted && a->has_answer == b->has_answer &&
-           a->answer == b->answer;
+    return a->is_searching == b->is_searching && a->holder == b->holder && a->nodes == b->nodes &&
+           a->ply == b->ply && a->depth == b->depth && a->key == b->key && a->eval == b->eval &&
+           a->best == b->best && a->moves_counted == b->moves_counted &&
+           a->has_answer == b->has_answer && a->answer == b->answer;
 }
 
-static void compare(const core_model_slot *model, core_turn seen, turn_difference *difference) {
-    core_turn expected = core_model_turn(model);
+/* The RTL shows the job's nodes as of this slot's last turn, and its crew has counted since. */
+static void compare(const shadow_core *self, int slot, core_turn seen,
+                    turn_difference *difference) {
+    core_turn expected = core_model_turn(&self->model->slots[slot]);
     seen.number = expected.number;
-    /* The RTL shows the count as of this slot's last turn, and its crew has counted since. */
-    if (model->holder && model->work->takes_help)
-        seen.nodes = expected.nodes;
+    expected.nodes = expected.is_searching ? self->nodes_seen[slot] : 0;
     if (!difference->is_found && !are_alike(&expected, &seen))
         *difference = (turn_difference){true, expected, seen};
 }
@@ -42,6 +42,7 @@ static void take_turns(shadow_core *self, shadow_job *job, int slot, int64_t tur
     const core_model_slot *holder = &self->model->slots[job->slot];
     self->tag_in_turn = job->job.tag;
     core_model_run(&self->model->slots[slot], turns);
+    self->nodes_seen[slot] = (uint32_t)holder->result.nodes;
     job->has_ended = !holder->job;
     if (job->has_ended)
         job->result = holder->result;
@@ -59,22 +60,27 @@ static void see(core_watcher *watcher, int slot, const core_turn *turn, core_arr
                                  self->residuals[self->residuals_taken++ % SHADOW_ADVICE_MAX]);
     if (arrivals.starts && self->next[slot])
         start(self, self->next[slot]);
-    if (self->last_traced && turn->is_searching)
-        watcher->pauses_trace =
-            turn->number + 1 < self->first_traced || turn->number >= self->last_traced;
 
     core_model_slot *modelled = &self->model->slots[slot];
     if (!modelled->holder) {
         shadow_job *last = self->running[slot];
         if (self->compares_turns && last && turn->is_searching && !last->job.takes_help)
-            compare(modelled, *turn, &last->turn);
+            compare(self, slot, *turn, &last->turn);
         if (!arrivals.is_replying)
             core_model_join(modelled);
         return;
     }
     shadow_job *job = self->running[slot] = &self->jobs[modelled->work->tag];
-    if (self->compares_turns)
-        compare(modelled, *turn, &job->turn);
+    uint64_t number = modelled->holder->result.cycles;
+    if (self->last_traced && turn->is_searching)
+        watcher->pauses_trace = number + 1 < self->first_traced || number >= self->last_traced;
+    if (self->compares_turns) {
+        compare(self, slot, *turn, &job->turn);
+        /* A slot in the wrong crew spoils that job too. */
+        shadow_job *seen = turn->holder ? self->running[__builtin_ctz(turn->holder)] : NULL;
+        if (seen)
+            compare(self, slot, *turn, &seen->turn);
+    }
     if (arrivals.is_cancelled && job->is_cancelled)
         core_model_cancel(modelled->holder);
     self->drops_report = arrivals.drops_report;
@@ -116,6 +122,6 @@ void shadow_finish(shadow_core *self, shadow_job *job) {
     if (job->has_ended)
         return;
     if (self->compares_turns)
-        compare(&self->model->slots[job->slot], (core_turn){0}, &job->turn);
+        compare(self, job->slot, (core_turn){0}, &job->turn);
     take_turns(self, job, job->slot, INT64_MAX);
 }

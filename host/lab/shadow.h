@@ -30,6 +30,7 @@ typedef struct {
 
     core_model *model;
     shadow_job *next[CORE_SLOTS], *running[CORE_SLOTS];
+    uint32_t nodes_seen[CORE_SLOTS];
     bool drops_report;
     entry_queue given, reported;
     int reporters[ENTRY_QUEUE_LENGTH]; /* the tags, in the places of `reported` */

@@ -84,7 +84,9 @@ void verify_replay(verify_batch *run, const verify_mismatch *known) {
         const accel_job *job = &run->jobs[list->numbers[i]];
         if (known && known->job.tag == job->tag) {
             uint32_t turn = known->turn.model.number;
-            run->shadow->first_traced = turn > TRACED_TURNS_BEFORE ? turn - TRACED_TURNS_BEFORE : 0;
+            /* A crew takes a turn in every cycle. */
+            uint32_t before = TRACED_TURNS_BEFORE * (job->takes_help ? CORE_SLOTS : 1);
+            run->shadow->first_traced = turn > before ? turn - before : 0;
             run->shadow->last_traced = turn;
         }
         rng random = {(uint64_t)run->seed + job->tag};

@@ -4,7 +4,7 @@
 #include "search/offload/residuals.h"
 
 enum {
-    /* So few lines escape every reduction that a slot's stack seldom runs out even at this depth. */
+    /* So few lines escape every reduction that a slot's stack seldom runs out at this depth. */
     JOB_PLAN_DEPTH_MAX = ACCEL_DEPTH_MAX,
     JOB_PLAN_SCORE_MAX = 2000, /* with a greater lead, neither side needs help */
 };

@@ -14,8 +14,8 @@ enum {
     RESULT_BYTES = WIRE_RESULT_WORDS * WORD_BYTES + LINK_OVERHEAD_BYTES,
     ENTRY_BYTES = WIRE_ENTRY_WORDS * WORD_BYTES + LINK_OVERHEAD_BYTES,
     BACKLOG_BYTES = LINK_BACKLOG_WORDS / WIRE_ENTRY_WORDS * ENTRY_BYTES,
-    /* Slots take this many turns at a time, so each sees the others' entries that much late or
-       early. */
+    /* Slots take this many turns at a time, so each sees the others' entries and paths that much
+       late or early. */
     STEP_TURNS = 40,
     /* Allowed for the system calls of a USB transfer, in either direction. A slow host takes
        longer. */
@@ -237,14 +237,17 @@ static bool work(virtual_board *board, timed_slot *slot, int64_t until_ns) {
     return true;
 }
 
+static bool join(const virtual_board *board, timed_slot *slot, int64_t from_ns) {
+    if (!core_model_join(slot->model))
+        return false;
+    slot->at_ns = fmax(slot->at_ns, (double)from_ns) + board->cycle_ns * board->stages;
+    return true;
+}
+
 static void run_slot(virtual_board *board, timed_slot *slot, int64_t from_ns, int64_t until_ns) {
-    do {
-        if (slot->model->holder)
-            continue;
-        if (!core_model_join(slot->model))
+    while (slot->model->holder || join(board, slot, from_ns))
+        if (!work(board, slot, until_ns))
             return;
-        slot->at_ns = fmax(slot->at_ns, (double)from_ns) + board->cycle_ns * board->stages;
-    } while (work(board, slot, until_ns));
 }
 
 static timed_slot *first_idle_slot(virtual_board *board) {

@@ -119,12 +119,15 @@ typedef struct {
     chess_move first_move;
     int best_score; /* of the move that last raised alpha */
     bool takes_bonuses;
-    uint64_t nodes[SQUARES * SQUARES];  /* that this rank has spent under each move */
-    int16_t bonuses[SQUARES * SQUARES]; /* in each move's last score, if it takes them */
+    uint64_t nodes[SQUARES * SQUARES]; /* that this rank has spent under each move */
+    int16_t bonuses[MOVES_MAX];        /* that the last scores of `moves` include */
 } root_choice;
 
 static inline int16_t *root_choice_bonus(root_choice *root, chess_move move) {
-    return &root->bonuses[move % (SQUARES * SQUARES)];
+    int place = 0;
+    while (place < root->move_count - 1 && root->moves[place] != move)
+        place++;
+    return &root->bonuses[place];
 }
 
 static inline uint64_t *root_choice_nodes(root_choice *root, chess_move move) {

@@ -8,6 +8,7 @@
 
 enum {
     WINDOW_NODES = 1024,
+    PACE_WINDOWS = 16,
     EXTRA_DEPTH_MAX = 12,
     ENTRY_DEPTH_MIN = 4,
     /* The first iterations are over before a ballot has anything to say. */
@@ -97,8 +98,7 @@ void ahead_begin(ahead_state *ahead, search_tree *tree, job_ledger *ledger, core
     plan->generation = (plan->generation + 1) % CORE_GENERATIONS;
     ahead->lanes.share = share;
     ahead->lanes.node_count = 0;
-    /* Cores that run on this processor, with no link, search too little to have an opinion. */
-    ahead->may_vote = has_root && tree->use.ballot && accel_job_interval_ns(ledger->cores) > 0;
+    ahead->may_vote = has_root && tree->use.ballot;
     ahead->has_line = false;
     ahead->link_free_ns = 0;
     ahead->outbox_count = 0;
@@ -113,6 +113,7 @@ void ahead_forget(ahead_state *ahead) {
     ahead->jobs = ahead->reports = ahead->given = (throttle){0};
     ahead->plan.generation = ahead->samples_ungiven = 0;
     ahead->lanes.usual_cycles = 0;
+    ahead->node_ns = 0;
     ahead->is_voting = false;
 }
 
@@ -128,11 +129,21 @@ static void regulate(throttle *self, int64_t for_host, int64_t for_link) {
     self->extra_depth = clamp_int(self->extra_depth + step, 0, EXTRA_DEPTH_MAX);
 }
 
-/* In a long search the probes run out of depth, and the host gets deep enough to use lanes. */
+/* No single window counts for much, since the system may have paused the process in it. Cores that
+ * run on this processor are never quick beside it. */
+static void time_host(ahead_state *ahead, int64_t node_ns, bool has_link) {
+    int64_t slow_ns = ahead->plan.tree->numbers.ballot_node_ns;
+    node_ns = !has_link ? 0 : node_ns < 2 * slow_ns ? node_ns : 2 * slow_ns;
+    ahead->node_ns += (node_ns - ahead->node_ns) / (ahead->node_ns ? PACE_WINDOWS : 1);
+}
+
+/* A change throws work away, so a ballot goes on until the host is clearly quick enough. In a long
+ * search the probes run out of depth, and the host gets deep enough to use lanes. */
 static void choose_way(ahead_state *ahead) {
     search_tree *tree = ahead->plan.tree;
-    bool votes =
-        ahead->may_vote && tree->counters.host_nodes < (uint64_t)tree->numbers.ballot_max_nodes;
+    int64_t least_ns = tree->numbers.ballot_node_ns * (ahead->is_voting ? 2 : 3) / 3;
+    bool votes = ahead->may_vote && ahead->node_ns >= least_ns &&
+                 tree->counters.host_nodes < (uint64_t)tree->numbers.ballot_max_nodes;
     if (votes == ahead->is_voting)
         return;
     ahead_cancel_jobs(ahead);
@@ -153,6 +164,7 @@ static void keep_to_means(ahead_state *ahead, int64_t now_ns, int64_t job_ns) {
                  link_jobs * ENTRIES_PER_JOB * REPORTS_LINK_PERCENT / 100);
         regulate(&ahead->given, nodes / tuned->nodes_per_entry,
                  link_jobs * ENTRIES_PER_JOB * GIVEN_LINK_PERCENT / 100);
+        time_host(ahead, window_ns / nodes, job_ns > 0);
         open_window(ahead, now_ns);
     }
     int discount = tuned->core_depth_discount;

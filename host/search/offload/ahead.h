@@ -1,7 +1,7 @@
-/* CORES_AHEAD: the host never waits for a board. At first the cores hold a ballot on the root's
- * moves. In a long search, and on other ranks, they search the younger brothers along the principal
- * variation instead, deeper than the host has got. What they find there goes into its hash table,
- * where it settles those moves or shows one that the host had missed. */
+/* CORES_AHEAD: the host never waits for a board. The cores search the younger brothers along the
+ * principal variation, deeper than the host has got. What they find goes into its hash table, where
+ * it settles those moves or shows one that the host had missed. For a slow host they hold a ballot
+ * on the root's moves instead. */
 #pragma once
 #include "search/offload/ballot.h"
 #include "search/offload/lanes.h"
@@ -20,6 +20,7 @@ typedef struct {
     lane_set lanes;
     ballot votes;
     bool may_vote, is_voting;
+    int64_t node_ns; /* what the host has lately spent for each node; 0 if that is not known */
     bool has_line;
     int line_depth;
     int samples_ungiven;

@@ -1,4 +1,4 @@
-/* The cores' own opinion of the root's moves.
+/* The cores' own opinion of the root's moves, for a host that is too slow to follow their entries.
  * The moves start in a few groups, each asked whether any comes near the best. One that does
  * becomes a *candidate*, and *probes* test bounds around its value, deeper each time. A job's tag
  * is BALLOT_FIRST_TAG plus its probe's place. */

@@ -1,4 +1,4 @@
-"""A host with a board: when it holds a ballot, and what comes of its bonuses and its vote."""
+"""A slow host with a board: when it holds a ballot, and what comes of its bonuses and its vote."""
 
 import random
 
@@ -19,13 +19,10 @@ def search(run_json):
     return searched
 
 
-@pytest.mark.parametrize(("board", "votes"), [("fifo", True), ("none", False)])
-def test_only_cores_behind_a_link_hold_a_ballot(search, board, votes):
-    flags = ("--depth", 9, "--accel", "model")
+@pytest.mark.parametrize(("node_ns", "votes"), [(700, False), (7000, True)])
+def test_only_a_slow_host_holds_a_ballot(search, node_ns, votes):
     jobs = [
-        search(chess.STARTING_FEN, *flags, VirtualBoard=board, NodeNanoseconds=700, Ballot=on)[
-            "chip_jobs"
-        ]
+        search(chess.STARTING_FEN, "--depth", 9, NodeNanoseconds=node_ns, Ballot=on)["chip_jobs"]
         for on in ("true", "false")
     ]
     assert (jobs[0] != jobs[1]) == votes
@@ -34,13 +31,13 @@ def test_only_cores_behind_a_link_hold_a_ballot(search, board, votes):
 @pytest.mark.lengthy
 def test_bonuses_change_the_hosts_choice_but_are_no_part_of_its_score(search):
     """The trust is so great that a small lead makes a bonus of 200 centipawns."""
-    changed = 0
+    changed, trusting = 0, {"NodeNanoseconds": 2000, "BallotNodeNs": 0, "BallotEvenTurns": 1}
     for opening in ("e4 c5", "d4 Nf6", "c4 e5", "Nf3 d5", "e4 e6", "d4 d5"):
         board = chess.Board()
         for move in opening.split():
             board.push_san(move)
         alone = search(board.fen(), "--depth", 6, VirtualBoard="none")
-        helped = search(board.fen(), "--depth", 6, NodeNanoseconds=2000, BallotEvenTurns=1)
+        helped = search(board.fen(), "--depth", 6, **trusting)
         changed += helped["bestmove"] != alone["bestmove"]
         assert abs(helped["score_cp"] - alone["score_cp"]) < 80
     assert changed > 0
@@ -48,7 +45,7 @@ def test_bonuses_change_the_hosts_choice_but_are_no_part_of_its_score(search):
 
 @pytest.mark.parametrize("limit", [("--depth", 3), ("--movetime", 30)])
 def test_the_cores_show_a_sacrifice_beyond_the_hosts_depth(search, limit):
-    slow = {"NodeNanoseconds": 100000}
+    slow = {"NodeNanoseconds": 100000, "BallotNodeNs": 0}
     assert search(OPERA, *limit, **slow, VirtualBoard="none")["bestmove"] != "b3b8"
     assert search(OPERA, *limit, **slow)["bestmove"] == "b3b8"
 
@@ -59,6 +56,12 @@ def test_a_vote_ends_in_time_with_a_legal_line(search):
     for _ in range(20):
         for _ in range(5):
             board.push(generator.choice(list(board.legal_moves)))
-        found = search(board.fen(), "--movetime", 8, NodeNanoseconds=7000)
+        found = search(board.fen(), "--movetime", 8, NodeNanoseconds=7000, BallotNodeNs=0)
         assert found["seconds"] < 0.008 + 0.007 and found["chip_jobs"] > 0
         board.variation_san([chess.Move.from_uci(move) for move in found["pv"]])
+
+
+def test_two_ranks_hold_one_on_the_simulated_core(search):
+    flags = ("--depth", 8, "--ranks", 2, "--accel", "sim")
+    found = search(OPERA, *flags, VirtualBoard="none", BallotNodeNs=0, BallotFirstDepth=4)
+    assert found["bestmove"] == "b3b8" and found["chip_jobs"] > 0

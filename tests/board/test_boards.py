@@ -58,7 +58,12 @@ def test_boards_are_shared_out(emulated, run_json, boards, ranks, ranks_with_boa
 @pytest.mark.lengthy
 def test_the_first_of_two_ranks_holds_a_ballot(emulated):
     """The root is split early, so that the other rank is lent moves that have bonuses."""
-    numbers = "BallotNodeNs=0 BallotFirstDepth=3 BallotEvenTurns=1 NeighbourSplitMinDepth=4".split()
+    numbers = [
+        "BallotNodeNs=0",
+        "BallotFirstDepth=3",
+        "BallotEvenTurns=1",
+        "NeighbourSplitMinDepth=4",
+    ]
     settings = [word for number in numbers for word in ("--set", number)]
     search = ("search", "--fen", MIDDLEGAME, "--depth", 13, "--accel", "usb", "--ranks", 2)
     found = last_json(emulated("--boards 1", *search, *settings, "--json"))

@@ -1,7 +1,7 @@
 /* Private to model.c, which must inline it: making a move, as rtl/core/core_make.sv does. */
 #pragma once
 #include "chess/zobrist.h"
-#include "core/model.h"
+#include "core/model_slot.h"
 #include "eval/core_terms.h"
 
 static inline int mover_at(const core_model_slot *slot, int ply) {

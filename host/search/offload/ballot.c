@@ -8,7 +8,8 @@
 enum {
     /* A move that has reached no bound for so many plies has only been shown to be no better. */
     STALE_PLIES = 6,
-    STALE_DEFICIT_CP = 25, /* and is taken to lie this far under its last bound */
+    STALE_DEFICIT_CP = 12,    /* it is taken to lie this far under its value, or the best */
+    UNPROBED_DEFICIT_CP = 37, /* and one that has had no probe, this far under the best */
     /* The host's move is worth tracking far below the leader, as its deficit decides the vote. */
     HOST_MOVE_WINDOW_CP = 150,
     /* No probe goes further beyond the leader's, where it would only hold a crew. */
@@ -157,8 +158,8 @@ static int worth_of(const standing *now, const candidate *own) {
     if (is_fresh(now, own))
         return value_of(own) - LAG_CP_PER_PLY * max_int(now->top_depth - own->reached_depth - 2, 0);
     if (own->move && own->value.depth)
-        return min_int(value_of(own), now->best_score) - STALE_DEFICIT_CP / 2;
-    return now->best_score - STALE_DEFICIT_CP - STALE_DEFICIT_CP / 2;
+        return min_int(value_of(own), now->best_score) - STALE_DEFICIT_CP;
+    return now->best_score - UNPROBED_DEFICIT_CP;
 }
 
 void ballot_follow(ballot *self, const principal_line *line) {
@@ -223,7 +224,6 @@ static bool submit(ballot *self, candidate *own, probe_kind kind, probe_plan nex
         job.skipped = ~own->targets;
     }
     job.tag = (uint16_t)tag_of(self, own, kind);
-    job.takes_help = true;
     if (!job_submit(self->plan->ledger, &job))
         return false;
     own->probes[kind] = (probe){true, next.depth, next.beta, own->probes[kind].misses};

@@ -25,7 +25,7 @@ void job_plan_describe(const job_plan *plan, const position *pos, int ply, int d
                        accel_job *job) {
     job_begin(job, &plan->tree->use, pos, depth);
     job->bias = residuals_expect(&plan->residuals, pos);
-    job->shares = true;
+    job->shares = job->takes_help = true;
     job->generation = plan->generation;
     job->history_length = plan->past_count + ply;
     memcpy(job->history, plan->keys, (size_t)job->history_length * sizeof job->history[0]);

@@ -112,10 +112,9 @@ static bool submit(lane_set *set, line_node *here, lane *own) {
     job.beta = here->score + 1 - own->margin;
     job.excluded = here->eldest;
     job.skipped = ~own->targets;
-    job.takes_help = true;
+    int report_depth = job.depth - set->plan->tree->numbers.report_plies;
     job.report_depth =
-        clamp_int(job.depth - set->plan->tree->numbers.report_plies,
-                  min_int(set->plan->least_report_depth, ACCEL_DEPTH_MAX), ACCEL_DEPTH_MAX);
+        min_int(max_int(report_depth, set->plan->least_report_depth), ACCEL_DEPTH_MAX);
     if (!job_submit(set->plan->ledger, &job))
         return false;
     set->jobs[tag] = (lane_job){true, here, (int)(own - here->lanes), job.depth, job.beta};

@@ -18,6 +18,7 @@ enum {
     /* A slow host evaluates so few positions that at first it samples more of them. */
     ZEAL = 3,
     ZEAL_NODES = 1500,
+    LANES_THRIFT = 2, /* and one that is quick enough for lanes, fewer */
     SAMPLES_PER_GIFT = 32,
     RESIDUALS_PER_CHORE = 16,
     /* How many of each fill a link for as long as one job does; and the share that each may have.
@@ -54,7 +55,8 @@ static void sample(worker *self, const position *pos, int host_cp) {
     search_tree *tree = self->tree;
     ahead_state *ahead = tree->cores.context;
     job_ledger *ledger = ahead->plan.ledger;
-    int period = tree->numbers.residual_period * clamp_int(ahead->line_depth / 2 - 5, 1, 4);
+    int period = tree->numbers.residual_period * clamp_int(ahead->line_depth / 2 - 5, 1, 4) *
+                 (ahead->is_voting ? 1 : LANES_THRIFT);
     bool is_zealous = ahead->is_voting && tree->counters.host_nodes < ZEAL_NODES;
     tree->evals_to_sample = is_zealous ? max_int(period / ZEAL, 1) : period;
     residuals_learn(&ahead->plan.residuals, pos, host_cp,
@@ -62,6 +64,12 @@ static void sample(worker *self, const position *pos, int host_cp) {
                     tree->numbers.residual_rate_permille);
     ahead->samples_ungiven++;
     ledger->chores += CHORE_SAMPLE;
+}
+
+static const node_verdicts *verdicts(worker *self, const position *pos) {
+    ahead_state *ahead = self->tree->cores.context;
+    watched_node *here = ahead->is_voting ? NULL : watch_list_find(&ahead->lanes.watched, pos->key);
+    return here && job_plan_allows(&ahead->plan, pos) ? &here->verdicts : NULL;
 }
 
 /* What the cores' word counts for against the host's, by how much each has searched. */
@@ -96,23 +104,27 @@ void ahead_begin(ahead_state *ahead, search_tree *tree, job_ledger *ledger, core
     plan->tree = tree;
     plan->ledger = ledger;
     plan->generation = (plan->generation + 1) % CORE_GENERATIONS;
-    ahead->lanes.share = share;
-    ahead->lanes.node_count = 0;
+    lanes_begin(&ahead->lanes, share);
     ahead->may_vote = has_root && tree->use.ballot;
     ahead->has_line = false;
     ahead->link_free_ns = 0;
     ahead->outbox_count = 0;
     tree->offloading = CORES_AHEAD;
+    tree->settled_moves = 0;
     tree->job_depth = tree->numbers.lane_min_depth;
-    tree->cores = (core_calls){
-        .context = ahead, .stored = note_entry, .evaluated = sample, .bonus = bonus, .vote = vote};
+    tree->cores = (core_calls){.context = ahead,
+                               .stored = note_entry,
+                               .evaluated = sample,
+                               .verdicts = verdicts,
+                               .bonus = bonus,
+                               .vote = vote};
 }
 
 void ahead_forget(ahead_state *ahead) {
     memset(&ahead->plan.residuals, 0, sizeof ahead->plan.residuals);
     ahead->jobs = ahead->reports = ahead->given = (throttle){0};
     ahead->plan.generation = ahead->samples_ungiven = 0;
-    ahead->lanes.usual_cycles = 0;
+    lanes_forget(&ahead->lanes);
     ahead->node_ns = 0;
     ahead->is_voting = false;
 }
@@ -221,6 +233,8 @@ void ahead_cancel_jobs(ahead_state *ahead) {
 
 void ahead_feed(ahead_state *ahead, int64_t now_ns) {
     job_ledger *ledger = ahead->plan.ledger;
+    ledger->chores += (uint64_t)ahead->plan.tree->settled_moves * CHORE_SETTLED;
+    ahead->plan.tree->settled_moves = 0;
     choose_way(ahead);
     if (ahead->plan.tree->line_is_for_cores)
         take_line(ahead, now_ns);

@@ -1,7 +1,7 @@
 /* CORES_AHEAD: the host never waits for a board. The cores search the younger brothers along the
- * principal variation, deeper than the host has got. What they find goes into its hash table, where
- * it settles those moves or shows one that the host had missed. For a slow host they hold a ballot
- * on the root's moves instead. */
+ * principal variation, deeper than the host has got. What they find settles those moves, or shows
+ * one that the host had missed and fills its hash table below that. For a slow host they hold a
+ * ballot on the root's moves instead. */
 #pragma once
 #include "search/offload/ballot.h"
 #include "search/offload/lanes.h"

@@ -10,6 +10,7 @@ enum {
     CHORE_FRAME = 2,   /* a short one, sent */
     CHORE_ENTRY = 3,   /* received and stored */
     CHORE_VERDICT = 2, /* a move made and its entry stored; or a belief updated */
+    CHORE_SETTLED = 1, /* a move that a verdict spares the host from searching */
     CHORE_LIST = 4,    /* a node of the line traced, or its moves dealt */
     CHORE_SAMPLE = 6,  /* the core's evaluation, and a lesson for the residuals */
 };

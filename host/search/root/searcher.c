@@ -15,7 +15,9 @@ enum {
     TURN_ALONE = 1024,
     TURN_WITH_CORES = 250,
     TURN_WITH_BALLOT = 50,
-    BALLOT_TURN_GROWTH = 24, /* nodes of the search, for each one more */
+    /* Nodes of the search, for each one more in a turn. */
+    BALLOT_TURN_GROWTH = 24,
+    LANES_TURN_GROWTH = 40,
     /* Cores that run on this processor get this many cycles for each of its nodes. */
     CYCLES_PER_NODE = 16,
     TURN_WITH_PEERS = 48,
@@ -69,11 +71,18 @@ void searcher_forget(searcher *self) {
     ahead_forget(&self->offload.ahead);
 }
 
-/* A ballot's probes wait for the turn's end, and are small at first. */
+/* A board waits for the turn's end, and each end costs the host two transfers. Jobs are small at
+ * first, so turns grow with the search. */
 static uint64_t turn_length(const searcher *self) {
-    bool is_voting = self->tree.offloading == CORES_AHEAD && self->offload.ahead.is_voting;
-    uint64_t with_ballot = TURN_WITH_BALLOT + self->tree.counters.host_nodes / BALLOT_TURN_GROWTH;
-    return is_voting && with_ballot < self->turn_nodes ? with_ballot : self->turn_nodes;
+    if (self->tree.offloading != CORES_AHEAD)
+        return self->turn_nodes;
+    uint64_t nodes = self->tree.counters.host_nodes;
+    uint64_t turn = TURN_WITH_CORES + nodes / LANES_TURN_GROWTH;
+    if (self->offload.ahead.is_voting) {
+        turn = TURN_WITH_BALLOT + nodes / BALLOT_TURN_GROWTH;
+        turn = turn < TURN_WITH_CORES ? turn : TURN_WITH_CORES;
+    }
+    return turn < self->turn_nodes ? turn : self->turn_nodes;
 }
 
 static void run_worker(searcher *self, pooled_worker *chosen) {
@@ -218,10 +227,9 @@ static void begin_search(searcher *self, const search_resources *resources, unsi
         tree->table_men = resources->table_men;
         choose_splitting(tree, resources->peers, self->pool.ranks);
     }
-    self->turn_nodes = tree->splitting == SPLIT_EARLY    ? TURN_WITH_MANY_PEERS
-                       : resources->peers                ? TURN_WITH_PEERS
-                       : tree->offloading == CORES_AHEAD ? TURN_WITH_CORES
-                                                         : TURN_ALONE;
+    self->turn_nodes = tree->splitting == SPLIT_EARLY ? TURN_WITH_MANY_PEERS
+                       : resources->peers             ? TURN_WITH_PEERS
+                                                      : TURN_ALONE;
     if (tree->offloading == CORES_AHEAD && accel_cycles_per_poll(resources->cores))
         self->turn_nodes =
             (uint64_t)max_int(accel_cycles_per_poll(resources->cores) / CYCLES_PER_NODE, 1);

@@ -87,6 +87,34 @@ static int extension_of(worker *self, const node *here, chess_move move) {
            (use->threat_extension && here->is_threatened && here->move_count == 1);
 }
 
+static bool draws_at_once(worker *self, const node *here, chess_move move) {
+    position next;
+    position_play(here->pos, move, &next);
+    const uint64_t *key = worker_key(self, here->ply);
+    for (int back = 3; back <= worker_stack(self, here->ply)->reversible_plies; back += 2)
+        if (key[-back] == next.key)
+            return true;
+    return tree_is_drawn_as_it_stands(&next);
+}
+
+/* Takes the cores' word that the move is no better than alpha. Their job may have come here by
+ * another path, and they know nothing of insufficient material, so the host looks for a draw. */
+static bool verdict_settles(worker *self, node *here, chess_move move, int reduction) {
+    verdict found = here->verdicts->by_target[move_to(move)];
+    if (found.bound > here->alpha ||
+        found.depth < max_int(here->depth - max_int(reduction / PLY, 0), 1) ||
+        (found.bound < SCORE_DRAW && draws_at_once(self, here, move)))
+        return false;
+    here->best_score = max_int(here->best_score, found.bound);
+    self->tree->settled_moves++;
+    return true;
+}
+
+static bool is_close_rival(const worker *self, const node *here, chess_move move) {
+    verdict found = here->verdicts->by_target[move_to(move)];
+    return found.rival == move && found.bound > here->alpha - numbers(self)->rival_window;
+}
+
 ALWAYS_INLINE bool next_brother(worker *self, node *here, brother *next) {
     if (here->is_listed) {
         if (here->next_brother == here->brother_count)
@@ -125,6 +153,11 @@ ALWAYS_INLINE bool next_brother(worker *self, node *here, brother *next) {
                 (int16_t)(number > 1 ? tree->cores.bonus(self, move) : 0);
         if (here->tried_count < TRIED_MAX)
             here->tried[here->tried_count++] = move;
+        if (here->verdicts && here->verdicts->key == pos->key && (number > 1 || here->excluded)) {
+            if (verdict_settles(self, here, move, reduction))
+                continue;
+            reduction += is_close_rival(self, here, move) * numbers(self)->reduction_rival;
+        }
         *next = (brother){move, (uint8_t)number, (int8_t)extension_of(self, here, move),
                           (int16_t)(bonus > 0 ? 0 : reduction), bonus};
         return true;

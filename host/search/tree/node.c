@@ -244,6 +244,9 @@ CPU_CLONES int tree_search(worker *self, const position *pos, int ply, int depth
         here.stored.move = MOVE_NONE; /* the entry has been replaced since the test began */
     }
 
+    if (self->tree->offloading == CORES_AHEAD && here.was_pv &&
+        pos->rule50 < numbers(self)->hash_cutoff_max_rule50)
+        here.verdicts = self->tree->cores.verdicts(self, pos);
     tree_open_view(self, pos, ply, &here.view);
     move_picker_start(&here.picker, pos, &self->tree->history, &here.view, techniques(self),
                       numbers(self), here.stored.move, own->killer);

@@ -5,6 +5,7 @@
 #include "base/util.h"
 #include "search/tree/hash_table.h"
 #include "search/tree/move_picker.h"
+#include "search/tree/verdicts.h"
 
 /* What a node is expected to be: on the principal variation, refuted by one move, or by none. */
 typedef enum { NODE_PV, NODE_CUT, NODE_ALL } node_kind;
@@ -35,6 +36,7 @@ typedef struct {
     bool was_pv;
     bool is_threatened;
     int hash_move_extension;
+    const node_verdicts *verdicts; /* or NULL */
 
     int best_score;
     chess_move best_move; /* one that raised alpha */
@@ -61,6 +63,7 @@ static inline void node_begin(node *here, const position *pos, int ply, int dept
     here->kind = kind;
     here->is_threatened = here->is_early = here->is_listed = false;
     here->hash_move_extension = here->move_count = here->tried_count = here->loans = 0;
+    here->verdicts = NULL;
     here->best_score = -SCORE_INFINITE;
     here->best_move = MOVE_NONE;
 }

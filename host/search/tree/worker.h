@@ -58,6 +58,8 @@ typedef struct {
     /* CORES_AHEAD: each deep entry that the host finds, and a sample of its evaluations. */
     void (*stored)(worker *self, const position *pos, const hash_entry *entry);
     void (*evaluated)(worker *self, const position *pos, int score);
+    /* Likewise: what they have shown of a node's moves; or NULL. */
+    const node_verdicts *(*verdicts)(worker *self, const position *pos);
     /* Likewise: what they add to a root move's score, against the first move's; and what they make
      * of its `best` move. */
     int (*bonus)(worker *self, chess_move move);
@@ -91,6 +93,7 @@ typedef struct {
     hash_batch outbox;
     int core_entry_depth;     /* entries with this much are also for the cores */
     uint64_t evals_to_sample; /* counts down to the next call of `evaluated` */
+    int settled_moves;        /* by verdicts, since the scheduler last looked */
     principal_line line;
     bool line_is_for_cores, line_is_for_peers; /* it has changed, and they have yet to hear */
     history_tables history;

@@ -90,11 +90,8 @@ static int extension_of(worker *self, const node *here, chess_move move) {
 static bool draws_at_once(worker *self, const node *here, chess_move move) {
     position next;
     position_play(here->pos, move, &next);
-    const uint64_t *key = worker_key(self, here->ply);
-    for (int back = 3; back <= worker_stack(self, here->ply)->reversible_plies; back += 2)
-        if (key[-back] == next.key)
-            return true;
-    return tree_is_drawn_as_it_stands(&next);
+    return tree_is_drawn_after(self, &next, here->ply + 1,
+                               worker_stack(self, here->ply)->reversible_plies + 1);
 }
 
 /* Takes the cores' word that the move is no better than alpha. Their job may have come here by

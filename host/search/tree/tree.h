@@ -48,12 +48,18 @@ static inline bool tree_is_drawn_as_it_stands(const position *pos) {
     return !pos->by_type[PAWN] && position_is_dead(pos);
 }
 
-static inline bool tree_is_drawn(worker *self, const position *pos, int ply) {
+/* `pos` stands at `ply`, or would, and may repeat any of the `reversible_plies` before it. */
+static inline bool tree_is_drawn_after(worker *self, const position *pos, int ply,
+                                       int reversible_plies) {
     const uint64_t *key = worker_key(self, ply);
-    for (int back = 4; back <= worker_stack(self, ply)->reversible_plies; back += 2)
+    for (int back = 4; back <= reversible_plies; back += 2)
         if (key[-back] == pos->key)
             return true;
     return tree_is_drawn_as_it_stands(pos);
+}
+
+static inline bool tree_is_drawn(worker *self, const position *pos, int ply) {
+    return tree_is_drawn_after(self, pos, ply, worker_stack(self, ply)->reversible_plies);
 }
 
 /* Whether `move` goes to the square where the last one went. A pass went nowhere. */

@@ -83,7 +83,8 @@ target_link_libraries(zaffre_board PRIVATE ZLIB::ZLIB PkgConfig::LIBUSB)
 target_link_libraries(zaffre_cluster PRIVATE MPI::MPI_C)
 target_link_libraries(zaffre_tune PRIVATE ZLIB::ZLIB)
 # The trainer's loops become vector instructions only if errno and traps may be ignored.
-set_source_files_properties(host/tune/network/gradient.c host/tune/network/learner.c PROPERTIES
+set_source_files_properties(host/tune/network/gradient.c host/tune/network/learner.c
+                            host/tune/core_fit.c PROPERTIES
                             COMPILE_OPTIONS "-O3;-fno-math-errno;-fno-trapping-math;-fno-lto")
 # In the model, vectors made of bitboards stall on the stores that have just written those.
 set_source_files_properties(host/core/model.c host/core/model_order.c PROPERTIES

@@ -9,6 +9,7 @@ add_library(test_support STATIC EXCLUDE_FROM_ALL support/check.c)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC zaffre_chess ${CMOCKA_LIBRARY})
 target_compile_definitions(test_support PRIVATE SHARED_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
+target_compile_definitions(test_support PUBLIC TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 
 # The tests of the RTL need only this of host/lab, and some have a build of their own.
 set(sources verify.c verify_narrow.c verify_batch.c verify_in_step.c verify_by_results.c shadow.c

@@ -6,6 +6,7 @@
 
 #include "accel/backend.h"
 #include "core/wire.h"
+#include "eval/core_network.h"
 
 typedef enum { HELD_RUNNING, HELD_CANCELLED, HELD_REFUSED } held_state;
 
@@ -67,6 +68,7 @@ void accel_load_weights(accel *device, const core_weights *weights) {
         core_weights_shrink(weights, &device->weights);
     else
         device->weights = *weights;
+    core_network_confine(&device->weights);
     accel_load_margins(device, &device->margins);
 }
 

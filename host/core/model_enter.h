@@ -6,22 +6,6 @@ static inline int beta_at(const core_model_slot *slot, int ply) {
     return ply & 1 ? 1 - slot->work->beta : slot->work->beta;
 }
 
-/* core_activate, on many neurons at once. */
-ALWAYS_INLINE int run_network(const core_model_sums *sums) {
-    core_model_neurons total = {0};
-#pragma GCC unroll 2
-    for (int i = 0; i < CORE_MODEL_VECTORS; i++) {
-        core_model_neurons own = sums->neurons[OWN][i] & (2 * CORE_NEURON_LIMIT - 1);
-        core_model_neurons enemy = sums->neurons[ENEMY][i] & (2 * CORE_NEURON_LIMIT - 1);
-        total += (own & (own < CORE_NEURON_LIMIT)) - (enemy & (enemy < CORE_NEURON_LIMIT));
-    }
-    int sum = 0;
-#pragma GCC unroll 16
-    for (int lane = 0; lane < CORE_MODEL_LANES; lane++)
-        sum += total[lane];
-    return sum;
-}
-
 ALWAYS_INLINE int weigh(const core_model_slot *slot, const core_model_node *node,
                         const core_sight sights[COLORS]) {
     int addresses[COLORS][CORE_TABLES];
@@ -36,8 +20,10 @@ ALWAYS_INLINE int weigh(const core_model_slot *slot, const core_model_node *node
         mg += entries[addresses[OWN][table]].mg - entries[addresses[ENEMY][table]].mg;
         eg += entries[addresses[OWN][table]].eg - entries[addresses[ENEMY][table]].eg;
     }
-    return core_blend(mg, eg, node->force, run_network(&node->sums), slot->core->tables.scale,
-                      scales);
+    int bucket = core_bucket(bb_count(core_occupied(&node->board)));
+    int network = core_network_weigh((const uint8_t *)node->sums.neurons,
+                                     &slot->core->tables.outputs[bucket]);
+    return core_blend(mg, eg, node->force, network, slot->core->tables.scale, scales);
 }
 
 ALWAYS_INLINE int evaluate(const core_model_slot *slot, const core_model_node *node,

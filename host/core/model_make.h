@@ -20,9 +20,9 @@ ALWAYS_INLINE void toggle(const core_model_tables *tables, core_model_node *node
     node->sums.mg += sign * piece->mg;
     node->sums.eg += sign * piece->eg;
 #pragma GCC unroll 2
-    for (int i = 0; i < CORE_MODEL_VECTORS; i++) {
-        node->sums.neurons[OWN][i] += (int16_t)sign * piece->neurons[OWN][i];
-        node->sums.neurons[ENEMY][i] += (int16_t)sign * piece->neurons[ENEMY][i];
+    for (int i = 0; i < CORE_NEURON_VECTORS; i++) {
+        node->sums.neurons[OWN][i] += (uint8_t)sign * piece->neurons[OWN][i];
+        node->sums.neurons[ENEMY][i] += (uint8_t)sign * piece->neurons[ENEMY][i];
     }
 }
 
@@ -50,7 +50,7 @@ ALWAYS_INLINE void make(const core_model_slot *slot, const core_model_node *node
                         core_model_node *child) {
     child->board = core_board_turn(&node->board);
 #pragma GCC unroll 2
-    for (int i = 0; i < CORE_MODEL_VECTORS; i++) {
+    for (int i = 0; i < CORE_NEURON_VECTORS; i++) {
         child->sums.neurons[OWN][i] = node->sums.neurons[ENEMY][i];
         child->sums.neurons[ENEMY][i] = node->sums.neurons[OWN][i];
     }

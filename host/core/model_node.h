@@ -5,15 +5,11 @@
 #include "core/job.h"
 #include "core/margins.h"
 #include "eval/core_board.h"
-
-/* A wider vector than the processor's would be taken apart number by number. */
-enum { CORE_MODEL_LANES = 16, CORE_MODEL_VECTORS = CORE_NEURONS / CORE_MODEL_LANES };
-typedef int16_t core_model_neurons
-    __attribute__((vector_size(CORE_MODEL_LANES * sizeof(int16_t)), aligned(2)));
+#include "eval/core_network.h"
 
 /* The sums that follow from the parent's by a few table entries. */
 typedef struct {
-    core_model_neurons neurons[COLORS][CORE_MODEL_VECTORS];
+    core_neurons neurons[COLORS][CORE_NEURON_VECTORS];
     int mg, eg;
 } core_model_sums;
 
@@ -21,6 +17,7 @@ typedef struct {
 typedef struct {
     core_model_sums pieces[CORE_INPUTS];
     core_weight tables[CORE_TABLES][CORE_TABLE_ENTRIES];
+    core_outputs outputs[CORE_BUCKETS];
     int8_t scale[CORE_TABLE_ENTRIES];
 } core_model_tables;
 

@@ -9,6 +9,8 @@ void core_model_load(core_model *core, const core_weights *weights, const core_m
         for (int address = 0; address < CORE_TABLE_ENTRIES; address++)
             tables->tables[table][address] = core_table_entry(weights, table, address);
     memcpy(tables->scale, weights->scale, sizeof tables->scale);
+    for (int bucket = 0; bucket < CORE_BUCKETS; bucket++)
+        core_network_spread(weights, bucket, &tables->outputs[bucket]);
     for (int input = 0; input < CORE_INPUTS; input++) {
         int turned = core_input_turned(input);
         int sign = input < turned ? 1 : -1;
@@ -17,9 +19,9 @@ void core_model_load(core_model *core, const core_weights *weights, const core_m
         piece->mg = sign * entry.mg;
         piece->eg = sign * entry.eg;
         for (int i = 0; i < CORE_NEURONS; i++) {
-            int vector = i / CORE_MODEL_LANES, lane = i % CORE_MODEL_LANES;
-            piece->neurons[OWN][vector][lane] = (int16_t)weights->network[input][i];
-            piece->neurons[ENEMY][vector][lane] = (int16_t)weights->network[turned][i];
+            int vector = i / CORE_NEURON_LANES, lane = i % CORE_NEURON_LANES;
+            piece->neurons[OWN][vector][lane] = (uint8_t)weights->neurons[input][i];
+            piece->neurons[ENEMY][vector][lane] = (uint8_t)weights->neurons[turned][i];
         }
     }
     core_margins_tabulate(margins, &core->margins);

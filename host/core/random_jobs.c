@@ -5,6 +5,7 @@
 #include "base/util.h"
 #include "chess/fen.h"
 #include "chess/movegen.h"
+#include "eval/core_network.h"
 
 /* Games from the first position alone seldom reach castling, pins against en passant, double
  * checks, promotion or mate. */
@@ -46,12 +47,16 @@ static void choose_weights(rng *random, core_weights *weights) {
         int eg = extreme ? limit : plain.eg + around_zero(random, range);
         weights->weight[i] = (core_weight){(int16_t)mg, (int16_t)eg};
     }
-    int network_range = one_in(random, 4) ? CORE_NETWORK_WEIGHT_MAX : 12;
+    int neuron_range = one_in(random, 3) ? CORE_NEURON_WEIGHT_MAX : 4;
     for (int input = 0; input < CORE_INPUTS; input++)
         for (int neuron = 0; neuron < CORE_NEURONS; neuron++)
-            weights->network[input][neuron] =
-                (int8_t)(extreme && neuron % 2 ? CORE_NETWORK_WEIGHT_MAX
-                                               : around_zero(random, network_range));
+            weights->neurons[input][neuron] =
+                (int8_t)(extreme ? 3 : around_zero(random, neuron_range) + neuron % 3 / 2);
+    core_network_confine(weights);
+    int8_t *outputs = (int8_t *)weights->outputs;
+    for (size_t i = 0; i < sizeof weights->outputs; i++)
+        outputs[i] = (int8_t)(extreme ? limit / CORE_WEIGHT_MAX * INT8_MAX
+                                      : around_zero(random, range > 60 ? INT8_MAX : 12));
     for (int i = 0; i < CORE_TABLE_ENTRIES; i++)
         weights->scale[i] = (int8_t)around_zero(random, range > 60 ? INT8_MAX : 20);
 }

@@ -1,7 +1,7 @@
 /* The wire protocol, described in docs/protocol.md. C includes this list as an enum, and
  * SystemVerilog as parameters, so it holds nothing but NAME = DECIMAL and comments.
  * A field's _AT is its lowest bit, counted from the start of the frame. */
-WIRE_VERSION = 4,
+WIRE_VERSION = 5,
 
 /* The first word of every frame. The length counts the words that follow. */
 WIRE_TYPE_AT = 0, WIRE_TYPE_BITS = 4,
@@ -21,11 +21,12 @@ WIRE_TYPE_RESIDUALS = 7,
 WIRE_HALF_ENTRY_BITS = 18,
 WIRE_TABLE_TERMS = 0, /* CORE_TABLE_PAWNS and those after it */
 WIRE_TABLE_SCALES = 11,
-WIRE_TABLE_MOVERS = 12, /* the sums, then the network four neurons at a time */
-WIRE_TABLE_VICTIMS = 29, /* likewise */
-WIRE_TABLE_MARGINS = 46,
-WIRE_TABLES = 47,
-WIRE_NEURON_BITS = 9,
+WIRE_TABLE_MOVERS = 12, /* the sums, then the network's weights, packed across 18 tables */
+WIRE_TABLE_VICTIMS = 31, /* likewise */
+WIRE_TABLE_MARGINS = 50,
+WIRE_TABLE_OUTPUTS = 51, /* the network's, four to an entry */
+WIRE_TABLES = 52,
+WIRE_NEURON_BITS = 5,
 
 /* The table of margins has rows of 32 entries, one for each depth. Here _AT counts in an entry. */
 WIRE_MARGIN_BITS = 11,

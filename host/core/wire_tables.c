@@ -1,66 +1,88 @@
 #include "core/wire_tables.h"
 
-enum { NEURONS_PER_ENTRY = 4 };
+#include "base/util.h"
 
-/* Four numbers, or for sums the first two. */
+enum {
+    ENTRY_BITS = 2 * WIRE_HALF_ENTRY_BITS,
+    LANES = COLORS * CORE_NEURONS,
+    OUTPUTS_PER_ENTRY = 4
+};
+
+/* All that a piece on a square adds to the running sums. */
 typedef struct {
-    int values[NEURONS_PER_ENTRY];
-} entry;
+    int mg, eg;
+    int lanes[LANES];
+} piece_row;
 
-/* The core blends by one product, so it keeps the middlegame's value as an excess. */
-static entry sums_of(core_weight weight, int sign) {
-    return (entry){{sign * (weight.mg - weight.eg), sign * weight.eg}};
-}
-
-static entry piece_entry(const core_weights *weights, int part, bool is_enemy, int type,
-                         int square) {
-    int input = core_input(is_enemy, type, square);
-    if (part == 0)
-        return sums_of(core_table_entry(weights, CORE_TABLE_PIECES,
-                                        is_enemy ? core_input_turned(input) : input),
-                       is_enemy ? -1 : 1);
-    int first = (part - 1) * NEURONS_PER_ENTRY;
-    const int8_t *row = weights->network[first < CORE_NEURONS ? input : core_input_turned(input)];
-    entry found;
-    for (int i = 0; i < NEURONS_PER_ENTRY; i++)
-        found.values[i] = (int)row[first % CORE_NEURONS + i];
-    return found;
-}
-
-static entry row_entry(const core_weights *weights, int part, bool is_victim, int address) {
-    int type = address / SQUARES;
-    int square = address % SQUARES;
-    if (type < PIECE_TYPES)
-        return piece_entry(weights, part, is_victim, type, square);
-    entry change = {0};
-    /* Castling takes nothing, so the victim's row is free to move the rook. */
-    if (is_victim && type == CORE_CASTLING_ROOK && (square == G1 || square == C1)) {
-        entry lifted = piece_entry(weights, part, false, ROOK, square == G1 ? H1 : A1);
-        entry dropped = piece_entry(weights, part, false, ROOK, square == G1 ? F1 : D1);
-        for (int i = 0; i < NEURONS_PER_ENTRY; i++)
-            change.values[i] = lifted.values[i] - dropped.values[i];
-    }
-    return change;
-}
-
-static uint32_t low_bits(int value, int bits) {
+static uint64_t low_bits(int value, int bits) {
     return (uint32_t)value & ((1U << bits) - 1);
 }
 
-/* An entry of one of the WIRE_TABLES, as the two words that carry it. */
-static void table_entry(const core_weights *weights, int table, int address, uint32_t words[2]) {
+/* The core blends by one product, so it keeps the middlegame's value as an excess. */
+static uint64_t sums_entry(int mg, int eg) {
+    return low_bits(mg - eg, WIRE_HALF_ENTRY_BITS) | low_bits(eg, WIRE_HALF_ENTRY_BITS)
+                                                         << WIRE_HALF_ENTRY_BITS;
+}
+
+static void add_piece(piece_row *row, const core_weights *weights, int input, int times) {
+    int turned = core_input_turned(input), sign = input < turned ? times : -times;
+    core_weight sums = core_table_entry(weights, CORE_TABLE_PIECES, min_int(input, turned));
+    row->mg += sign * sums.mg;
+    row->eg += sign * sums.eg;
+    for (int i = 0; i < CORE_NEURONS; i++) {
+        row->lanes[i] += times * weights->neurons[input][i];
+        row->lanes[CORE_NEURONS + i] += times * weights->neurons[turned][i];
+    }
+}
+
+static uint64_t row_entry(const core_weights *weights, int part, bool is_victim, int address) {
+    int type = address / SQUARES;
+    int square = address % SQUARES;
+    piece_row row = {0};
+    if (type < PIECE_TYPES) {
+        add_piece(&row, weights, core_input(is_victim, type, square), 1);
+    } else if (is_victim && type == CORE_CASTLING_ROOK && (square == G1 || square == C1)) {
+        /* Castling takes nothing, so the victim's row is free to move the rook. */
+        add_piece(&row, weights, core_input(false, ROOK, square == G1 ? H1 : A1), 1);
+        add_piece(&row, weights, core_input(false, ROOK, square == G1 ? F1 : D1), -1);
+    }
+    if (part == 0)
+        return sums_entry(row.mg, row.eg);
+    uint64_t bits = 0;
+    int first = (part - 1) * ENTRY_BITS,
+        end = min_int(first + ENTRY_BITS, LANES * WIRE_NEURON_BITS);
+    for (int at = first; at < end; at++)
+        bits |=
+            (low_bits(row.lanes[at / WIRE_NEURON_BITS], WIRE_NEURON_BITS) >> at % WIRE_NEURON_BITS &
+             1)
+            << (at - first);
+    return bits;
+}
+
+static uint64_t outputs_entry(const core_weights *weights, int address) {
+    int first = address / CORE_BUCKETS * OUTPUTS_PER_ENTRY;
+    uint64_t bits = 0;
+    for (int i = first; i < first + OUTPUTS_PER_ENTRY && i < COLORS * CORE_NEURON_GROUPS; i++)
+        bits |= low_bits(weights->outputs[address % CORE_BUCKETS][i / CORE_NEURON_GROUPS]
+                                         [i % CORE_NEURON_GROUPS],
+                         8)
+                << 8 * (i - first);
+    return bits;
+}
+
+/* An entry of any of the WIRE_TABLES but the margins. */
+static uint64_t table_entry(const core_weights *weights, int table, int address) {
+    if (table < WIRE_TABLE_SCALES) {
+        core_weight sums = core_table_entry(weights, CORE_TABLE_PAWNS + table, address);
+        return sums_entry(sums.mg, sums.eg);
+    }
+    if (table == WIRE_TABLE_SCALES)
+        return low_bits(CORE_SCALE_ONE + weights->scale[address], WIRE_HALF_ENTRY_BITS);
+    if (table == WIRE_TABLE_OUTPUTS)
+        return outputs_entry(weights, address);
     bool is_victim = table >= WIRE_TABLE_VICTIMS;
-    int part = table - (is_victim ? WIRE_TABLE_VICTIMS : WIRE_TABLE_MOVERS);
-    entry found = {{CORE_SCALE_ONE + weights->scale[address]}};
-    if (table < WIRE_TABLE_SCALES)
-        found = sums_of(core_table_entry(weights, CORE_TABLE_PAWNS + table, address), 1);
-    else if (table > WIRE_TABLE_SCALES)
-        found = row_entry(weights, part, is_victim, address);
-    const int *values = found.values;
-    for (int half = 0; half < 2; half++, values += 2)
-        words[half] = part > 0 ? low_bits(values[0], WIRE_NEURON_BITS) |
-                                     low_bits(values[1], WIRE_NEURON_BITS) << WIRE_NEURON_BITS
-                               : low_bits(found.values[half], WIRE_HALF_ENTRY_BITS);
+    return row_entry(weights, table - (is_victim ? WIRE_TABLE_VICTIMS : WIRE_TABLE_MOVERS),
+                     is_victim, address);
 }
 
 static uint64_t margin_entry(const core_margin_table *table, int address) {
@@ -88,25 +110,19 @@ static uint64_t margin_entry(const core_margin_table *table, int address) {
     }
 }
 
-static void put_margins(const core_margins *margins, int first, uint32_t *words) {
-    core_margin_table table;
-    core_margins_tabulate(margins, &table);
-    for (int i = 0; i < WIRE_ENTRIES_PER_FRAME; i++, words += 2) {
-        uint64_t bits = margin_entry(&table, first + i);
-        words[0] = (uint32_t)(bits % (1 << WIRE_HALF_ENTRY_BITS));
-        words[1] = (uint32_t)(bits >> WIRE_HALF_ENTRY_BITS);
-    }
-}
-
 int wire_encode_weights(const core_weights *weights, const core_margins *margins, int frame,
                         uint32_t *words) {
     int first = frame * WIRE_ENTRIES_PER_FRAME;
     int table = first / CORE_TABLE_ENTRIES, address = first % CORE_TABLE_ENTRIES;
+    core_margin_table by_depth;
     if (table == WIRE_TABLE_MARGINS)
-        put_margins(margins, address, words + 1);
-    else
-        for (int i = 0; i < WIRE_ENTRIES_PER_FRAME; i++)
-            table_entry(weights, table, address + i, &words[1 + 2 * i]);
+        core_margins_tabulate(margins, &by_depth);
+    for (int i = 0; i < WIRE_ENTRIES_PER_FRAME; i++) {
+        uint64_t bits = table == WIRE_TABLE_MARGINS ? margin_entry(&by_depth, address + i)
+                                                    : table_entry(weights, table, address + i);
+        words[1 + 2 * i] = (uint32_t)(bits % (1 << WIRE_HALF_ENTRY_BITS));
+        words[2 + 2 * i] = (uint32_t)(bits >> WIRE_HALF_ENTRY_BITS);
+    }
     int length = 1 + 2 * WIRE_ENTRIES_PER_FRAME;
     words[0] = wire_make_header(WIRE_TYPE_WEIGHTS, first, length);
     return length;

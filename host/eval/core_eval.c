@@ -1,5 +1,6 @@
 #include "eval/core_eval.h"
 
+#include "eval/core_network.h"
 #include "eval/core_terms.h"
 
 /* With more files than this counted, a table entry could overflow its 16 bits. */
@@ -153,30 +154,14 @@ ALWAYS_INLINE void add_reading(tally *sum, const core_reading *reading) {
     }
 }
 
-ALWAYS_INLINE int run_network(const core_weights *weights, const core_reading *reading) {
-    int16_t own[CORE_NEURONS] = {0};
-    int16_t enemy[CORE_NEURONS] = {0};
-    for (int i = 0; i < reading->input_count; i++) {
-        const int8_t *seen = weights->network[reading->inputs[i]];
-        const int8_t *turned = weights->network[core_input_turned(reading->inputs[i])];
-        for (int neuron = 0; neuron < CORE_NEURONS; neuron++) {
-            own[neuron] = (int16_t)(own[neuron] + seen[neuron]);
-            enemy[neuron] = (int16_t)(enemy[neuron] + turned[neuron]);
-        }
-    }
-    int output = 0;
-    for (int neuron = 0; neuron < CORE_NEURONS; neuron++)
-        output += core_activate(own[neuron]) - core_activate(enemy[neuron]);
-    return output;
-}
-
 CPU_CLONES int core_eval(const core_weights *weights, const position *pos) {
     core_reading reading;
     core_read_position(pos, &reading);
     tally sum = {.weights = weights};
     add_reading(&sum, &reading);
-    return core_blend(sum.mg, sum.eg, reading.force, run_network(weights, &reading), weights->scale,
-                      reading.scale_addresses);
+    return core_blend(sum.mg, sum.eg, reading.force,
+                      core_network_run(weights, reading.inputs, reading.input_count),
+                      weights->scale, reading.scale_addresses);
 }
 
 void core_eval_features(const position *pos, core_features *features) {

@@ -193,7 +193,7 @@ static inline int core_divide_down(int value, int power_of_two) {
     return (value - (value & (power_of_two - 1))) / power_of_two;
 }
 
-/* Blends the two sums by the phase, adds the network's half-centipawns, and scales the lead. */
+/* Blends the two sums by the phase, adds the network's units, and scales the lead. */
 static inline int core_blend(int mg, int eg, const int force[COLORS], int network,
                              const int8_t *scales, const int scale_addresses[COLORS]) {
     int phase = min_int(force[OWN] + force[ENEMY], CORE_PHASE_MAX);
@@ -203,9 +203,4 @@ static inline int core_blend(int mg, int eg, const int force[COLORS], int networ
         clamp_int(core_divide_down(sum, CORE_PHASE_MAX), -CORE_LEAD_LIMIT, CORE_LEAD_LIMIT - 1);
     return core_divide_down(lead * (CORE_SCALE_ONE + scales[scale_addresses[lead < 0]]),
                             CORE_SCALE_ONE);
-}
-
-/* A neuron's output. Its sum wraps round, as the core's adders do. */
-static inline int core_activate(int sum) {
-    return sum & CORE_NEURON_LIMIT ? 0 : sum & (CORE_NEURON_LIMIT - 1);
 }

@@ -42,14 +42,24 @@ enum {
 };
 
 /* The network has one layer, which each side runs on the board as it sees it. A neuron sums a
- * weight for each piece; the mover's positive sums count for it, and the other side's against. */
+ * weight for each piece, and gives that sum's square. Neurons that are neighbours form a group,
+ * with one output weight for the mover and one for the other side, by the number of men. */
 enum {
-    CORE_NEURONS = 32,
+    CORE_NEURONS = 64,
+    CORE_NEURON_GROUPS = 8,
+    CORE_GROUP_NEURONS = CORE_NEURONS / CORE_NEURON_GROUPS,
     CORE_INPUTS = COLORS * PIECE_TYPES * SQUARES, /* [own, enemy][type][square] */
-    CORE_NETWORK_WEIGHT_MAX = 127,
-    CORE_NETWORK_UNITS_PER_CP = 2,
-    CORE_NEURON_LIMIT = 2048, /* a sum is 12 bits with its sign */
+    CORE_NEURON_WEIGHT_MAX = 15,
+    CORE_NEURON_ON = 63,    /* a larger sum counts as this */
+    CORE_NEURON_LIMIT = 96, /* a sum has 8 bits, and from this up stands for a negative one */
+    CORE_SQUARE_UNIT = 32,
+    CORE_BUCKETS = 8,
+    CORE_NETWORK_UNITS_PER_CP = 32,
 };
+
+static inline int core_bucket(int men) {
+    return (men - 1) / 4 % CORE_BUCKETS;
+}
 
 static inline int core_input(bool is_enemy, int type, int square) {
     return (is_enemy * PIECE_TYPES + type) * SQUARES + square;
@@ -66,7 +76,8 @@ typedef struct {
 
 typedef struct {
     core_weight weight[CORE_WEIGHT_COUNT];
-    int8_t network[CORE_INPUTS][CORE_NEURONS];
+    int8_t neurons[CORE_INPUTS][CORE_NEURONS]; /* as core_network_confine leaves them */
+    int8_t outputs[CORE_BUCKETS][COLORS][CORE_NEURON_GROUPS];
     int8_t scale[CORE_TABLE_ENTRIES]; /* added to CORE_SCALE_ONE */
 } core_weights;
 

@@ -1,5 +1,6 @@
 #include "eval/weights.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,10 +36,11 @@ static int last_dimension(const char *dimensions) {
 
 weight_group weights_group(int index) {
     static const weight_group unfitted[UNFITTED_GROUPS] = {
-        {"chip", "network", "[own, enemy][type][square][neuron], in half centipawns", WEIGHT_PAIRS,
-         NEURON_GROUP_PAIRS, GROUP_NEURONS / 2, INT8_MAX, TERM_COUNT, PRIOR_FIXED},
-        {"chip", "more_neurons", "likewise", WEIGHT_PAIRS + NEURON_GROUP_PAIRS, NEURON_GROUP_PAIRS,
-         GROUP_NEURONS / 2, INT8_MAX, TERM_COUNT, PRIOR_FIXED},
+        {"chip", "neurons", "[own, enemy][type][square][neuron]", WEIGHT_PAIRS,
+         OUTPUTS_FIRST_PAIR - WEIGHT_PAIRS, 8, CORE_NEURON_WEIGHT_MAX, TERM_COUNT, PRIOR_FIXED},
+        {"chip", "outputs", "[men, in fours][mover, other side][group of neurons]",
+         OUTPUTS_FIRST_PAIR, SCALES_FIRST_PAIR - OUTPUTS_FIRST_PAIR, CORE_NEURON_GROUPS, INT8_MAX,
+         TERM_COUNT, PRIOR_FIXED},
         {"chip", "scale", "added to 128, by address", SCALES_FIRST_PAIR,
          FILE_PAIRS - SCALES_FIRST_PAIR, 8, INT8_MAX, TERM_COUNT, PRIOR_FIXED},
     };
@@ -82,15 +84,12 @@ eval_term weights_term(int pair) {
     return host_groups[low].term;
 }
 
+static_assert(offsetof(core_weights, scale) - offsetof(core_weights, neurons) ==
+                  (size_t)2 * (SCALES_FIRST_PAIR - WEIGHT_PAIRS),
+              "the unfitted groups are one run of bytes");
+
 static size_t byte_pair_offset(int pair) {
-    if (pair >= SCALES_FIRST_PAIR) {
-        return offsetof(core_weights, scale) + 2 * (size_t)(pair - SCALES_FIRST_PAIR);
-    }
-    int group = (pair - WEIGHT_PAIRS) / NEURON_GROUP_PAIRS;
-    int number = (pair - WEIGHT_PAIRS) % NEURON_GROUP_PAIRS * 2;
-    return offsetof(core_weights, network) +
-           (size_t)(number / GROUP_NEURONS * CORE_NEURONS + group * GROUP_NEURONS +
-                    number % GROUP_NEURONS);
+    return offsetof(core_weights, neurons) + 2 * (size_t)(pair - WEIGHT_PAIRS);
 }
 
 score_pair weights_get(const eval_weights *weights, int pair) {

@@ -22,12 +22,10 @@ const core_weights *eval_weights_core(const eval_weights *weights);
 /* The host's pairs come first. */
 enum { WEIGHT_PAIRS = HOST_PAIRS + CORE_WEIGHT_COUNT, HOST_WEIGHT_MAX = 10000 };
 
-/* The core's network and scales follow those, two to a pair. Regression does not fit them. The
- * neurons are in two groups, as a released file has only the first. */
+/* The core's network and scales follow those, two to a pair. Regression does not fit them. */
 enum {
-    GROUP_NEURONS = CORE_NEURONS / 2,
-    NEURON_GROUP_PAIRS = CORE_INPUTS * GROUP_NEURONS / 2,
-    SCALES_FIRST_PAIR = WEIGHT_PAIRS + 2 * NEURON_GROUP_PAIRS,
+    OUTPUTS_FIRST_PAIR = WEIGHT_PAIRS + CORE_INPUTS * CORE_NEURONS / 2,
+    SCALES_FIRST_PAIR = OUTPUTS_FIRST_PAIR + CORE_BUCKETS * COLORS * CORE_NEURON_GROUPS / 2,
     FILE_PAIRS = SCALES_FIRST_PAIR + CORE_TABLE_ENTRIES / 2,
     UNFITTED_GROUPS = 3,
 };

@@ -7,16 +7,25 @@
 #include "base/line_reader.h"
 #include "base/safe_file.h"
 #include "base/text.h"
+#include "eval/core_network.h"
 #include "eval/shipped_weights.h"
 #include "eval/weights.h"
 
 #define FILE_MAGIC "zaffre-weights"
-enum { FILE_VERSION = 1, PAIRS_PER_LINE_MAX = 12, PAIRS_PER_WRAPPED_LINE = 8 };
+enum { FILE_VERSION = 2, PAIRS_PER_LINE_MAX = 12, PAIRS_PER_WRAPPED_LINE = 8 };
 
 typedef enum { WANT_MAGIC, WANT_VERSION, IN_GROUPS, ENDED } parser_stage;
 
+/* Version 1's network. It is read into the place of the neurons, and then converted. */
+static const weight_group OLD_NETWORK = {.owner = "chip",
+                                         .name = "network",
+                                         .first = WEIGHT_PAIRS,
+                                         .count = CORE_INPUTS * CORE_OLD_NEURONS / 2,
+                                         .limit = INT8_MAX};
+
 typedef struct {
     eval_weights *weights;
+    bool has_old_network;
     parser_stage stage;
     weight_group group; /* its name is NULL before the first */
     int values_read;    /* two to a pair */
@@ -53,8 +62,9 @@ static bool names_group(const char *word, const weight_group *group) {
 }
 
 static status open_group(weights_parser *parser, const char *word, error_message *error) {
-    for (int index = 0; index < weights_group_count() + UNFITTED_GROUPS; index++) {
-        weight_group group = weights_group(index);
+    int count = weights_group_count() + UNFITTED_GROUPS;
+    for (int index = 0; index <= count; index++) {
+        weight_group group = index < count ? weights_group(index) : OLD_NETWORK;
         if (!names_group(word, &group)) {
             continue;
         }
@@ -62,6 +72,7 @@ static status open_group(weights_parser *parser, const char *word, error_message
             return error_set(error, STATUS_BAD_INPUT, "%s is given twice", word);
         }
         parser->group_seen[group.first] = true;
+        parser->has_old_network |= index == count;
         parser->group = group;
         parser->values_read = 0;
         return STATUS_OK;
@@ -184,6 +195,10 @@ status eval_weights_load(const char *path, eval_weights **weights, error_message
     }
     status result = path ? parse_file(&parser, path, error) : parse_shipped(&parser, error);
     if (result == STATUS_OK) {
+        if (parser.has_old_network) {
+            core_network_convert_old(&parser.weights->core);
+        }
+        core_network_confine(&parser.weights->core);
         *weights = parser.weights;
     } else {
         free(parser.weights);

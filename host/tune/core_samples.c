@@ -8,7 +8,7 @@
 #include "eval/network/sums.h"
 #include "search/exchange.h"
 
-enum { HELD_OUT_ONE_IN = 20, STRAY_PLIES_MAX = 9, TRIES_FOR_A_SOUND_MOVE = 3 };
+enum { HELD_OUT_ONE_IN = 20, STRAY_PLIES_MAX = 15, TRIES_FOR_A_SOUND_MOVE = 3 };
 
 /* As in a search, most moves lose nothing at once, and what hangs is usually taken. */
 static chess_move stray_move(const position *pos, rng *random) {

@@ -22,7 +22,7 @@ module core_eval #(
 );
   logic [19:0] excess11, endgame11;
   logic [7:0] own_scale13, enemy_scale13;
-  logic signed [16:0] network12;
+  logic signed [21:0] network12;
   if (Small) begin : g_small
     logic unused;
     assign unused = ^{weight_i, change7_i, enters7_i, pieces7_i, pieces8_i, ours8_i, theirs8_i};
@@ -34,7 +34,9 @@ module core_eval #(
       .enemy_force9_i, .excess11_o(excess11), .endgame11_o(endgame11),
       .own_scale13_o(own_scale13), .enemy_scale13_o(enemy_scale13)
     );
-    core_network network (.clk_i, .weight_i, .change7_i, .network12_o(network12));
+    core_network network (
+      .clk_i, .weight_i, .change7_i, .empty8_i(pieces8_i.empty), .network12_o(network12)
+    );
   end
 
   logic [19:0] piece_excess_q11, piece_endgame_q11;
@@ -48,7 +50,7 @@ module core_eval #(
   logic unused_fractions;
   assign unused_fractions = ^{blend[4:0], scaled[6:0]};
   assign blend = excess_q12 * $signed({1'b0, phase_q12}) + 26'($signed({endgame_q12, 5'b0})) +
-                 26'($signed({network12, 4'b0}));
+                 26'(network12);
   assign lead = lead_q13[20:13] == '0 || lead_q13[20:13] == '1 ? lead_q13[13:0] :
                 {lead_q13[20], {13{!lead_q13[20]}}};
   assign scaled = lead * $signed({1'b0, lead_q13[20] ? enemy_scale13 : own_scale13});

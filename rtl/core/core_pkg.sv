@@ -29,8 +29,8 @@ package core_pkg;
   localparam logic [63:0] FileH = 64'h8080_8080_8080_8080;
   localparam logic [63:0] PawnRanks = 64'h00FF_FFFF_FFFF_FF00;
 
-  localparam int Neurons = 32;  // for each side
-  localparam int NeuronBits = 12;
+  localparam int Neurons = 64;  // for each side
+  localparam int NeuronGroups = 8;
 
   // A square's type is spread over three planes.
   typedef struct packed {

@@ -1,5 +1,5 @@
 // One part of the three rows that a move changes a running sum by. Part 0 holds the piece-square
-// values, and each of the others four neurons: the mover's, then the other side's.
+// values, and the others the network's weights.
 `default_nettype none
 
 module core_rows #(

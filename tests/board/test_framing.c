@@ -13,7 +13,7 @@ static int count_ready(link_reader *reader, const uint8_t *bytes, size_t length)
 static void a_frame_is_as_the_manual_shows(void **state) {
     (void)state;
     /* The CRC is Python's zlib.crc32 of the first four bytes. */
-    const uint8_t expected[] = {0x43, 0x00, 0xDB, 0xDC, 0x00, 0x81, 0xFF, 0x1F, 0x63, 0xC0};
+    const uint8_t expected[] = {0x53, 0x00, 0xDB, 0xDC, 0x00, 0x1E, 0xA8, 0x06, 0x33, 0xC0};
     uint8_t bytes[LINK_FRAME_BYTES_MAX];
     uint32_t cancel;
     wire_encode_cancel(LINK_END, &cancel);

@@ -41,7 +41,7 @@ static void features_mean_what_their_names_say(void **state) {
 
 /* What the neurons give for one colour, written from docs/core.md. */
 static int network_half(const core_weights *weights, const position *pos, int color) {
-    int total = 0;
+    int total = 0, bucket = (bb_count(position_occupied(pos)) - 1) / 4 % 8;
     for (int neuron = 0; neuron < CORE_NEURONS; neuron++) {
         int sum = 0;
         for (int square = 0; square < SQUARES; square++) {
@@ -49,9 +49,10 @@ static int network_half(const core_weights *weights, const position *pos, int co
             int row = (piece_color(piece) != color) * 384 + piece_type(piece) * 64;
             sum += piece == NO_PIECE
                        ? 0
-                       : weights->network[row + square_relative(color, square)][neuron];
+                       : weights->neurons[row + square_relative(color, square)][neuron];
         }
-        total += max_int((sum + 4096 + 2048) % 4096 - 2048, 0);
+        int level = clamp_int((sum + 1024 + 160) % 256 - 160, 0, 63);
+        total += level * level / 32 * weights->outputs[bucket][color != pos->side][neuron / 8];
     }
     return total;
 }
@@ -77,8 +78,8 @@ static void the_score_is_its_features_and_is_colour_blind(void **state) {
         core_features features;
         core_eval_features(&job.pos, &features);
         memset(source.weights.scale, seed % 2 ? 0 : -64, sizeof source.weights.scale);
-        int blend = 16 * (network_half(&source.weights, &job.pos, job.pos.side) -
-                          network_half(&source.weights, &job.pos, !job.pos.side));
+        int blend = network_half(&source.weights, &job.pos, WHITE) +
+                    network_half(&source.weights, &job.pos, BLACK);
         for (int i = 0; i < features.length; i++) {
             core_weight weight = source.weights.weight[features.items[i].index];
             blend += features.items[i].count *

@@ -119,7 +119,7 @@ def test_a_file_with_fewer_groups_leaves_the_other_terms_off(run_json, tmp_path,
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("weights 1", "weights 2", "newer"),
+        ("weights 1", "weights 3", "newer"),
         ("zaffre-weights 1", "[Event]", "not a weights file"),
         ("host.material", "host.materiel", "bad.weights:2: no group is called 'host.materiel'"),
         ("900,900", "900", "has 9 numbers, but needs 10"),

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "eval/core_network.h"
 #include "random_input.h"
 
 static void groups_cover_every_pair_once(void **state) {
@@ -28,7 +29,10 @@ static void saved_weights_load_unchanged(void **state) {
     rng random = {2};
     for (int input = 0; input < CORE_INPUTS; input++)
         for (int neuron = 0; neuron < CORE_NEURONS; neuron++)
-            saved.core.network[input][neuron] = (int8_t)rng_between(&random, -INT8_MAX, INT8_MAX);
+            saved.core.neurons[input][neuron] = (int8_t)rng_between(&random, -15, 15);
+    core_network_confine(&saved.core);
+    for (size_t i = 0; i < sizeof saved.core.outputs; i++)
+        ((int8_t *)saved.core.outputs)[i] = (int8_t)rng_between(&random, -INT8_MAX, INT8_MAX);
     char path[] = "/tmp/zaffre-weights-XXXXXX";
     close(mkstemp(path));
     assert_int_equal(weights_save(path, &saved, NULL), STATUS_OK);

@@ -53,7 +53,9 @@ def test_the_book_has_its_moves(run_json):
 def test_the_weights_give_the_same_evaluation(run_json):
     fen = "r1bq1rk1/pp2bppp/2n1pn2/3p4/2PP4/2N2N2/PP3PPP/R2QKB1R w KQ - 0 9"
     values = run_json("eval", "--weights", RELEASE / "tuned.weights", "--fen", fen)
-    assert (values["total_cp"], values["chip_cp"]) == (-289, -261)  # as the release gave
+    # As the release gave; but the core's network is converted, as test_core_network.c checks.
+    assert values["total_cp"] == -289
+    assert values["chip_cp"] == pytest.approx(-261, abs=20)
 
 
 def test_highlander_resumes(run_json, files):
@@ -61,7 +63,8 @@ def test_highlander_resumes(run_json, files):
     run_json(*command, "--generations", 1, "-o", files / "tuned.weights")
     # The core's weights are not tuned, and come from today's built-in ones.
     ours, theirs = ((folder / "tuned.weights").read_text() for folder in (files, RELEASE))
-    assert ours.split("chip.material")[0] == theirs.split("chip.material")[0]
+    ours, theirs = (text.partition("\n")[2].split("chip.material")[0] for text in (ours, theirs))
+    assert ours == theirs
     report = run_json(*command, "--generations", 2, "-o", files / "tuned.weights")
     assert (report["resumed_from"], report["generations"]) == (1, 2)
     assert has_grown(files, "tuned.weights.journal")

@@ -96,7 +96,8 @@ MUTANTS = {
         ("a failed move keeps its history", "counter != '0", "1'b0"),
     ],
     "core_network.sv": [
-        ("a negative neuron fires", "sum_q10[Bits-1]", "1'b0"),
+        ("a sum that has wrapped round fires", "sum9[6:5] == '1", "1'b0"),
+        ("the men are miscounted", "~vacancies_q9[4:2]", "vacancies_q9[4:2]"),
     ],
     "core_pawn_terms.sv": [
         ("pawns pass their neighbours", "core_pkg::beside(enemy_pawns)", "64'b0"),

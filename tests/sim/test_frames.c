@@ -53,7 +53,7 @@ static void assert_refused(const bench *test, int type, int version, int length)
     send(test, test->frame + 1, length);
     uint32_t words[WIRE_RESULT_WORDS];
     assert_int_equal(receive(test, words).outcome, CORE_FAILED);
-    assert_int_equal(words[0], 0x000D0444);
+    assert_int_equal(words[0], 0x000D0454);
     send(test, test->frame, test->length);
     assert_answer_is_right(test);
 }
@@ -108,7 +108,7 @@ static void a_job_is_encoded_as_documented(void **state) {
     job.pos = test_position("4k3/8/8/8/8/8/4P3/4K2R w K - 0 1");
     core_job normal;
     assert_true(core_job_normalize(&job, &normal));
-    const uint32_t expected[] = {0x00070942, 0x00000032, 0xFFFFFFFF, 0x0001F7FE, 0x18000023,
+    const uint32_t expected[] = {0x00070952, 0x00000032, 0xFFFFFFFF, 0x0001F7FE, 0x18000023,
                                  0,          0,          0,          0x187D000C, 0x2C4A1340};
     uint32_t words[WIRE_FRAME_WORDS_MAX];
     assert_int_equal(wire_encode_job(&normal, 7, words), 10);
@@ -126,7 +126,7 @@ static void an_entry_is_encoded_as_documented_and_a_senseless_one_is_dropped(voi
                         2,
                         true},
                read;
-    const uint32_t expected[] = {0x03690346, 0x55667788, 0x11223344, 0x0546FFFD};
+    const uint32_t expected[] = {0x03690356, 0x55667788, 0x11223344, 0x0546FFFD};
     uint32_t words[WIRE_ENTRY_WORDS];
     assert_int_equal(wire_encode_entry(&entry, words), WIRE_ENTRY_WORDS);
     assert_memory_equal(words, expected, sizeof expected);

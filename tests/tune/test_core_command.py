@@ -27,7 +27,7 @@ def test_a_fit_learns_the_hosts_piece_values(run_json, games, tmp_path):
     report = run_json("tune", "core", games, "--weights", start, "--epochs", 100, "-o", fitted)
     assert report["held_out_error_cp"] < report["start_held_out_error_cp"] / 4
     assert group(fitted, "host.material") == group(start, "host.material")
-    assert any(group(fitted, "chip.network"))
+    assert any(group(fitted, "chip.neurons"))
 
     knight_for_bishop = "rn1qkbnr/ppp2ppp/4p3/3p4/3P4/4P3/PPP2PPP/R1BQKBNR b KQkq - 0 1"
     values = run_json("eval", "--fen", knight_for_bishop, "--weights", fitted)
@@ -38,7 +38,7 @@ def test_a_fit_learns_the_hosts_piece_values(run_json, games, tmp_path):
 def test_parts_can_be_left_out(run_json, games, tmp_path):
     path = tmp_path / "small.weights"
     run_json("tune", "core", games, "--epochs", 2, "--no-network", "--no-attack-terms", "-o", path)
-    assert not any(group(path, "chip.network") + group(path, "chip.danger"))
+    assert not any(group(path, "chip.neurons") + group(path, "chip.danger"))
     assert any(group(path, "chip.race"))
 
 

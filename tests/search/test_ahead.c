@@ -154,7 +154,7 @@ static void residuals_teach_a_core_what_the_host_sees_in_a_move(void **state) {
     (void)state;
     static residual_fit fit;
     position root = test_position("4k2r/8/8/8/8/6N1/8/R3K3 w k - 0 1");
-    residuals_move_root(&fit, &root, 0);
+    residuals_move_root(&fit, &root);
     rng random = {1};
     for (int i = 0; i < 20000; i++) {
         game_state game;
@@ -162,7 +162,7 @@ static void residuals_teach_a_core_what_the_host_sees_in_a_move(void **state) {
         for (int plies = rng_below(&random, 4); plies > 0; plies--)
             game_play_random(&game, &random);
         residuals_learn(&fit, &game.pos, fussy_eval(&game.pos),
-                        core_eval(&core_weights_plain, &game.pos), 50);
+                        core_eval(&core_weights_plain, &game.pos));
     }
     accel *cores = open_cores(ACCEL_MODEL, &core_weights_plain);
     residuals_give(&fit, cores, 1);

@@ -16,10 +16,10 @@ enum {
     BONUS_MAX_CP = 200,
     CLEAR_LEAD_CP = 15,
     /* A slow host evaluates so few positions that at first it samples more of them. */
-    ZEAL = 3,
+    ZEAL = 2,
     ZEAL_NODES = 1500,
-    LANES_THRIFT = 2, /* and one that is quick enough for lanes, fewer */
-    SAMPLES_PER_GIFT = 32,
+    LANES_THRIFT = 3, /* and one that is quick enough for lanes, fewer */
+    SAMPLES_PER_GIFT = 16,
     RESIDUALS_PER_CHORE = 16,
     /* How many of each fill a link for as long as one job does; and the share that each may have.
      */
@@ -60,8 +60,7 @@ static void sample(worker *self, const position *pos, int host_cp) {
     bool is_zealous = ahead->is_voting && tree->counters.host_nodes < ZEAL_NODES;
     tree->evals_to_sample = is_zealous ? max_int(period / ZEAL, 1) : period;
     residuals_learn(&ahead->plan.residuals, pos, host_cp,
-                    core_eval(accel_weights(ledger->cores), pos),
-                    tree->numbers.residual_rate_permille);
+                    core_eval(accel_weights(ledger->cores), pos));
     ahead->samples_ungiven++;
     ledger->chores += CHORE_SAMPLE;
 }

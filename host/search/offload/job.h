@@ -12,7 +12,7 @@ enum {
     CHORE_VERDICT = 2, /* a move made and its entry stored; or a belief updated */
     CHORE_SETTLED = 1, /* a move that a verdict spares the host from searching */
     CHORE_LIST = 4,    /* a node of the line traced, or its moves dealt */
-    CHORE_SAMPLE = 6,  /* the core's evaluation, and a lesson for the residuals */
+    CHORE_SAMPLE = 20, /* the core's evaluation, from cold caches, and a lesson for the residuals */
 };
 
 typedef struct {

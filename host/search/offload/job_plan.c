@@ -8,7 +8,7 @@
 enum { TABLE_MEN_SLACK = 2 };
 
 void job_plan_take_root(job_plan *plan, const principal_line *line) {
-    residuals_move_root(&plan->residuals, &line->root, plan->tree->numbers.residual_fade_percent);
+    residuals_move_root(&plan->residuals, &line->root);
     plan->past_count = line->past_count;
     memcpy(plan->keys, line->past, sizeof line->past);
     plan->keys[line->past_count] = line->root.key;

@@ -88,8 +88,10 @@ static int bonus(worker *self, chess_move move) {
 }
 
 /* Bonuses have already weighed a small lead, so a vote is not worth its search for that. */
-static core_vote vote(worker *self, chess_move best) {
+static core_vote vote(worker *self, chess_move best, int score) {
     const ahead_state *ahead = self->tree->cores.context;
+    if (!ahead->is_voting)
+        return lanes_vote(&ahead->lanes, best, score);
     ballot_count count = ballot_tally(&ahead->votes, self->root, best);
     int64_t margin_cp = (int64_t)count.lead_cp * trust_percent(self->tree) / 100;
     return (core_vote){count.winner,

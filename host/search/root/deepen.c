@@ -163,7 +163,7 @@ static core_vote ask_cores(deepening *state) {
     const line *best = &state->lines[0];
     bool is_open = self->tree->offloading == CORES_AHEAD && state->line_count == 1 &&
                    best->bound != BOUND_NONE && !score_is_decisive(best->score);
-    return is_open ? self->tree->cores.vote(self, best->pv.moves[0]) : (core_vote){0};
+    return is_open ? self->tree->cores.vote(self, best->pv.moves[0], best->score) : (core_vote){0};
 }
 
 /* The cores' move is played only if the host's own search finds it good enough. That search has a

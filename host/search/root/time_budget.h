@@ -11,7 +11,7 @@ typedef struct {
 
 time_budget time_budget_plan(const search_limits *limits, const search_settings *settings);
 
-/* What a ballot makes of the best move. */
+/* What the cores make of the best move. */
 typedef enum { CORES_UNDECIDED, CORES_SURE, CORES_OPPOSED } core_opinion;
 
 /* What the iterations so far say about the move's difficulty. */

@@ -63,7 +63,7 @@ typedef struct {
     /* Likewise: what they add to a root move's score, against the first move's; and what they make
      * of its `best` move. */
     int (*bonus)(worker *self, chess_move move);
-    core_vote (*vote)(worker *self, chess_move best);
+    core_vote (*vote)(worker *self, chess_move best, int score);
 } core_calls;
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a rank has only one. */

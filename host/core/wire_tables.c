@@ -18,6 +18,15 @@ static uint64_t low_bits(int value, int bits) {
     return (uint32_t)value & ((1U << bits) - 1);
 }
 
+/* Lays numbers of `width` bits end to end, and gives an entry's worth from bit `first` on. */
+static uint64_t packed(const int *values, int count, int width, int first) {
+    int skipped = first % width;
+    uint64_t bits = 0;
+    for (int i = first / width, at = 0; i < count && at < skipped + ENTRY_BITS; i++, at += width)
+        bits |= low_bits(values[i], width) << at;
+    return (bits >> skipped) % (UINT64_C(1) << ENTRY_BITS);
+}
+
 /* The core blends by one product, so it keeps the middlegame's value as an excess. */
 static uint64_t sums_entry(int mg, int eg) {
     return low_bits(mg - eg, WIRE_HALF_ENTRY_BITS) | low_bits(eg, WIRE_HALF_ENTRY_BITS)
@@ -46,27 +55,18 @@ static uint64_t row_entry(const core_weights *weights, int part, bool is_victim,
         add_piece(&row, weights, core_input(false, ROOK, square == G1 ? H1 : A1), 1);
         add_piece(&row, weights, core_input(false, ROOK, square == G1 ? F1 : D1), -1);
     }
-    if (part == 0)
-        return sums_entry(row.mg, row.eg);
-    uint64_t bits = 0;
-    int first = (part - 1) * ENTRY_BITS,
-        end = min_int(first + ENTRY_BITS, LANES * WIRE_NEURON_BITS);
-    for (int at = first; at < end; at++)
-        bits |=
-            (low_bits(row.lanes[at / WIRE_NEURON_BITS], WIRE_NEURON_BITS) >> at % WIRE_NEURON_BITS &
-             1)
-            << (at - first);
-    return bits;
+    return part == 0 ? sums_entry(row.mg, row.eg)
+                     : packed(row.lanes, LANES, WIRE_NEURON_BITS, (part - 1) * ENTRY_BITS);
 }
 
 static uint64_t outputs_entry(const core_weights *weights, int address) {
     int first = address / CORE_BUCKETS * OUTPUTS_PER_ENTRY;
+    if (first >= COLORS * CORE_NEURON_GROUPS)
+        return 0;
+    const int8_t *outputs = (const int8_t *)weights->outputs[address % CORE_BUCKETS];
     uint64_t bits = 0;
-    for (int i = first; i < first + OUTPUTS_PER_ENTRY && i < COLORS * CORE_NEURON_GROUPS; i++)
-        bits |= low_bits(weights->outputs[address % CORE_BUCKETS][i / CORE_NEURON_GROUPS]
-                                         [i % CORE_NEURON_GROUPS],
-                         8)
-                << 8 * (i - first);
+    for (int i = 0; i < OUTPUTS_PER_ENTRY; i++)
+        bits |= low_bits(outputs[first + i], 8) << 8 * i;
     return bits;
 }
 

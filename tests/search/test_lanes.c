@@ -76,7 +76,7 @@ static void worse_moves_are_settled_and_a_better_one_is_not(void **state) {
     close_bench(self);
 }
 
-static void a_move_has_no_rival_only_once_every_brother_falls_short(void **state) {
+static void the_vote_is_sure_only_once_every_brother_falls_short(void **state) {
     (void)state;
     position root = test_position(QUEEN_HANGS);
     chess_move best = test_move(&root, "Nxd5"), poor = test_move(&root, "Rd1");
@@ -84,16 +84,18 @@ static void a_move_has_no_rival_only_once_every_brother_falls_short(void **state
     const lane_set *lanes = &self->ahead.lanes;
     announce(self, &root, "Rd1", 400);
     ahead_feed(&self->ahead, 0);
-    assert_false(lanes_find_no_rival(lanes, poor, 400));
+    assert_false(lanes_vote(lanes, poor, 400).is_sure);
     run_rounds(self, 3);
-    assert_false(lanes_find_no_rival(lanes, poor, 400));
+    core_vote opposed = lanes_vote(lanes, poor, 400);
+    assert_int_equal(move_to(opposed.move), move_to(best));
+    assert_true(!opposed.is_sure && opposed.margin_cp == 0);
+    assert_int_equal(lanes_vote(lanes, best, 400).move, MOVE_NONE);
 
     ahead_forget(&self->ahead);
     announce(self, &root, "Rd1", 1500);
     run_rounds(self, 3);
-    assert_true(lanes_find_no_rival(lanes, poor, 1500));
-    assert_false(lanes_find_no_rival(lanes, best, 1500));
-    assert_false(lanes_find_no_rival(lanes, poor, 400));
+    assert_true(lanes_vote(lanes, poor, 1500).is_sure);
+    assert_false(lanes_vote(lanes, poor, 400).is_sure);
     close_bench(self);
 }
 
@@ -146,23 +148,6 @@ static void only_beside_other_ranks_are_verdicts_stored_as_entries(void **state)
         hash_entry stored;
         hash_table_probe(&self->tree.table, next.key, 0, &stored);
         assert_int_equal(stored.bound, has_peers ? BOUND_LOWER : BOUND_NONE);
-        close_bench(self);
-    }
-}
-
-static void a_group_reports_only_the_top_of_its_job(void **state) {
-    (void)state;
-    position root = test_position("r3k3/pp3ppp/2n5/4p3/4P3/2N5/PP3PPP/R3K3 w - - 0 1");
-    for (int plies = 4; plies <= 6; plies++) {
-        bench *self = open_bench();
-        self->tree.numbers.least_job_depth = 10;
-        self->tree.numbers.group_report_plies = plies;
-        announce(self, &root, "Nd5", 100);
-        run_rounds(self, 1);
-        int least_depth = 10;
-        for (core_entry entry; accel_take_entry(self->ledger.cores, &entry);)
-            least_depth = min_int(least_depth, entry.depth);
-        assert_int_equal(least_depth, 10 - plies);
         close_bench(self);
     }
 }
@@ -227,11 +212,10 @@ static void a_verdict_spares_a_move_unless_it_draws_or_might_beat_alpha(void **s
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(worse_moves_are_settled_and_a_better_one_is_not),
-        cmocka_unit_test(a_move_has_no_rival_only_once_every_brother_falls_short),
+        cmocka_unit_test(the_vote_is_sure_only_once_every_brother_falls_short),
         cmocka_unit_test(no_verdict_covers_a_move_that_its_job_left_out),
         cmocka_unit_test(verdicts_outlive_a_line_and_a_search_but_not_a_game),
         cmocka_unit_test(only_beside_other_ranks_are_verdicts_stored_as_entries),
-        cmocka_unit_test(a_group_reports_only_the_top_of_its_job),
         cmocka_unit_test(a_full_list_drops_the_node_that_left_the_line_first),
         cmocka_unit_test(a_verdict_spares_a_move_unless_it_draws_or_might_beat_alpha),
     };

@@ -15,8 +15,6 @@ enum {
     BONUS_DEPTH_MIN = 5,
     BONUS_MAX_CP = 200,
     CLEAR_LEAD_CP = 15,
-    CLEAR_LEAD_TIME_PERCENT = -25,
-    OPPOSED_TIME_PERCENT = 35,
     /* A slow host evaluates so few positions that at first it samples more of them. */
     ZEAL = 2,
     ZEAL_NODES = 1500,
@@ -93,17 +91,12 @@ static int bonus(worker *self, chess_move move) {
 static core_vote vote(worker *self, chess_move best, int score) {
     const ahead_state *ahead = self->tree->cores.context;
     if (!ahead->is_voting)
-        return (core_vote){.extra_time_percent = lanes_find_no_rival(&ahead->lanes, best, score)
-                                                     ? -numbers(self)->unrivalled_time_percent
-                                                     : 0};
+        return lanes_vote(&ahead->lanes, best, score);
     ballot_count count = ballot_tally(&ahead->votes, self->root, best);
     int64_t margin_cp = (int64_t)count.lead_cp * trust_percent(self->tree) / 100;
-    int extra_time_percent = count.winner && count.winner != best ? OPPOSED_TIME_PERCENT : 0;
-    if (count.winner == best && count.lead_cp >= CLEAR_LEAD_CP)
-        extra_time_percent = CLEAR_LEAD_TIME_PERCENT;
     return (core_vote){count.winner,
                        margin_cp < numbers(self)->ballot_least_margin ? 0 : (int)margin_cp,
-                       extra_time_percent};
+                       count.winner == best && count.lead_cp >= CLEAR_LEAD_CP};
 }
 
 void ahead_begin(ahead_state *ahead, search_tree *tree, job_ledger *ledger, core_share share,

@@ -137,12 +137,11 @@ static bool submit(lane_set *set, watched_node *here, lane *own) {
     job.beta = here->score + 1 - own->margin;
     job.excluded = here->eldest;
     job.skipped = ~(own->targets & here->wanted);
-    /* The host goes far only into a rival's subtree. A group's moves are reduced, so its deepest
-     * entries are mostly under one that is turning out to be a rival. */
-    int plies = bb_count(own->targets) == 1 ? numbers_of(set)->report_plies
-                                            : numbers_of(set)->group_report_plies;
-    job.report_depth =
-        min_int(max_int(job.depth - plies, set->plan->least_report_depth), ACCEL_DEPTH_MAX);
+    /* The host goes far only into a rival's subtree, so no other's entries repay their cost. */
+    if (bb_count(own->targets) == 1)
+        job.report_depth = min_int(
+            max_int(job.depth - numbers_of(set)->report_plies, set->plan->least_report_depth),
+            ACCEL_DEPTH_MAX);
     if (!job_submit(set->plan->ledger, &job))
         return false;
     set->jobs[tag] = (lane_job){
@@ -183,19 +182,26 @@ void lanes_fill(lane_set *set, int most) {
     }
 }
 
-bool lanes_find_no_rival(const lane_set *set, chess_move best, int score) {
+core_vote lanes_vote(const lane_set *set, chess_move best, int score) {
     if (set->line_length == 0 || set->line[0]->eldest != best || !set->line[0]->wanted)
-        return false;
+        return (core_vote){0};
+    core_vote vote = {best, .is_sure = true};
+    int highest = score;
     for (bitboard left = set->line[0]->wanted; left;) {
         int target = bb_pop(&left);
         verdict found = set->line[0]->verdicts.by_target[target];
+        bool has_rival = found.rival && found.rival != best;
         /* The best move's own target never has an upper bound. */
-        if (target == move_to(best)
-                ? found.rival && found.rival != best
-                : found.depth == 0 || found.bound > score - numbers_of(set)->lane_margin)
-            return false;
+        vote.is_sure &=
+            target == move_to(best)
+                ? !has_rival
+                : found.depth > 0 && found.bound <= score - numbers_of(set)->lane_margin;
+        if (has_rival && found.bound > highest) {
+            highest = found.bound;
+            vote.move = found.rival;
+        }
     }
-    return true;
+    return vote;
 }
 
 static bool is_on_line(const lane_set *set, uint64_t key) {

@@ -193,7 +193,10 @@ static void hold_vote(deepening *state) {
 static void note_progress(deepening *state, int depth, chess_move last_best) {
     const line *best = &state->lines[0];
     search_progress *progress = &state->progress;
-    progress->extra_time_percent = ask_cores(state).extra_time_percent;
+    core_vote vote = ask_cores(state);
+    progress->cores = vote.is_sure                                  ? CORES_SURE
+                      : vote.move && vote.move != best->pv.moves[0] ? CORES_OPPOSED
+                                                                    : CORES_UNDECIDED;
     state->scores[depth] = best->score;
     progress->stable_iterations =
         best->pv.moves[0] == last_best ? progress->stable_iterations + 1 : 0;

@@ -35,7 +35,7 @@ typedef struct {
     core_model_slot *model;
     parcel held;
     int64_t free_ns; /* since when it has held no job */
-    double at_ns;    /* how far it has been run */
+    double at_ns;    /* how far it has been run, from the board's epoch */
 } timed_slot;
 
 typedef struct {
@@ -83,6 +83,7 @@ struct virtual_board {
     int sent_count;
     note_queue down, up;
     int64_t run_to_ns;
+    int64_t epoch_ns; /* when it last forgot, so that rounding is the same in every game */
     int core_count;
     core_model *cores;
     int slot_count;
@@ -214,7 +215,7 @@ static void add_reply(virtual_board *board, core_result result, int64_t ready_ns
 
 static void take_turns(virtual_board *board, timed_slot *slot, int64_t until_ns) {
     double turn_ns = board->cycle_ns * board->stages;
-    int64_t turns = (int64_t)(((double)until_ns - slot->at_ns) / turn_ns);
+    int64_t turns = (int64_t)(((double)(until_ns - board->epoch_ns) - slot->at_ns) / turn_ns);
     double busy_ns = (double)core_model_run(slot->model, turns) * turn_ns;
     slot->at_ns += busy_ns;
     board->meter.busy_ns += (int64_t)busy_ns;
@@ -231,7 +232,7 @@ static bool work(virtual_board *board, timed_slot *slot, int64_t until_ns) {
     if (holder->model->job)
         return false;
     slot->at_ns += board->cycle_ns * WIRE_RESULT_WORDS;
-    holder->free_ns = (int64_t)slot->at_ns;
+    holder->free_ns = board->epoch_ns + (int64_t)slot->at_ns;
     holder->model->result.slot = (int)(holder - board->slots);
     add_reply(board, holder->model->result, holder->free_ns);
     return true;
@@ -240,7 +241,8 @@ static bool work(virtual_board *board, timed_slot *slot, int64_t until_ns) {
 static bool join(const virtual_board *board, timed_slot *slot, int64_t from_ns) {
     if (!core_model_join(slot->model))
         return false;
-    slot->at_ns = fmax(slot->at_ns, (double)from_ns) + board->cycle_ns * board->stages;
+    slot->at_ns =
+        fmax(slot->at_ns, (double)(from_ns - board->epoch_ns)) + board->cycle_ns * board->stages;
     return true;
 }
 
@@ -281,14 +283,15 @@ static void step(virtual_board *board, int64_t until_ns) {
                            board->waiting[taken].arrives_ns <= until_ns &&
                            (slot = first_idle_slot(board));) {
         slot->held = board->waiting[taken++];
-        int64_t start_ns = later(later((int64_t)slot->at_ns, slot->free_ns), slot->held.arrives_ns);
+        int64_t start_ns = later(later(board->epoch_ns + (int64_t)slot->at_ns, slot->free_ns),
+                                 slot->held.arrives_ns);
         if (slot->held.cancelled_ns <= start_ns) {
             core_result dropped = {.tag = slot->held.job->tag, .outcome = CORE_CANCELLED};
             add_reply(board, dropped, start_ns);
             continue;
         }
-        slot->at_ns =
-            (double)start_ns + board->cycle_ns * (wire_job_words(slot->held.job) + board->stages);
+        slot->at_ns = (double)(start_ns - board->epoch_ns) +
+                      board->cycle_ns * (wire_job_words(slot->held.job) + board->stages);
         core_model_start(slot->model, slot->held.job);
         work(board, slot, until_ns);
     }
@@ -339,6 +342,10 @@ static void load(accel_device *self, const core_weights *weights, const core_mar
 static void forget(accel_device *self) {
     virtual_board *board = (virtual_board *)self;
     board->down.count = board->up.count = 0;
+    board->epoch_ns = board->run_to_ns = board->down_free_ns = board->up_free_ns = now_ns(board);
+    board->transfer_until_ns = 0;
+    for (int i = 0; i < board->slot_count; i++)
+        board->slots[i] = (timed_slot){.model = board->slots[i].model};
     for (int core = 0; core < board->core_count; core++)
         core_model_forget(&board->cores[core]);
 }

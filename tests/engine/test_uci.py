@@ -185,3 +185,19 @@ def test_the_end_of_input_stops_an_endless_search(run):
     done = run(input="go infinite\n")
     assert done.returncode == 0
     assert done.stdout.splitlines()[-1].split()[1] in FIRST_MOVES
+
+
+@pytest.mark.parametrize("link", ["fifo", "uart"])
+@pytest.mark.parametrize("node_ns", [700, 7000])
+def test_on_a_counted_clock_a_game_does_not_depend_on_earlier_ones(engine, link, node_ns):
+    engine.configure({"VirtualBoard": link, "NodeNanoseconds": node_ns})
+
+    def play():
+        board, game, nodes = chess.Board(), object(), []
+        for _ in range(4):
+            found = engine.analyse(board, Limit(time=0.015), game=game)
+            nodes.append(found["nodes"])
+            board.push(found["pv"][0])
+        return nodes
+
+    assert play() == play() == play()

@@ -190,8 +190,7 @@ static status configure(team *self, const engine_options *options, error_message
         reload_cores(self, options, fresh.eval != NULL);
     }
     if (self->ranks)
-        resources->ranks_with_cores =
-            cluster_count(self->ranks, resources->cores != NULL, &resources->such_ranks_before);
+        resources->any_rank_has_cores = cluster_any(self->ranks, resources->cores != NULL);
     resources->clock = resources->cores && accel_clock(resources->cores)
                            ? accel_clock(resources->cores)
                            : host_clock(self, options);

@@ -196,6 +196,15 @@ void cluster_sum(cluster *ranks, double *values, int count) {
     MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
 }
 
+int cluster_count(cluster *ranks, bool own, int *before) {
+    (void)ranks;
+    int count;
+    MPI_Scan(&(int){own}, before, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+    *before -= own;
+    MPI_Allreduce(&(int){own}, &count, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+    return count;
+}
+
 bool cluster_any(cluster *ranks, bool own) {
     (void)ranks;
     int any;

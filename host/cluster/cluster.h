@@ -29,6 +29,8 @@ void cluster_broadcast(cluster *ranks, void *data, size_t bytes);
 status cluster_agree(cluster *ranks, status own, error_message *error);
 
 bool cluster_any(cluster *ranks, bool own);
+/* How many ranks say true, and how many of those come before this one. */
+int cluster_count(cluster *ranks, bool own, int *before);
 void cluster_sum(cluster *ranks, double *values, int count);
 
 /* Memory that the ranks of one host share. */

@@ -190,7 +190,8 @@ static status configure(team *self, const engine_options *options, error_message
         reload_cores(self, options, fresh.eval != NULL);
     }
     if (self->ranks)
-        resources->any_rank_has_cores = cluster_any(self->ranks, resources->cores != NULL);
+        resources->ranks_with_cores =
+            cluster_count(self->ranks, resources->cores != NULL, &resources->such_ranks_before);
     resources->clock = resources->cores && accel_clock(resources->cores)
                            ? accel_clock(resources->cores)
                            : host_clock(self, options);

@@ -75,7 +75,8 @@ __attribute__((visibility("default"))) int main(int argc, char **argv) {
     search_resources resources = {.clock = &simulated_clock,
                                   .eval = eval_create(weights),
                                   .table = hash_table_over(memory.address, memory.bytes),
-                                  .any_rank_has_cores = *argv[2] == '1',
+                                  .ranks_with_cores = *argv[2] == '1' ? link->size : 0,
+                                  .such_ranks_before = link->rank,
                                   .peers = link->size > 1 ? link : NULL,
                                   .settings = search_default_settings()};
     resources.settings.node_ns = (int)strtol(argv[1], NULL, 10);

@@ -20,7 +20,5 @@ def test_more_hosts_search_more_nodes_in_a_simulated_second(zaffre, run, tmp_pat
         (16, 1),
         (16, 3),
     ]
-    assert 1 < 3 * runs[1]["efficiency"] < 4
-    # A game's first sweeps are too shallow to fill a lone host's board, and scouts order more.
-    assert 1 < 3 * runs[3]["efficiency"] < 6
+    assert all(1 < 3 * each["efficiency"] < 4 for each in runs[1::2])
     assert ElementTree.parse(tmp_path / "plot.svg").findall(".//{*}polyline")

@@ -1,4 +1,4 @@
-/* Cores that run ahead: their residuals, and what the host makes of bad entries. */
+/* Cores that run ahead: their lanes, their residuals, and what the host makes of bad entries. */
 #include <stdlib.h>
 
 #include "accel/backend.h"
@@ -8,11 +8,15 @@
 #include "search/root/searcher.h"
 #include "support/check.h"
 
-/* Stands behind ACCEL_SIM in this program: the model, with its entries damaged or lost. */
+#define MIDDLEGAME "r1bq1rk1/pp2bppp/2nppn2/8/3NP3/2N1B3/PPP1BPPP/R2Q1RK1 w - - 0 9"
+
+/* Stands behind ACCEL_SIM in this program: the model, with its entries damaged or lost, and with
+ * a record of its jobs. */
 static struct {
     entry_queue sound, *reported;
     rng random;
     int damaged;
+    bitboard root_targets;
 } faulty;
 
 static status open_faulty(const accel_config *config, entry_queue *reported, void **core,
@@ -30,6 +34,7 @@ static void forget(void *core) {
 }
 
 static void start(void *core, int slot, const core_job *job) {
+    faulty.root_targets |= job->pos.side == WHITE ? ~job->skipped : 0;
     accel_model_backend.start(core, slot, job);
 }
 
@@ -82,7 +87,7 @@ static void damaged_and_lost_entries_never_bring_an_illegal_move(void **state) {
                                   .table = hash_table_over(memory, TABLE_BYTES),
                                   .cores = open_cores(ACCEL_SIM, eval_weights_core(weights)),
                                   .settings = search_default_settings()};
-    resources.settings.numbers.sweep_lead = 4;
+    resources.settings.numbers.least_job_depth = 1;
     resources.settings.numbers.core_depth_discount = 0;
     searcher *rank = searcher_create();
     rng random = {3};
@@ -101,6 +106,41 @@ static void damaged_and_lost_entries_never_bring_an_illegal_move(void **state) {
     accel_close(resources.cores);
     eval_destroy(resources.eval);
     free(weights);
+}
+
+static bitboard targets_searched_by(core_share share, const principal_line *line) {
+    search_tree *tree = calloc(1, sizeof *tree);
+    ahead_state *ahead = calloc(1, sizeof *ahead);
+    assert_true(tree && ahead);
+    search_settings settings = search_default_settings();
+    tree_begin(tree, &settings, (hash_table){0}, NULL, NULL);
+    job_ledger ledger = {open_cores(ACCEL_SIM, &core_weights_plain), .counters = &tree->counters};
+    ahead_begin(ahead, tree, &ledger, share, share.index == 0);
+    tree->line = *line;
+    tree->line_is_for_cores = true;
+    ahead_feed(ahead, 0);
+    faulty.root_targets = 0;
+    accel_poll(ledger.cores, &(accel_result){0}, 1);
+    accel_close(ledger.cores);
+    free(ahead);
+    free(tree);
+    return faulty.root_targets;
+}
+
+static void ranks_take_different_brothers_and_between_them_all(void **state) {
+    (void)state;
+    principal_line line = {test_position(MIDDLEGAME), .depth = 8, .length = 1, .depths = {8}};
+    line.moves[0] = test_move(&line.root, "f4");
+    bitboard wanted = 0, seen = 0;
+    chess_move moves[MOVES_MAX];
+    for (int count = movegen_all(&line.root, moves); count-- > 0;)
+        wanted |= moves[count] == line.moves[0] ? 0 : bb_square(move_to(moves[count]));
+    for (int index = 0; index < 3; index++) {
+        bitboard own = targets_searched_by((core_share){index, 3}, &line);
+        assert_true(own && !(own & seen));
+        seen |= own;
+    }
+    assert_int_equal(seen, wanted);
 }
 
 /* The host thinks 40 more of a knight on f5, and 25 more of a castled black rook, than the core. */
@@ -145,6 +185,7 @@ static void residuals_teach_a_core_what_the_host_sees_in_a_move(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(damaged_and_lost_entries_never_bring_an_illegal_move),
+        cmocka_unit_test(ranks_take_different_brothers_and_between_them_all),
         cmocka_unit_test(residuals_teach_a_core_what_the_host_sees_in_a_move),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

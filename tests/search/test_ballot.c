@@ -12,7 +12,7 @@ typedef struct {
     job_plan plan;
     ballot votes;
     root_choice root;
-    root_outlook outlook;
+    principal_line line;
 } election;
 
 static election *open_election(const char *fen, const char *host_move, int score) {
@@ -28,9 +28,9 @@ static election *open_election(const char *fen, const char *host_move, int score
     self->plan.tree = &self->tree;
     self->plan.ledger = &self->ledger;
     self->votes.plan = &self->plan;
-    self->outlook = (root_outlook){test_position(fen), .depth = 3, .score = score};
-    self->outlook.move = test_move(&self->outlook.pos, host_move);
-    self->root.move_count = movegen_all(&self->outlook.pos, self->root.moves);
+    self->line = (principal_line){test_position(fen), .depth = 3, .score = score, .length = 1};
+    self->line.moves[0] = test_move(&self->line.root, host_move);
+    self->root.move_count = movegen_all(&self->line.root, self->root.moves);
     return self;
 }
 
@@ -51,13 +51,13 @@ static void poll_once(election *self, rng *random) {
 }
 
 static ballot_count hold(election *self, rng *random) {
-    job_plan_take_root(&self->plan, &self->outlook);
-    ballot_follow(&self->votes, &self->outlook);
+    job_plan_take_root(&self->plan, &self->line);
+    ballot_follow(&self->votes, &self->line);
     for (int i = 0; i < POLLS; i++) {
         ballot_fill(&self->votes, ACCEL_SLOTS);
         poll_once(self, random);
     }
-    return ballot_tally(&self->votes, &self->root, self->outlook.move);
+    return ballot_tally(&self->votes, &self->root, self->line.moves[0]);
 }
 
 static void close_election(election *self) {
@@ -71,7 +71,7 @@ static void close_election(election *self) {
 
 static void assert_elects(election *self, const char *move, int least_lead_cp) {
     ballot_count count = hold(self, NULL);
-    assert_int_equal(count.winner, test_move(&self->outlook.pos, move));
+    assert_int_equal(count.winner, test_move(&self->line.root, move));
     assert_true(count.lead_cp >= least_lead_cp);
     close_election(self);
 }
@@ -91,11 +91,11 @@ static void it_confirms_a_move_that_is_clearly_best(void **state) {
 static void it_compares_moves_once_it_has_searched_them(void **state) {
     (void)state;
     election *self = open_election(FORK, "h3", -200);
-    chess_move fork = test_move(&self->outlook.pos, "Nc7+"), quiet = self->outlook.move;
+    chess_move fork = test_move(&self->line.root, "Nc7+"), quiet = self->line.moves[0];
     assert_int_equal(ballot_compare(&self->votes, fork, quiet), 0);
     hold(self, NULL);
     assert_in_range(ballot_compare(&self->votes, fork, quiet), 100, 700);
-    assert_true(ballot_compare(&self->votes, test_move(&self->outlook.pos, "a4"), fork) < 0);
+    assert_true(ballot_compare(&self->votes, test_move(&self->line.root, "a4"), fork) < 0);
     close_election(self);
 }
 
@@ -108,10 +108,10 @@ static void it_tells_apart_moves_to_one_square(void **state) {
 static void it_keeps_to_the_moves_that_the_root_allows(void **state) {
     (void)state;
     election *self = open_election(FORK, "h3", -200);
-    self->root.moves[0] = self->outlook.move;
+    self->root.moves[0] = self->line.moves[0];
     self->root.move_count = 1;
     ballot_count count = hold(self, NULL);
-    assert_true(count.winner == MOVE_NONE || count.winner == self->outlook.move);
+    assert_true(count.winner == MOVE_NONE || count.winner == self->line.moves[0]);
     close_election(self);
 }
 
@@ -119,9 +119,9 @@ static void the_losing_side_takes_a_repetition(void **state) {
     (void)state;
     election *self = open_election("r5k1/5ppp/8/8/8/8/r4PPP/4R1K1 w - - 9 30", "h3", -500);
     position repeated;
-    position_play(&self->outlook.pos, test_move(&self->outlook.pos, "Rf1"), &repeated);
-    self->outlook.past_count = 3;
-    self->outlook.past[0] = repeated.key;
+    position_play(&self->line.root, test_move(&self->line.root, "Rf1"), &repeated);
+    self->line.past_count = 3;
+    self->line.past[0] = repeated.key;
     assert_elects(self, "Rf1", 300);
 }
 
@@ -132,7 +132,7 @@ static void nonsense_from_a_board_elects_only_legal_moves(void **state) {
     for (int i = 0; i < test_cases(20); i++) {
         election *self = open_election(FORK, "h3", 0);
         chess_move winner = hold(self, &random).winner;
-        assert_true(winner == MOVE_NONE || movegen_is_legal(&self->outlook.pos, winner));
+        assert_true(winner == MOVE_NONE || movegen_is_legal(&self->line.root, winner));
         elected += winner != MOVE_NONE;
         close_election(self);
     }

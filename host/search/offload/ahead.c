@@ -18,7 +18,7 @@ enum {
     /* A slow host evaluates so few positions that at first it samples more of them. */
     ZEAL = 2,
     ZEAL_NODES = 1500,
-    SWEEPS_THRIFT = 3, /* and one that is quick enough for sweeps, fewer */
+    LANES_THRIFT = 3, /* and one that is quick enough for lanes, fewer */
     SAMPLES_PER_GIFT = 16,
     RESIDUALS_PER_CHORE = 16,
     /* How many of each fill a link for as long as one job does; and the share that each may have.
@@ -55,8 +55,8 @@ static void sample(worker *self, const position *pos, int host_cp) {
     search_tree *tree = self->tree;
     ahead_state *ahead = tree->cores.context;
     job_ledger *ledger = ahead->plan.ledger;
-    int period = tree->numbers.residual_period * clamp_int(ahead->root_depth / 2 - 5, 1, 4) *
-                 (ahead->is_voting ? 1 : SWEEPS_THRIFT);
+    int period = tree->numbers.residual_period * clamp_int(ahead->line_depth / 2 - 5, 1, 4) *
+                 (ahead->is_voting ? 1 : LANES_THRIFT);
     bool is_zealous = ahead->is_voting && tree->counters.host_nodes < ZEAL_NODES;
     tree->evals_to_sample = is_zealous ? max_int(period / ZEAL, 1) : period;
     residuals_learn(&ahead->plan.residuals, pos, host_cp,
@@ -65,14 +65,10 @@ static void sample(worker *self, const position *pos, int host_cp) {
     ledger->chores += CHORE_SAMPLE;
 }
 
-static verdict look_up(worker *self, const node *here) {
+static const node_verdicts *verdicts(worker *self, const position *pos) {
     ahead_state *ahead = self->tree->cores.context;
-    return sweeps_look_up(&ahead->sweeps, here);
-}
-
-static void sweep(worker *self, const node *here) {
-    ahead_state *ahead = self->tree->cores.context;
-    sweeps_order(&ahead->sweeps, self, here);
+    watched_node *here = ahead->is_voting ? NULL : watch_list_find(&ahead->lanes.watched, pos->key);
+    return here && job_plan_allows(&ahead->plan, pos) ? &here->verdicts : NULL;
 }
 
 /* What the cores' word counts for against the host's, by how much each has searched. */
@@ -86,16 +82,16 @@ static int bonus(worker *self, chess_move move) {
     const ahead_state *ahead = self->tree->cores.context;
     if (!ahead->is_voting || self->root_depth < BONUS_DEPTH_MIN || !self->root->first_move)
         return 0;
-    ahead->plan.ledger->chores += CHORE_BELIEF;
+    ahead->plan.ledger->chores += CHORE_VERDICT;
     int64_t lead_cp = ballot_compare(&ahead->votes, move, self->root->first_move);
     return clamp_int((int)(lead_cp * trust_percent(self->tree) / 100), -BONUS_MAX_CP, BONUS_MAX_CP);
 }
 
 /* Bonuses have already weighed a small lead, so a vote is not worth its search for that. */
-static core_vote vote(worker *self, chess_move best) {
+static core_vote vote(worker *self, chess_move best, int score) {
     const ahead_state *ahead = self->tree->cores.context;
     if (!ahead->is_voting)
-        return (core_vote){0};
+        return lanes_vote(&ahead->lanes, best, score);
     ballot_count count = ballot_tally(&ahead->votes, self->root, best);
     int64_t margin_cp = (int64_t)count.lead_cp * trust_percent(self->tree) / 100;
     return (core_vote){count.winner,
@@ -103,24 +99,24 @@ static core_vote vote(worker *self, chess_move best) {
                        count.winner == best && count.lead_cp >= CLEAR_LEAD_CP};
 }
 
-void ahead_begin(ahead_state *ahead, search_tree *tree, job_ledger *ledger, bool leads) {
-    job_plan *plan = ahead->votes.plan = &ahead->plan;
+void ahead_begin(ahead_state *ahead, search_tree *tree, job_ledger *ledger, core_share share,
+                 bool has_root) {
+    job_plan *plan = ahead->lanes.plan = ahead->votes.plan = &ahead->plan;
     plan->tree = tree;
     plan->ledger = ledger;
     plan->generation = (plan->generation + 1) % CORE_GENERATIONS;
-    sweeps_begin(&ahead->sweeps, plan);
-    ahead->may_vote = leads && tree->use.ballot;
-    ahead->has_root = false;
+    lanes_begin(&ahead->lanes, share);
+    ahead->may_vote = has_root && tree->use.ballot;
+    ahead->has_line = false;
     ahead->link_free_ns = 0;
     ahead->outbox_count = 0;
     tree->offloading = CORES_AHEAD;
     tree->settled_moves = 0;
-    tree->job_depth = tree->numbers.sweep_min_depth;
+    tree->job_depth = tree->numbers.lane_min_depth;
     tree->cores = (core_calls){.context = ahead,
                                .stored = note_entry,
                                .evaluated = sample,
-                               .look_up = look_up,
-                               .sweep = sweep,
+                               .verdicts = verdicts,
                                .bonus = bonus,
                                .vote = vote};
 }
@@ -129,7 +125,7 @@ void ahead_forget(ahead_state *ahead) {
     memset(&ahead->plan.residuals, 0, sizeof ahead->plan.residuals);
     ahead->jobs = ahead->reports = ahead->given = (throttle){0};
     ahead->plan.generation = ahead->samples_ungiven = 0;
-    sweeps_forget(&ahead->sweeps);
+    lanes_forget(&ahead->lanes);
     ahead->node_ns = 0;
     ahead->is_voting = false;
 }
@@ -155,7 +151,7 @@ static void time_host(ahead_state *ahead, int64_t node_ns, bool has_link) {
 }
 
 /* A change throws work away, so a ballot goes on until the host is clearly quick enough. In a long
- * search the probes run out of depth, and the host gets deep enough to use sweeps. */
+ * search the probes run out of depth, and the host gets deep enough to use lanes. */
 static void choose_way(ahead_state *ahead) {
     search_tree *tree = ahead->plan.tree;
     int64_t least_ns = tree->numbers.ballot_node_ns * (ahead->is_voting ? 2 : 3) / 3;
@@ -165,7 +161,7 @@ static void choose_way(ahead_state *ahead) {
         return;
     ahead_cancel_jobs(ahead);
     ahead->is_voting = votes;
-    tree->outlook_is_for_cores |= ahead->has_root;
+    tree->line_is_for_cores |= ahead->has_line;
 }
 
 /* Deeper jobs and entries are fewer, so a slow host or link is given only those. */
@@ -184,25 +180,29 @@ static void keep_to_means(ahead_state *ahead, int64_t now_ns, int64_t job_ns) {
         time_host(ahead, window_ns / nodes, job_ns > 0);
         open_window(ahead, now_ns);
     }
-    int given = max_int(ahead->root_depth - tuned->given_plies, ENTRY_DEPTH_MIN);
-    ahead->sweeps.report_plies = tuned->report_plies - ahead->reports.extra_depth;
-    tree->sweep_depth = ahead->is_voting ? INT_MAX : tree->job_depth + ahead->jobs.extra_depth;
+    int discount = tuned->core_depth_discount;
+    int useful = max_int(ahead->line_depth - tuned->report_plies, 1) + discount;
+    int given = max_int(ahead->line_depth - tuned->given_plies, ENTRY_DEPTH_MIN);
+    ahead->plan.least_job_depth = tuned->least_job_depth + ahead->jobs.extra_depth;
+    ahead->plan.least_report_depth = useful + ahead->reports.extra_depth;
     tree->core_entry_depth = ahead->is_voting ? INT_MAX : given + ahead->given.extra_depth;
 }
 
-static void take_outlook(ahead_state *ahead, int64_t now_ns) {
+static void take_line(ahead_state *ahead, int64_t now_ns) {
     job_plan *plan = &ahead->plan;
     search_tree *tree = plan->tree;
-    if (!ahead->has_root) {
-        job_plan_take_root(plan, &tree->outlook);
+    if (!ahead->has_line) {
+        job_plan_take_root(plan, &tree->line);
         tree->evals_to_sample = tree->use.residuals ? 1 : UINT64_MAX;
         open_window(ahead, now_ns);
     }
-    ahead->has_root = true;
-    ahead->root_depth = tree->outlook.depth;
-    tree->outlook_is_for_cores = false;
+    ahead->has_line = true;
+    ahead->line_depth = tree->line.depth;
+    tree->line_is_for_cores = false;
     if (ahead->is_voting)
-        ballot_follow(&ahead->votes, &tree->outlook);
+        ballot_follow(&ahead->votes, &tree->line);
+    else
+        lanes_follow(&ahead->lanes, &tree->line);
 }
 
 static void give_advice(ahead_state *ahead, int64_t job_ns) {
@@ -224,11 +224,11 @@ void ahead_take_result(ahead_state *ahead, const accel_result *result) {
     if (result->tag >= BALLOT_FIRST_TAG)
         ballot_take_result(&ahead->votes, result);
     else
-        sweeps_take_result(&ahead->sweeps, result);
+        lanes_take_result(&ahead->lanes, result);
 }
 
 void ahead_cancel_jobs(ahead_state *ahead) {
-    sweeps_cancel(&ahead->sweeps);
+    lanes_follow(&ahead->lanes, NULL);
     ballot_follow(&ahead->votes, NULL);
 }
 
@@ -237,12 +237,12 @@ void ahead_feed(ahead_state *ahead, int64_t now_ns) {
     ledger->chores += (uint64_t)ahead->plan.tree->settled_moves * CHORE_SETTLED;
     ahead->plan.tree->settled_moves = 0;
     choose_way(ahead);
-    if (ahead->plan.tree->outlook_is_for_cores)
-        take_outlook(ahead, now_ns);
+    if (ahead->plan.tree->line_is_for_cores)
+        take_line(ahead, now_ns);
     for (core_entry entry; accel_take_entry(ledger->cores, &entry); ahead->reports.count++)
         if (entry.generation == ahead->plan.generation)
-            sweeps_store(&ahead->sweeps, &entry);
-    if (!ahead->has_root)
+            lanes_store(&ahead->lanes, &entry);
+    if (!ahead->has_line)
         return;
     int64_t job_ns = accel_job_interval_ns(ledger->cores);
     keep_to_means(ahead, now_ns, job_ns);
@@ -257,7 +257,7 @@ void ahead_feed(ahead_state *ahead, int64_t now_ns) {
     if (ahead->is_voting)
         ballot_fill(&ahead->votes, room);
     else
-        sweeps_fill(&ahead->sweeps, room);
+        lanes_fill(&ahead->lanes, room);
     ahead->link_free_ns += job_ns * (ledger->in_flight - before);
     ahead->jobs.count += ledger->in_flight - before;
 }

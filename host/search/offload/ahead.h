@@ -1,10 +1,10 @@
-/* CORES_AHEAD: the host never waits for a board. The cores sweep the younger brothers of the nodes
- * that cost it most, deeper than it has got. What they find settles those moves, or shows one that
- * the host had missed, and fills its hash table below them. For a slow host they hold a ballot on
- * the root's moves instead. */
+/* CORES_AHEAD: the host never waits for a board. The cores search the younger brothers along the
+ * principal variation, deeper than the host has got. What they find settles those moves, or shows
+ * one that the host had missed and fills its hash table below that. For a slow host they hold a
+ * ballot on the root's moves instead. */
 #pragma once
 #include "search/offload/ballot.h"
-#include "search/offload/sweeps.h"
+#include "search/offload/lanes.h"
 
 enum { AHEAD_OUTBOX_MAX = 64 };
 
@@ -17,12 +17,12 @@ typedef struct {
 /* Starts zeroed, and lasts from search to search. */
 typedef struct {
     job_plan plan;
-    sweep_set sweeps;
+    lane_set lanes;
     ballot votes;
     bool may_vote, is_voting;
     int64_t node_ns; /* what the host has lately spent for each node; 0 if that is not known */
-    bool has_root;
-    int root_depth;
+    bool has_line;
+    int line_depth;
     int samples_ungiven;
     int outbox_count;
     core_entry outbox[AHEAD_OUTBOX_MAX];
@@ -33,7 +33,8 @@ typedef struct {
 } ahead_state;
 
 /* Before a search in this mode. Only the rank that searches the root has a use for a vote. */
-void ahead_begin(ahead_state *ahead, search_tree *tree, job_ledger *ledger, bool leads);
+void ahead_begin(ahead_state *ahead, search_tree *tree, job_ledger *ledger, core_share share,
+                 bool has_root);
 
 /* With the cores, as a game starts. */
 void ahead_forget(ahead_state *ahead);
@@ -42,5 +43,5 @@ void ahead_forget(ahead_state *ahead);
 void ahead_take_result(ahead_state *ahead, const accel_result *result);
 void ahead_cancel_jobs(ahead_state *ahead);
 
-/* Once it has polled: takes the root's outlook, swaps entries and sends jobs. */
+/* Once it has polled: follows the tree's line, swaps entries and sends jobs. */
 void ahead_feed(ahead_state *ahead, int64_t now_ns);

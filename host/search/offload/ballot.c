@@ -2,7 +2,6 @@
 
 #include <limits.h>
 #include <stddef.h>
-#include <string.h>
 
 #include "search/tree/tree.h"
 
@@ -68,14 +67,14 @@ static candidate *add_candidate(ballot *self, int score, int depth) {
     return own;
 }
 
-static void open_ballot(ballot *self, const root_outlook *outlook) {
-    self->root = outlook->pos;
-    self->move_count = movegen_all(&outlook->pos, self->moves);
+static void open_ballot(ballot *self, const principal_line *line) {
+    self->root = line->root;
+    self->move_count = movegen_all(&line->root, self->moves);
     bitboard targets = 0;
     for (int i = 0; i < self->move_count; i++)
         targets |= bb_square(move_to(self->moves[i]));
     while (self->count < BALLOT_GROUPS)
-        add_candidate(self, clamp_score(outlook->score), numbers_of(self)->ballot_first_depth + 1);
+        add_candidate(self, clamp_score(line->score), numbers_of(self)->ballot_first_depth + 1);
     for (int turn = 0; targets; turn++)
         self->candidates[turn % BALLOT_GROUPS].targets |= bb_square(bb_pop(&targets));
     self->plan->ledger->chores += CHORE_LIST;
@@ -148,7 +147,7 @@ static void nominate(ballot *self, const standing *now, chess_move move, int sco
         candidate *own = add_candidate(self, draws ? SCORE_DRAW : guess, depth);
         own->move = *one;
         own->is_draw = draws;
-        self->plan->ledger->chores += CHORE_BELIEF;
+        self->plan->ledger->chores += CHORE_VERDICT;
     }
 }
 
@@ -163,19 +162,19 @@ static int worth_of(const standing *now, const candidate *own) {
     return now->best_score - UNPROBED_DEFICIT_CP;
 }
 
-void ballot_follow(ballot *self, const root_outlook *outlook) {
-    if (!outlook)
+void ballot_follow(ballot *self, const principal_line *line) {
+    if (!line)
         shut(self);
-    if (!outlook || outlook->move == MOVE_NONE)
+    if (!line || line->length == 0)
         return;
-    if (self->count == 0 && self->jobs_out == 0 && job_plan_allows(self->plan, &outlook->pos))
-        open_ballot(self, outlook);
+    if (self->count == 0 && self->jobs_out == 0 && job_plan_allows(self->plan, &line->root))
+        open_ballot(self, line);
     if (self->count > 0) {
         standing now = find_standing(self);
-        const candidate *own = &self->candidates[place_of(self, outlook->move)];
-        nominate(self, &now, outlook->move, worth_of(&now, own));
+        const candidate *own = &self->candidates[place_of(self, line->moves[0])];
+        nominate(self, &now, line->moves[0], worth_of(&now, own));
     }
-    self->host_move = outlook->move;
+    self->host_move = line->moves[0];
 }
 
 typedef struct {
@@ -211,24 +210,16 @@ static probe_plan plan_probe(const ballot *self, const standing *now, const cand
     return next;
 }
 
-/* For the root, at ply 0, or a position after one of its moves. */
-static void describe(const ballot *self, const position *pos, int ply, int depth, accel_job *job) {
-    job_plan_describe(self->plan, pos, depth, job);
-    job->takes_help = true;
-    job->history_length = self->plan->past_count + ply;
-    memcpy(job->history, self->plan->keys, (size_t)job->history_length * sizeof job->history[0]);
-}
-
 static bool submit(ballot *self, candidate *own, probe_kind kind, probe_plan next) {
     accel_job job;
     if (own->move) {
         position after;
         position_play(&self->root, own->move, &after);
-        describe(self, &after, 1, next.depth - 1, &job);
+        job_plan_describe(self->plan, &after, 1, next.depth - 1, &job);
         job.beta = 1 - next.beta;
         job.first_move = own->reply;
     } else {
-        describe(self, &self->root, 0, next.depth, &job);
+        job_plan_describe(self->plan, &self->root, 0, next.depth, &job);
         job.beta = next.beta;
         job.skipped = ~own->targets;
     }
@@ -303,7 +294,7 @@ void ballot_take_result(ballot *self, const accel_result *result) {
     self->jobs_out--;
     if (self->count == 0)
         return;
-    self->plan->ledger->chores += CHORE_BELIEF;
+    self->plan->ledger->chores += CHORE_VERDICT;
     if (result->outcome != ACCEL_DONE)
         own->probes[kind].depth++; /* so that a board that fails every job is not asked for ever */
     else if (own->move)

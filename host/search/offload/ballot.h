@@ -44,7 +44,7 @@ typedef struct {
 
 /* Makes the host's choice a candidate, and opens the ballot if it is shut and no job is out. NULL
  * shuts it, and cancels its jobs. */
-void ballot_follow(ballot *self, const root_outlook *outlook);
+void ballot_follow(ballot *self, const principal_line *line);
 
 /* Submits up to `most` jobs, the most urgent first, as long as there are slots to hold them. */
 void ballot_fill(ballot *self, int most);

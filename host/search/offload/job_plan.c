@@ -7,11 +7,11 @@
 /* A job reports entries a few captures deep. */
 enum { TABLE_MEN_SLACK = 2 };
 
-void job_plan_take_root(job_plan *plan, const root_outlook *outlook) {
-    residuals_move_root(&plan->residuals, &outlook->pos);
-    plan->past_count = outlook->past_count;
-    memcpy(plan->keys, outlook->past, sizeof outlook->past);
-    plan->keys[outlook->past_count] = outlook->pos.key;
+void job_plan_take_root(job_plan *plan, const principal_line *line) {
+    residuals_move_root(&plan->residuals, &line->root);
+    plan->past_count = line->past_count;
+    memcpy(plan->keys, line->past, sizeof line->past);
+    plan->keys[line->past_count] = line->root.key;
 }
 
 bool job_plan_allows(const job_plan *plan, const position *pos) {
@@ -21,9 +21,12 @@ bool job_plan_allows(const job_plan *plan, const position *pos) {
             bb_count(position_occupied(pos)) > tree->table_men + TABLE_MEN_SLACK);
 }
 
-void job_plan_describe(const job_plan *plan, const position *pos, int depth, accel_job *job) {
+void job_plan_describe(const job_plan *plan, const position *pos, int ply, int depth,
+                       accel_job *job) {
     job_begin(job, &plan->tree->use, pos, depth);
     job->bias = residuals_expect(&plan->residuals, pos);
-    job->shares = true;
+    job->shares = job->takes_help = true;
     job->generation = plan->generation;
+    job->history_length = plan->past_count + ply;
+    memcpy(job->history, plan->keys, (size_t)job->history_length * sizeof job->history[0]);
 }

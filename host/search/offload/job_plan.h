@@ -14,15 +14,17 @@ typedef struct {
     job_ledger *ledger;
     residual_fit residuals;
     int generation;
+    int least_job_depth, least_report_depth;
     int past_count;
-    uint64_t keys[ROOT_PAST_KEYS + 1]; /* before the root, and then its own */
+    uint64_t keys[LINE_PAST_KEYS + LINE_PLIES_MAX]; /* before the root, and then along the line */
 } job_plan;
 
-/* With the first outlook of a search. */
-void job_plan_take_root(job_plan *plan, const root_outlook *outlook);
+/* With the first line of a search. */
+void job_plan_take_root(job_plan *plan, const principal_line *line);
 
 /* Whether a job here can neither meet Chess960's castling nor hide an endgame table's verdict. */
 bool job_plan_allows(const job_plan *plan, const position *pos);
 
-/* All but the tag, beta and history. */
-void job_plan_describe(const job_plan *plan, const position *pos, int depth, accel_job *job);
+/* All but the tag and beta, for a position whose parents are the first `ply` of the line. */
+void job_plan_describe(const job_plan *plan, const position *pos, int ply, int depth,
+                       accel_job *job);

@@ -4,19 +4,19 @@
 
 enum { RESULTS_PER_POLL = 128 };
 
-void offload_begin(offload_state *self, worker_pool *pool, accel *cores, bool any_cores,
+void offload_begin(offload_state *self, worker_pool *pool, accel *cores, core_share share,
                    int job_depth) {
     search_tree *tree = pool->tree;
     self->pool = pool;
     self->ledger = (job_ledger){.cores = cores, .counters = &tree->counters};
     bool runs_ahead = tree->use.lookahead && tree->use.hash_cutoffs && tree->use.core_selectivity;
-    tree->gives_outlook = runs_ahead && any_cores;
+    tree->traces_line = runs_ahead && share.count > 0;
     if (!cores)
         return;
     tree->counters.cores = (accel_slots(cores) + ACCEL_SLOTS - 1) / ACCEL_SLOTS;
     tree->counters.bitstream = accel_bitstream(cores);
     if (runs_ahead)
-        ahead_begin(&self->ahead, tree, &self->ledger, pool->rank == 0);
+        ahead_begin(&self->ahead, tree, &self->ledger, share, pool->rank == 0);
     else
         waiting_begin(&self->waiting, pool, &self->ledger);
     if (job_depth)

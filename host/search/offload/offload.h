@@ -10,9 +10,9 @@ typedef struct {
     ahead_state ahead;
 } offload_state;
 
-/* Chooses the tree's mode. `cores` may be NULL, and `job_depth` is as in search_settings. With
- * `any_cores`, this rank or another has some. */
-void offload_begin(offload_state *self, worker_pool *pool, accel *cores, bool any_cores,
+/* Chooses the tree's mode. `cores` may be NULL, and `job_depth` is as in search_settings. With a
+ * `share` of no count, no rank has cores. */
+void offload_begin(offload_state *self, worker_pool *pool, accel *cores, core_share share,
                    int job_depth);
 
 /* Sends jobs and takes in results. Once the search is over, it cancels them instead. */

@@ -25,7 +25,7 @@ typedef enum {
     MESSAGE_NEWS,
     MESSAGE_UPDATE,
     MESSAGE_ITERATION,
-    MESSAGE_OUTLOOK,
+    MESSAGE_LINE,
     MESSAGE_ENTRIES,
     MESSAGE_FAREWELL,
 } message_kind;
@@ -41,7 +41,7 @@ typedef struct {
         search_counters counters;
         error_message news;
         hash_batch batch;
-        root_outlook outlook;
+        principal_line line;
         task_update update;
         int asker;
     };
@@ -150,9 +150,9 @@ static void handle(peer_state *peers, int from, const message *note) {
         if (!peers->pool->is_over)
             scouting_hear(peers->scouting, &note->work);
         break;
-    case MESSAGE_OUTLOOK:
-        peers->pool->tree->outlook = note->outlook;
-        peers->pool->tree->outlook_is_for_cores = true;
+    case MESSAGE_LINE:
+        peers->pool->tree->line = note->line;
+        peers->pool->tree->line_is_for_cores = true;
         break;
     case MESSAGE_ENTRIES:
         hash_sharing_receive(&peers->sharing, &note->batch);
@@ -225,11 +225,11 @@ static void spread_news(peer_state *peers) {
             if (hash_sharing_sends_to(&peers->sharing, other))
                 post(peers, other, MESSAGE_ENTRIES, &note, bytes);
     }
-    if (peers->pool->tree->outlook_is_for_peers) {
-        note.outlook = peers->pool->tree->outlook;
+    if (peers->pool->tree->line_is_for_peers) {
+        note.line = peers->pool->tree->line;
         for (int other = 1; other < size; other++)
-            post(peers, other, MESSAGE_OUTLOOK, &note, sizeof note.outlook);
-        peers->pool->tree->outlook_is_for_peers = false;
+            post(peers, other, MESSAGE_LINE, &note, sizeof note.line);
+        peers->pool->tree->line_is_for_peers = false;
     }
     if (peers->scouting->is_unsent) {
         note.work = peers->scouting->root;

@@ -96,7 +96,7 @@ static void search_line(deepening *state, int index, int depth) {
         /* A move that keeps failing high is good enough to confirm with less depth. */
         int spared = techniques(self)->late_move_reductions ? min_int(fail_highs, 3) : 0;
         if (index == 0)
-            worker_announce_root(self, &state->root->game->pos, depth,
+            worker_announce_line(self, &state->root->game->pos, depth,
                                  clamp_int(found->score, alpha + 1, beta - 1), &found->pv);
         worker_count_node(self);
         int score = tree_search(self, &state->root->game->pos, 0, max_int(depth - spared, 1), alpha,
@@ -163,7 +163,7 @@ static core_vote ask_cores(deepening *state) {
     const line *best = &state->lines[0];
     bool is_open = self->tree->offloading == CORES_AHEAD && state->line_count == 1 &&
                    best->bound != BOUND_NONE && !score_is_decisive(best->score);
-    return is_open ? self->tree->cores.vote(self, best->pv.moves[0]) : (core_vote){0};
+    return is_open ? self->tree->cores.vote(self, best->pv.moves[0], best->score) : (core_vote){0};
 }
 
 /* The cores' move is played only if the host's own search finds it good enough. That search has a

@@ -17,7 +17,7 @@ enum {
     TURN_WITH_BALLOT = 50,
     /* Nodes of the search, for each one more in a turn. */
     BALLOT_TURN_GROWTH = 24,
-    SWEEPS_TURN_GROWTH = 40,
+    LANES_TURN_GROWTH = 40,
     /* Cores that run on this processor get this many cycles for each of its nodes. */
     CYCLES_PER_NODE = 16,
     TURN_WITH_PEERS = 48,
@@ -77,7 +77,7 @@ static uint64_t turn_length(const searcher *self) {
     if (self->tree.offloading != CORES_AHEAD)
         return self->turn_nodes;
     uint64_t nodes = self->tree.counters.host_nodes;
-    uint64_t turn = TURN_WITH_CORES + nodes / SWEEPS_TURN_GROWTH;
+    uint64_t turn = TURN_WITH_CORES + nodes / LANES_TURN_GROWTH;
     if (self->offload.ahead.is_voting) {
         turn = TURN_WITH_BALLOT + nodes / BALLOT_TURN_GROWTH;
         turn = turn < TURN_WITH_CORES ? turn : TURN_WITH_CORES;
@@ -216,9 +216,11 @@ static void begin_search(searcher *self, const search_resources *resources, unsi
     self->work_charged = 0;
     pool_begin(&self->pool, resources->peers, clock_now_ns(self->clock));
     peers_begin(&self->peers, &self->scouting, resources->peers, serial, result);
-    bool any_cores = resources->peers ? resources->any_rank_has_cores : resources->cores != NULL;
+    core_share share = resources->peers
+                           ? (core_share){resources->such_ranks_before, resources->ranks_with_cores}
+                           : (core_share){0, resources->cores != NULL};
     offload_begin(&self->offload, &self->pool, is_unaided ? NULL : resources->cores,
-                  any_cores && !is_unaided, resources->settings.job_depth);
+                  is_unaided ? (core_share){0} : share, resources->settings.job_depth);
     if (is_unaided) {
         tree->use.scouting = tree->use.mate_proofs = false;
     } else {

@@ -15,9 +15,11 @@ typedef struct {
     evaluator *eval;
     const network *net; /* NULL: `eval` serves alone */
     hash_table table;
-    accel *cores;            /* NULL: the host searches to the leaves */
-    bool any_rank_has_cores; /* not read for one rank */
-    transport *peers;        /* NULL for one rank */
+    accel *cores; /* NULL: the host searches to the leaves */
+    /* How many ranks have cores, and how many of those come before this one. Not read for one rank.
+     */
+    int ranks_with_cores, such_ranks_before;
+    transport *peers; /* NULL for one rank */
     search_settings settings;
     int table_men; /* of the largest endgame table that syzygy_open found */
 } search_resources;

@@ -94,22 +94,22 @@ static bool draws_at_once(worker *self, const node *here, chess_move move) {
                                worker_stack(self, here->ply)->reversible_plies + 1);
 }
 
-/* The first few moves are so often the best that no verdict spares them. */
-static bool is_late(const worker *self, const node *here, int number) {
-    return number + (here->excluded != MOVE_NONE) >
-           numbers(self)->sweep_early_moves + (here->kind == NODE_PV);
-}
-
 /* Takes the cores' word that the move is no better than alpha. Their job may have come here by
  * another path, and they know nothing of insufficient material, so the host looks for a draw. */
-static bool verdict_settles(worker *self, node *here, chess_move move, int number) {
-    if (!bb_has(here->swept.targets, move_to(move)) || !is_late(self, here, number) ||
-        here->best_score <= -SCORE_DECISIVE_MIN ||
-        (here->swept.bound < SCORE_DRAW && draws_at_once(self, here, move)))
+static bool verdict_settles(worker *self, node *here, chess_move move, int reduction) {
+    verdict found = here->verdicts->by_target[move_to(move)];
+    if (found.bound > here->alpha ||
+        found.depth < max_int(here->depth - max_int(reduction / PLY, 0), 1) ||
+        (found.bound < SCORE_DRAW && draws_at_once(self, here, move)))
         return false;
-    here->best_score = max_int(here->best_score, here->swept.bound);
+    here->best_score = max_int(here->best_score, found.bound);
     self->tree->settled_moves++;
     return true;
+}
+
+static bool is_close_rival(const worker *self, const node *here, chess_move move) {
+    verdict found = here->verdicts->by_target[move_to(move)];
+    return found.rival == move && found.bound > here->alpha - numbers(self)->rival_window;
 }
 
 ALWAYS_INLINE bool next_brother(worker *self, node *here, brother *next) {
@@ -137,17 +137,12 @@ ALWAYS_INLINE bool next_brother(worker *self, node *here, brother *next) {
                                         [min_int(number, REDUCTION_TABLE_SIZE - 1)] -
                         history * PLY / numbers(self)->reduction_history_per_ply;
             int depth = max_int(here->depth - reduction / PLY, 0);
-            bool is_rival = move_is_among(move, here->swept.rivals, VERDICT_RIVALS);
-            if (may_prune(here) && !is_rival &&
-                (is_noisy ? prunes_noisy(self, here, move, depth)
-                          : prunes_quiet(self, here, move, depth, history)))
+            if (may_prune(here) && (is_noisy ? prunes_noisy(self, here, move, depth)
+                                             : prunes_quiet(self, here, move, depth, history)))
                 continue;
             bool reduces = use->late_move_reductions && here->depth >= 2 &&
                            number > 1 + (here->kind == NODE_PV) + (here->ply == 0);
             reduction = reduces ? adjust_reduction(self, here, move, reduction) : 0;
-            reduction += is_rival * numbers(self)->reduction_rival;
-            if (verdict_settles(self, here, move, number))
-                continue;
         }
         int16_t bonus = 0;
         if (here->ply == 0 && self->root->takes_bonuses)
@@ -155,6 +150,11 @@ ALWAYS_INLINE bool next_brother(worker *self, node *here, brother *next) {
                 (int16_t)(number > 1 ? tree->cores.bonus(self, move) : 0);
         if (here->tried_count < TRIED_MAX)
             here->tried[here->tried_count++] = move;
+        if (here->verdicts && here->verdicts->key == pos->key && (number > 1 || here->excluded)) {
+            if (verdict_settles(self, here, move, reduction))
+                continue;
+            reduction += is_close_rival(self, here, move) * numbers(self)->reduction_rival;
+        }
         *next = (brother){move, (uint8_t)number, (int8_t)extension_of(self, here, move),
                           (int16_t)(bonus > 0 ? 0 : reduction), bonus};
         return true;
@@ -275,10 +275,8 @@ CPU_CLONES void tree_search_moves(worker *self, node *here) {
             tree->helpers.finish_eldest(self, here);
         const variation *reply = &self->pv[here->ply + 1];
         tree_record(self, here, next.move, score, reply->moves, reply->length);
-        uint64_t spent = tree_effort(tree) - nodes_before;
-        here->late_nodes += is_late(self, here, next.number) ? spent : 0;
         if (here->ply == 0 && self->root)
-            *root_choice_nodes(self->root, next.move) += spent;
+            *root_choice_nodes(self->root, next.move) += tree_effort(tree) - nodes_before;
         if (!is_split && is_worth_splitting(self, here) && !node_is_refuted(here)) {
             tree->helpers.open_split(self, here);
             is_split = true;

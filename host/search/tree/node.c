@@ -161,11 +161,6 @@ static bool belongs_to_cores(const worker *self, const node *here) {
            tree_cores_may_have(tree, here->pos) && (here->kind != NODE_PV || !tree->use.host_pv);
 }
 
-static bool suits_a_sweep(const worker *self, const node *here) {
-    return here->depth >= self->tree->sweep_depth && !here->pos->checkers &&
-           here->pos->rule50 < numbers(self)->hash_cutoff_max_rule50;
-}
-
 /* The steps that may spare the move loop. Returns the node's score, or SCORE_NONE. */
 static int try_shortcuts(worker *self, node *here) {
     bool may_prune = here->kind != NODE_PV && !here->pos->checkers;
@@ -249,18 +244,15 @@ CPU_CLONES int tree_search(worker *self, const position *pos, int ply, int depth
         here.stored.move = MOVE_NONE; /* the entry has been replaced since the test began */
     }
 
-    bool may_sweep = suits_a_sweep(self, &here);
-    /* A node that has been swept has been searched, and so is in the hash table. */
-    if (may_sweep && here.stored.bound != BOUND_NONE)
-        here.swept = self->tree->cores.look_up(self, &here);
+    if (self->tree->offloading == CORES_AHEAD && here.was_pv &&
+        pos->rule50 < numbers(self)->hash_cutoff_max_rule50)
+        here.verdicts = self->tree->cores.verdicts(self, pos);
     tree_open_view(self, pos, ply, &here.view);
     move_picker_start(&here.picker, pos, &self->tree->history, &here.view, techniques(self),
                       numbers(self), here.stored.move, own->killer);
     tree_search_moves(self, &here);
     if (self->unwinding)
         return SCORE_DRAW;
-    if (may_sweep && !node_is_refuted(&here))
-        self->tree->cores.sweep(self, &here);
     int score = conclude(self, &here, alpha);
     assert(abs(score) < SCORE_INFINITE);
     return score;

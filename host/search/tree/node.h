@@ -5,6 +5,7 @@
 #include "base/util.h"
 #include "search/tree/hash_table.h"
 #include "search/tree/move_picker.h"
+#include "search/tree/verdicts.h"
 
 /* What a node is expected to be: on the principal variation, refuted by one move, or by none. */
 typedef enum { NODE_PV, NODE_CUT, NODE_ALL } node_kind;
@@ -18,14 +19,7 @@ typedef struct {
     int16_t bonus;     /* added to its score: what the cores think of a root move */
 } brother;
 
-enum { TRIED_MAX = 48, VERDICT_RIVALS = 2 };
-
-/* What cores have shown of a node's moves. All zero if they have shown nothing. */
-typedef struct {
-    bitboard targets; /* to which no move scores more than `bound` */
-    int bound;
-    chess_move rivals[VERDICT_RIVALS]; /* that come near alpha, or beat it; they may be illegal */
-} verdict;
+enum { TRIED_MAX = 48 };
 
 typedef struct {
     const position *pos;
@@ -42,12 +36,11 @@ typedef struct {
     bool was_pv;
     bool is_threatened;
     int hash_move_extension;
-    verdict swept;
+    const node_verdicts *verdicts; /* or NULL */
 
     int best_score;
     chess_move best_move; /* one that raised alpha */
     int move_count;
-    uint64_t late_nodes; /* spent under the moves that a verdict could have spared */
     int tried_count;
     chess_move tried[TRIED_MAX];
 
@@ -70,8 +63,7 @@ static inline void node_begin(node *here, const position *pos, int ply, int dept
     here->kind = kind;
     here->is_threatened = here->is_early = here->is_listed = false;
     here->hash_move_extension = here->move_count = here->tried_count = here->loans = 0;
-    here->swept = (verdict){0};
-    here->late_nodes = 0;
+    here->verdicts = NULL;
     here->best_score = -SCORE_INFINITE;
     here->best_move = MOVE_NONE;
 }

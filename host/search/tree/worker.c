@@ -38,10 +38,10 @@ void tree_begin(search_tree *tree, const search_settings *settings, hash_table t
     tree->capture_plies = PLY_MAX;
     tree->splitting = SPLIT_NEVER;
     tree->has_neighbours = false;
-    tree->split_depth = tree->outbox_depth = tree->sweep_depth = tree->core_entry_depth = INT_MAX;
+    tree->split_depth = tree->outbox_depth = tree->core_entry_depth = INT_MAX;
     tree->evals_to_sample = UINT64_MAX;
-    tree->gives_outlook = tree->outlook_is_for_cores = tree->outlook_is_for_peers = false;
-    tree->outlook.depth = 0;
+    tree->traces_line = tree->line_is_for_cores = tree->line_is_for_peers = false;
+    tree->line.depth = 0;
     tree->offloading = CORES_UNUSED;
     tree->counters = (search_counters){0};
     tree->turn_end_nodes = UINT64_MAX;
@@ -65,17 +65,17 @@ void worker_enter_game(worker *self, const game_state *game) {
     self->no_pass_before_ply = 0;
 }
 
-void worker_announce_root(worker *self, const position *root, int depth, int score,
+void worker_announce_line(worker *self, const position *root, int depth, int score,
                           const variation *pv) {
     search_tree *tree = self->tree;
-    root_outlook *outlook = &tree->outlook;
+    principal_line *line = &tree->line;
     /* The first iterations only retrace what an earlier search left. */
-    if (!tree->gives_outlook || depth < min_int(outlook->depth, RETRACING_DEPTH))
+    if (!tree->traces_line || depth < min_int(line->depth, RETRACING_DEPTH))
         return;
-    outlook->pos = *root;
-    outlook->past_count = min_int(worker_stack(self, 0)->reversible_plies, ROOT_PAST_KEYS);
-    memcpy(outlook->past, worker_key(self, -outlook->past_count),
-           (size_t)outlook->past_count * sizeof outlook->past[0]);
-    root_outlook_gather(outlook, &tree->table, depth, score, pv);
-    tree->outlook_is_for_cores = tree->outlook_is_for_peers = true;
+    line->root = *root;
+    line->past_count = min_int(worker_stack(self, 0)->reversible_plies, LINE_PAST_KEYS);
+    memcpy(line->past, worker_key(self, -line->past_count),
+           (size_t)line->past_count * sizeof line->past[0]);
+    principal_line_trace(line, &tree->table, depth, score, pv);
+    tree->line_is_for_cores = tree->line_is_for_peers = true;
 }

@@ -10,7 +10,7 @@
 #include "eval/network/sums.h"
 #include "search/exchange.h"
 #include "search/tree/node.h"
-#include "search/tree/root_outlook.h"
+#include "search/tree/principal_line.h"
 
 enum {
     STACK_BEFORE = 4,       /* how far back up its path a node looks */
@@ -58,13 +58,12 @@ typedef struct {
     /* CORES_AHEAD: each deep entry that the host finds, and a sample of its evaluations. */
     void (*stored)(worker *self, const position *pos, const hash_entry *entry);
     void (*evaluated)(worker *self, const position *pos, int score);
-    /* Likewise: what they have shown of a node's moves; and a node that no move has refuted. */
-    verdict (*look_up)(worker *self, const node *here);
-    void (*sweep)(worker *self, const node *here);
+    /* Likewise: what they have shown of a node's moves; or NULL. */
+    const node_verdicts *(*verdicts)(worker *self, const position *pos);
     /* Likewise: what they add to a root move's score, against the first move's; and what they make
      * of its `best` move. */
     int (*bonus)(worker *self, chess_move move);
-    core_vote (*vote)(worker *self, chess_move best);
+    core_vote (*vote)(worker *self, chess_move best, int score);
 } core_calls;
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a rank has only one. */
@@ -72,7 +71,7 @@ typedef struct {
     /* Fixed during a search. */
     search_techniques use;
     bool has_neighbours; /* only a few other ranks, all with this table: they mostly scout */
-    bool gives_outlook;  /* for the cores of this rank or another */
+    bool traces_line;    /* for the cores of this rank or another */
     search_numbers numbers;
     hash_table table;
     evaluator *eval;
@@ -92,12 +91,11 @@ typedef struct {
     search_counters counters;
     uint64_t turn_end_nodes;
     hash_batch outbox;
-    int sweep_depth;          /* nodes with less are not swept */
     int core_entry_depth;     /* entries with this much are also for the cores */
     uint64_t evals_to_sample; /* counts down to the next call of `evaluated` */
     int settled_moves;        /* by verdicts, since the scheduler last looked */
-    root_outlook outlook;
-    bool outlook_is_for_cores, outlook_is_for_peers; /* it has changed, and they have yet to hear */
+    principal_line line;
+    bool line_is_for_cores, line_is_for_peers; /* it has changed, and they have yet to hear */
     history_tables history;
 } search_tree;
 
@@ -163,7 +161,7 @@ void tree_begin(search_tree *tree, const search_settings *settings, hash_table t
 void worker_enter_game(worker *self, const game_state *game);
 
 /* By the root's worker, as it starts on `pv` with this depth and the score that it expects. */
-void worker_announce_root(worker *self, const position *root, int depth, int score,
+void worker_announce_line(worker *self, const position *root, int depth, int score,
                           const variation *pv);
 
 static inline const search_techniques *techniques(const worker *self) {

@@ -1,0 +1,16 @@
+/* What cores have shown of one node's moves, by their target squares. The move loop reads it in
+ * place of the hash table, and so need not make a move that is settled. */
+#pragma once
+#include "chess/position.h"
+
+/* Either no move to the square scores more than `bound`, or its `rival` scores at least that. */
+typedef struct {
+    int16_t bound;
+    int16_t depth;    /* of the node, in the host's plies; 0 unless it is an upper bound */
+    chess_move rival; /* MOVE_NONE unless it is a lower one */
+} verdict;
+
+typedef struct {
+    uint64_t key; /* whoever owns these may give them to another node while a worker is suspended */
+    verdict by_target[SQUARES];
+} node_verdicts;

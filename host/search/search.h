@@ -46,6 +46,7 @@ typedef struct {
     uint64_t messages;        /* sent */
     int64_t busy_ns, idle_ns; /* busy counts scouting */
     /* The rest describe one rank, and are not added up. */
+    uint64_t proof_nodes; /* host nodes of exhaustive searches for a mate */
     int cores;
     uint32_t bitstream;                    /* as accel_bitstream */
     uint64_t nodes_by_core[CORES_COUNTED]; /* of its first cores */

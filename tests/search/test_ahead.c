@@ -108,6 +108,36 @@ static void damaged_and_lost_entries_never_bring_an_illegal_move(void **state) {
     free(weights);
 }
 
+static void the_cores_nodes_do_not_hasten_a_proof_of_mate(void **state) {
+    (void)state;
+    static char memory[1 << 18];
+    static search_result result;
+    static game_state game;
+    counted_clock host_clock;
+    eval_weights *weights;
+    assert_int_equal(eval_weights_load(NULL, &weights, NULL), STATUS_OK);
+    search_resources resources = {.eval = eval_create(weights),
+                                  .table = hash_table_over(memory, sizeof memory),
+                                  .settings = search_default_settings()};
+    accel_config board = {ACCEL_MODEL, 1,
+                          .board = {BOARD_LINK_FIFO, BOARD_CLOCK_MHZ, clock_counted(&host_clock)}};
+    assert_int_equal(accel_open(&board, eval_weights_core(weights), &resources.cores, NULL),
+                     STATUS_OK);
+    resources.clock = accel_clock(resources.cores);
+    resources.settings.node_ns = 700;
+    position start = test_position(MIDDLEGAME);
+    game_start(&game, &start);
+    searcher *rank = searcher_create();
+    searcher_lead(rank, &resources, 0, &game, &(search_limits){.nodes = 500000}, NULL, &result);
+    const search_counters *spent = &result.by_rank[0];
+    assert_true(spent->core_nodes > 10 * spent->host_nodes);
+    assert_true(spent->proof_nodes <= spent->host_nodes / 40);
+    searcher_destroy(rank);
+    accel_close(resources.cores);
+    eval_destroy(resources.eval);
+    free(weights);
+}
+
 static bitboard targets_searched_by(core_share share, const principal_line *line) {
     search_tree *tree = calloc(1, sizeof *tree);
     ahead_state *ahead = calloc(1, sizeof *ahead);
@@ -185,6 +215,7 @@ static void residuals_teach_a_core_what_the_host_sees_in_a_move(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(damaged_and_lost_entries_never_bring_an_illegal_move),
+        cmocka_unit_test(the_cores_nodes_do_not_hasten_a_proof_of_mate),
         cmocka_unit_test(ranks_take_different_brothers_and_between_them_all),
         cmocka_unit_test(residuals_teach_a_core_what_the_host_sees_in_a_move),
     };

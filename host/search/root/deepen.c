@@ -206,6 +206,12 @@ static void note_progress(deepening *state, int depth, chess_move last_best) {
                                 (double)tree_effort(state->self->tree);
 }
 
+/* Cores that run ahead can do nothing for a proof, so their nodes do not pay for one. */
+static uint64_t nodes_in_tree(const deepening *state) {
+    search_counters total = root_total_counters(state->root);
+    return state->self->tree->traces_line ? total.host_nodes : search_nodes(&total);
+}
+
 static bool proof_is_due(const deepening *state, int depth) {
     const search_limits *limits = state->root->limits;
     int moves = state->mate_ruled_out + 1;
@@ -219,7 +225,7 @@ static bool proof_is_due(const deepening *state, int depth) {
     /* A fixed time is how problems are set, and there the answer matters more than a ply. */
     int patience = limits->mate_moves || limits->movetime_ms ? 1 : PROOF_PATIENCE;
     return (nothing_to_wait_for && moves <= PROOF_MOVES_MAX) ||
-           root_total_nodes(state->root) >= state->proof_nodes * PROOF_GROWTH * patience;
+           nodes_in_tree(state) >= state->proof_nodes * PROOF_GROWTH * patience;
 }
 
 /* True if the shortest mate is now the best line, and so there is no more to search for. Only a
@@ -229,7 +235,7 @@ static bool prove_mates(deepening *state, int depth) {
     const position *pos = &state->root->game->pos;
     while (proof_is_due(state, depth) && !self->unwinding) {
         int moves = state->mate_ruled_out + 1;
-        uint64_t nodes_before = root_total_nodes(state->root);
+        uint64_t nodes_before = nodes_in_tree(state);
         variation pv;
         int score = SCORE_NONE;
         if (tree_prove_mate(self, pos, moves, &pv))
@@ -241,8 +247,7 @@ static bool prove_mates(deepening *state, int depth) {
             return true;
         }
         state->mate_ruled_out = moves;
-        state->proof_nodes =
-            root_total_nodes(state->root) - nodes_before + state->choice.move_count;
+        state->proof_nodes = nodes_in_tree(state) - nodes_before + state->choice.move_count;
     }
     return false;
 }
@@ -316,7 +321,9 @@ void deepen(worker *self, root_state *root, scouting_state *scouting, kbnk_table
         self->root_depth = depth;
         scouting_announce(scouting, self, &root->game->pos, state.lines[0].score);
         int finished = search_lines(&state, depth);
+        uint64_t nodes_before = self->tree->counters.host_nodes;
         bool is_proved = prove_mates(&state, depth);
+        self->tree->counters.proof_nodes += self->tree->counters.host_nodes - nodes_before;
         pool_end_turn(self); /* for a fresh time, and the cores' last word */
         for (int i = 0; i < finished; i++)
             report(&state, &state.lines[i], i);

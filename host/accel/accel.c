@@ -176,6 +176,18 @@ void accel_cancel(accel *device, uint16_t tag) {
     }
 }
 
+void accel_abandon(accel *device) {
+    for (int i = 0; i < device->in_flight; i++)
+        accel_cancel(device, device->held[i].tag);
+    if (device->device->abandon)
+        device->device->abandon(device->device);
+}
+
+void accel_send(accel *device) {
+    if (device->device->send)
+        device->device->send(device->device);
+}
+
 void accel_give_entry(accel *device, const core_entry *entry) {
     if (entry->depth > 0 && entry->depth <= CORE_JOB_DEPTH_MAX && !score_is_mate(entry->score) &&
         entry->side < COLORS && entry->mover <= NO_TYPE && entry->generation < CORE_GENERATIONS &&

@@ -97,6 +97,14 @@ int accel_poll(accel *device, accel_result *results, int max_results);
  * is ignored. */
 void accel_cancel(accel *device, uint16_t tag);
 
+/* Cancels every job, and does not wait for a board to answer: the next polls give their results,
+ * perhaps with no counters. */
+void accel_abandon(accel *device);
+
+/* Jobs, cancels and advice gather into one transfer, which leaves with the next poll or with this.
+ */
+void accel_send(accel *device);
+
 /* Advice goes to every core, ahead of any job that is queued. It is dropped if it is out of range,
  * or if the cores or the link have fallen behind. */
 void accel_give_entry(accel *device, const core_entry *entry);

@@ -27,6 +27,8 @@ struct accel_device {
     int slots, queue_length;
     int cycles_per_poll;
     uint32_t bitstream;
+    void (*send)(accel_device *self);    /* NULL if nothing waits for a poll to be sent */
+    void (*abandon)(accel_device *self); /* every job has been cancelled; may be NULL */
     bool has_small_core;  /* then all its cores are given weights that a small one can use */
     entry_queue reported; /* which a poll adds to */
 };

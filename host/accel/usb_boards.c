@@ -19,6 +19,7 @@ typedef struct {
     int64_t sought_ns;
     error_message news;
     job_line line;
+    bool has_sent; /* since the last poll */
     int board_count;
     usb_device_info devices[USB_DEVICES_MAX]; /* of each board */
     board_session boards[];
@@ -134,20 +135,40 @@ static board_session *least_loaded(usb_boards *all) {
     return best;
 }
 
+static void deal_jobs(usb_boards *all) {
+    while (all->line.waiting_count > 0) {
+        board_session *board = least_loaded(all);
+        if (board && board->jobs_out == LINK_TICKETS)
+            break;
+        const core_job *job = job_line_take(&all->line);
+        if (board)
+            board_session_submit(board, job);
+        else
+            deliver(all, &(core_result){.tag = job->tag, .outcome = CORE_FAILED});
+    }
+}
+
+static void send_frames(accel_device *self) {
+    usb_boards *all = (usb_boards *)self;
+    all->has_sent = true;
+    deal_jobs(all);
+    for (int i = 0; i < all->board_count; i++)
+        board_session_send(&all->boards[i]);
+}
+
+static void abandon(accel_device *self) {
+    usb_boards *all = (usb_boards *)self;
+    send_frames(self);
+    for (int i = 0; i < all->board_count; i++)
+        board_session_abandon(&all->boards[i]);
+}
+
 static int poll_boards(accel_device *self, core_result *results, int max_results) {
     usb_boards *all = (usb_boards *)self;
-    if (all->line.ended_count == 0 || all->line.waiting_count > 0) {
+    if (all->line.ended_count == 0 || all->line.waiting_count > 0 || all->has_sent) {
+        all->has_sent = false;
         seek_lost_boards(all);
-        while (all->line.waiting_count > 0) {
-            board_session *board = least_loaded(all);
-            if (board && board->jobs_out == LINK_TICKETS)
-                break;
-            const core_job *job = job_line_take(&all->line);
-            if (board)
-                board_session_submit(board, job);
-            else
-                deliver(all, &(core_result){.tag = job->tag, .outcome = CORE_FAILED});
-        }
+        deal_jobs(all);
         for (int i = 0; i < all->board_count; i++)
             board_session_step(&all->boards[i], 0);
         /* An emulated board needs the processor that polling would take. */
@@ -232,6 +253,8 @@ status usb_boards_open(const accel_config *config, accel_device **opened, error_
                                give_residuals,
                                take_news,
                                read_meter,
+                               .send = send_frames,
+                               .abandon = abandon,
                                .job_interval_ns = board_link_job_ns(all->devices[0].address.link) /
                                                   max_int(all->board_count, 1)};
     result = greet(all, error);

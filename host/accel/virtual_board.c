@@ -304,11 +304,27 @@ static void step(virtual_board *board, int64_t until_ns) {
     }
 }
 
+static int64_t step_ns(const virtual_board *board) {
+    return (int64_t)(STEP_TURNS * board->cycle_ns * board->stages) + 1;
+}
+
 static void catch_up(virtual_board *board, int64_t until_ns) {
-    int64_t step_ns = (int64_t)(STEP_TURNS * board->cycle_ns * board->stages) + 1;
-    while (board->run_to_ns + step_ns < until_ns && has_job(board))
-        step(board, board->run_to_ns + step_ns);
+    while (board->run_to_ns + step_ns(board) < until_ns && has_job(board))
+        step(board, board->run_to_ns + step_ns(board));
     step(board, until_ns);
+}
+
+/* Nothing that the host sends next can overtake the cancels, so the board may be run ahead to them.
+ */
+static void abandon(accel_device *self) {
+    virtual_board *board = (virtual_board *)self;
+    int64_t now = now_ns(board);
+    while (has_job(board))
+        step(board, board->run_to_ns + step_ns(board));
+    board->offset_ns = now - clock_now_ns(board->host_clock);
+    for (reply *late = board->replies; late < board->replies + board->reply_count; late++)
+        if (late->ready_ns > now)
+            *late = (reply){{.tag = late->result.tag, .outcome = CORE_CANCELLED}, now};
 }
 
 static int poll_board(accel_device *self, core_result *results, int max_results) {
@@ -392,7 +408,8 @@ status virtual_board_open(const accel_config *config, accel_device **opened, err
                                  &board->clock.base,
                                  board_link_job_ns(config->board.link),
                                  slot_count,
-                                 .queue_length = DEVICE_QUEUE_LENGTH};
+                                 .queue_length = DEVICE_QUEUE_LENGTH,
+                                 .abandon = abandon};
     board->host_clock = config->board.host_clock ? config->board.host_clock : clock_real();
     board->link = board_link_facts_of(config->board.link);
     board->meter =

@@ -18,13 +18,13 @@ size_t link_encode(const uint32_t *words, int count, uint8_t *bytes);
 
 /* Splits a board's bytes into checked frames. Starts zeroed. */
 typedef struct {
-    uint32_t words[WIRE_FRAME_WORDS_MAX + 1]; /* of a ready frame, until the next byte */
+    uint32_t words[WIRE_FRAME_WORDS_MAX + 1]; /* of a ready frame, until more is taken */
     size_t length;
     bool is_escaped;
-    uint8_t bytes[4 * (WIRE_FRAME_WORDS_MAX + 1)];
 } link_reader;
 
 typedef enum { LINK_NEED_MORE, LINK_FRAME_READY, LINK_FRAME_CORRUPT } link_event;
 
-/* A ready frame has as many words as its header says. */
-link_event link_reader_push(link_reader *reader, uint8_t byte);
+/* Moves `*bytes` past the next end of a frame, or to `end`. A ready frame has as many words as its
+ * header says. */
+link_event link_reader_take(link_reader *reader, const uint8_t **bytes, const uint8_t *end);

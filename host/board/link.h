@@ -26,8 +26,9 @@ int64_t board_link_job_ns(board_link link);
 /* An open link. A form puts this first in its own struct. */
 typedef struct link_stream link_stream;
 struct link_stream {
-    /* The bytes go with the next `run`. If the link is clogged they are dropped. */
+    /* The bytes go with the next `send` or `run`. If the link is clogged they are dropped. */
     void (*write)(link_stream *self, const uint8_t *bytes, size_t length);
+    void (*send)(link_stream *self);
     /* Sends, and passes what has come to the receiver. Waits at most `wait_us` for something to
      * happen. False once the board has gone. */
     bool (*run)(link_stream *self, int wait_us);

@@ -249,11 +249,12 @@ static void hear_entry(board_session *session, const uint32_t *words) {
 static void receive(void *context, const uint8_t *bytes, size_t length) {
     board_session *session = context;
     session->bytes_received += length;
-    for (size_t i = 0; i < length && session->state != SESSION_CLOSED; i++) {
-        if (link_reader_push(&session->reader, bytes[i]) != LINK_FRAME_READY)
+    int64_t now = now_ns(session);
+    for (const uint8_t *end = bytes + length; bytes < end && session->state != SESSION_CLOSED;) {
+        if (link_reader_take(&session->reader, &bytes, end) != LINK_FRAME_READY)
             continue;
         wire_header header = wire_read_header(session->reader.words[0]);
-        session->heard_ns = now_ns(session);
+        session->heard_ns = now;
         if (header.type == LINK_TYPE_STATUS)
             hear_status(session, header, session->reader.words);
         else if (header.type == WIRE_TYPE_RESULT && session->state == SESSION_RUNNING)
@@ -310,11 +311,19 @@ static void keep_time(board_session *session) {
 }
 
 /* By the real clock, even with an emulated board: the host has a move to make. */
-static void lose_patience(board_session *session) {
-    int64_t now = clock_now_ns(clock_real());
+static void lose_patience(board_session *session, int64_t now) {
     for (job_ticket *ticket = session->tickets; ticket < session->tickets + LINK_TICKETS; ticket++)
         if (ticket->job && ticket->patience_ns && now > ticket->patience_ns)
             end_job(session, ticket, (core_result){.outcome = CORE_CANCELLED});
+}
+
+void board_session_abandon(board_session *session) {
+    lose_patience(session, INT64_MAX);
+}
+
+void board_session_send(board_session *session) {
+    if (session->state != SESSION_CLOSED)
+        session->stream->send(session->stream);
 }
 
 void board_session_step(board_session *session, int wait_us) {
@@ -322,7 +331,7 @@ void board_session_step(board_session *session, int wait_us) {
         give_up(session, "it was unplugged, or its link failed");
     if (session->state != SESSION_CLOSED)
         keep_time(session);
-    lose_patience(session);
+    lose_patience(session, clock_now_ns(clock_real()));
     if (session->state == SESSION_CLOSED)
         board_session_close(session);
 }

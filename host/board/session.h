@@ -76,6 +76,9 @@ typedef struct {
 void board_session_open(board_session *session);
 void board_session_close(board_session *session);
 
+/* Starts what has been written on its way, which a step does too. */
+void board_session_send(board_session *session);
+
 /* Moves bytes and time on, waiting at most `wait_us` for the board. */
 void board_session_step(board_session *session, int wait_us);
 
@@ -103,3 +106,7 @@ void board_session_advise(board_session *session, const uint32_t *frame);
 /* False if it does not have this job. Unless `awaits`, a board that takes more than a few
  * milliseconds to answer is not waited for, and the result has no counters. */
 bool board_session_cancel(board_session *session, const core_job *job, bool awaits);
+
+/* Ends every cancelled job now, with no counters. Its ticket is free once the board has answered.
+ */
+void board_session_abandon(board_session *session);

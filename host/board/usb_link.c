@@ -185,7 +185,7 @@ static void write_bytes(link_stream *self, const uint8_t *bytes, size_t length) 
     }
 }
 
-static bool run(link_stream *self, int wait_us) {
+static void send_bytes(link_stream *self) {
     usb_link *link = (usb_link *)self;
     for (int i = READS; i < READS + WRITES && link->outbox_length > 0; i++) {
         channel *used = &link->channels[i];
@@ -197,6 +197,11 @@ static bool run(link_stream *self, int wait_us) {
         used->transfer->length = (int)length;
         submit(used);
     }
+}
+
+static bool run(link_stream *self, int wait_us) {
+    usb_link *link = (usb_link *)self;
+    send_bytes(self);
     if (!link->is_gone)
         libusb_handle_events_timeout(link->library, &(struct timeval){0, wait_us});
     return !link->is_gone;
@@ -208,7 +213,7 @@ status usb_link_open(const link_address *address, link_receiver *receive, void *
     usb_link *link = calloc(1, sizeof *link);
     if (!link)
         return explain(LIBUSB_ERROR_NO_MEM, device, error);
-    link->base = (link_stream){write_bytes, run, close_link};
+    link->base = (link_stream){write_bytes, send_bytes, run, close_link};
     link->receive = receive;
     link->context = context;
     int result = libusb_init(&link->library);

@@ -129,6 +129,25 @@ static void a_cancel_takes_a_round_trip_while_the_core_works_on(void **state) {
     accel_close(board);
 }
 
+static void abandoned_jobs_end_at_once_and_leave_their_slots_to_the_next(void **state) {
+    (void)state;
+    accel_result result;
+    int64_t usual_ns = time_perfts(BOARD_LINK_FIFO, 1, 1, 3, &result);
+    accel *board = open_board(BOARD_LINK_FIFO, 1, clock_counted(&host_clock));
+    submit_perfts(board, 20, 4);
+    clock_sleep_ns(accel_clock(board), NS_PER_MS);
+    accel_abandon(board);
+    for (int left = 20; left > 0; left--) {
+        assert_int_equal(accel_poll(board, &result, 1), 1);
+        assert_true(result.outcome == ACCEL_CANCELLED && result.nodes == 0);
+    }
+    int64_t start_ns = clock_now_ns(accel_clock(board));
+    submit_perfts(board, 1, 3);
+    assert_in_range(wait_for(board, 1, &result) - start_ns, usual_ns, usual_ns + SLACK_NS);
+    assert_int_equal(result.leaves, 8902);
+    accel_close(board);
+}
+
 /* An entry is 21 bytes, and the board keeps no more than 32 waiting. */
 static void a_uart_carries_what_entries_it_can_and_the_result_is_not_held_up(void **state) {
     (void)state;
@@ -179,6 +198,7 @@ int main(void) {
         cmocka_unit_test(a_shorter_ring_runs_fewer_jobs_faster),
         cmocka_unit_test(the_uart_is_the_limit_for_small_jobs),
         cmocka_unit_test(a_cancel_takes_a_round_trip_while_the_core_works_on),
+        cmocka_unit_test(abandoned_jobs_end_at_once_and_leave_their_slots_to_the_next),
         cmocka_unit_test(a_uart_carries_what_entries_it_can_and_the_result_is_not_held_up),
         cmocka_unit_test(time_spent_in_a_poll_is_left_out),
     };

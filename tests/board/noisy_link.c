@@ -4,6 +4,7 @@
 
 #include "accel/accel.h"
 #include "board/usb_find.h"
+#include "chess/fen.h"
 #include "chess/movegen.h"
 #include "core/random_jobs.h"
 #include "support/check.h"
@@ -46,6 +47,22 @@ static void check_entries(accel *board) {
     assert_true(done > REPORTING_JOBS / 2);
 }
 
+/* A tag is free at once, and what the board then says of its old job is not taken for the new. */
+static void check_abandoning(accel *board) {
+    accel_job job = {.mode = ACCEL_JOB_PERFT, .pos = fen_start_position(), .depth = 4};
+    accel_result results[ACCEL_SLOTS];
+    for (job.tag = 0; job.tag < ACCEL_SLOTS; job.tag++)
+        accel_submit(board, &job);
+    accel_send(board);
+    accel_abandon(board);
+    assert_int_equal(accel_poll(board, results, ACCEL_SLOTS), ACCEL_SLOTS);
+    assert_int_equal(results[0].outcome, ACCEL_CANCELLED);
+
+    job.tag = 0;
+    job.depth = 1;
+    assert_int_equal(accel_run(board, &job).leaves, 20);
+}
+
 static void noise_fails_jobs_but_never_changes_an_answer(void **state) {
     (void)state;
     static random_jobs source;
@@ -60,6 +77,7 @@ static void noise_fails_jobs_but_never_changes_an_answer(void **state) {
     assert_int_equal(
         accel_open(&(accel_config){.kind = ACCEL_MODEL, .cores = 1}, &source.weights, &model, NULL),
         STATUS_OK);
+    check_abandoning(board);
     kill(getppid(), SIGUSR1);
     int failed = 0;
     for (int sent = 0, answered = 0; answered < JOBS;) {

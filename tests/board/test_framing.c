@@ -5,8 +5,13 @@
 
 static int count_ready(link_reader *reader, const uint8_t *bytes, size_t length) {
     int ready = 0;
-    for (size_t i = 0; i < length; i++)
-        ready += link_reader_push(reader, bytes[i]) == LINK_FRAME_READY;
+    static rng random = {2};
+    /* USB cuts the stream anywhere. */
+    for (const uint8_t *end = bytes + length; bytes < end;) {
+        int most = rng_below(&random, 2) ? (int)(end - bytes) : 1;
+        ready += link_reader_take(reader, &bytes, bytes + rng_between(&random, 1, most)) ==
+                 LINK_FRAME_READY;
+    }
     return ready;
 }
 
@@ -51,9 +56,11 @@ static void damage_loses_one_frame_and_never_changes_it(void **state) {
 static void endless_noise_is_one_corrupt_frame(void **state) {
     (void)state;
     link_reader reader = {0};
-    for (int i = 0; i < 100000; i++)
-        assert_int_equal(link_reader_push(&reader, 0), LINK_NEED_MORE);
-    assert_int_equal(link_reader_push(&reader, LINK_END), LINK_FRAME_CORRUPT);
+    static const uint8_t noise[100001] = {[100000] = LINK_END};
+    const uint8_t *at = noise;
+    while (at < noise + 100000)
+        assert_int_equal(link_reader_take(&reader, &at, at + 50), LINK_NEED_MORE);
+    assert_int_equal(link_reader_take(&reader, &at, at + 1), LINK_FRAME_CORRUPT);
 }
 
 int main(void) {

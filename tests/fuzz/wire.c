@@ -30,7 +30,7 @@ static void close_link(link_stream *self) {
 static status open_link(const link_address *self, link_receiver *receive, void *context,
                         link_stream **opened, error_message *error) {
     (void)self, (void)error;
-    only_link = (fed_link){{check_write, stay_open, close_link}, receive, context};
+    only_link = (fed_link){{check_write, NULL, stay_open, close_link}, receive, context};
     *opened = &only_link.base;
     return STATUS_OK;
 }

@@ -8,6 +8,7 @@ void offload_begin(offload_state *self, worker_pool *pool, accel *cores, core_sh
                    int job_depth) {
     search_tree *tree = pool->tree;
     self->pool = pool;
+    self->is_on_clock = false;
     self->ledger = (job_ledger){.cores = cores, .counters = &tree->counters};
     bool runs_ahead = tree->use.lookahead && tree->use.hash_cutoffs && tree->use.core_selectivity;
     tree->traces_line = runs_ahead && share.count > 0;
@@ -58,9 +59,12 @@ void offload_feed(offload_state *self) {
     case CORES_AHEAD:
         if (self->pool->is_over)
             ahead_cancel_jobs(&self->ahead);
+        if (self->pool->is_over && self->is_on_clock)
+            accel_abandon(self->ledger.cores);
         collect_results(self);
         if (!self->pool->is_over)
             ahead_feed(&self->ahead, self->pool->now_ns);
+        accel_send(self->ledger.cores);
         break;
     }
 }

@@ -8,6 +8,7 @@ typedef struct {
     job_ledger ledger;
     waiting_state waiting;
     ahead_state ahead;
+    bool is_on_clock; /* then the search does not wait to hear what its cancelled jobs had done */
 } offload_state;
 
 /* Chooses the tree's mode. `cores` may be NULL, and `job_depth` is as in search_settings. With a

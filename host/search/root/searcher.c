@@ -250,6 +250,7 @@ void searcher_lead(searcher *self, const search_resources *resources, unsigned s
                    const game_state *game, const search_limits *limits,
                    const search_listener *listener, search_result *result) {
     begin_search(self, resources, serial, limits->is_unaided, result);
+    self->offload.is_on_clock = limits->has_clock;
     if (limits->capture_plies)
         self->tree.capture_plies = limits->capture_plies;
     root_state root = root_begin(&self->pool, &resources->settings, game, limits, listener, result);

@@ -1,3 +1,7 @@
+add_executable(chores EXCLUDE_FROM_ALL benchmarks/chores.c
+               ${PROJECT_SOURCE_DIR}/host/lab/bench_positions.c)
+target_link_libraries(chores PRIVATE zaffre_search)
+
 # tests/FOLDER/test_NAME.c is a cmocka program, linked with the folder's other C files.
 find_library(CMOCKA_LIBRARY cmocka)
 if(NOT CMOCKA_LIBRARY)

@@ -178,6 +178,7 @@ static bool is_searched(const game_state *game, const char *move, int alpha, uin
     worker_enter_game(&self, game);
     node_begin(&here, &game->pos, 0, 5, NODE_PV);
     here.alpha = alpha;
+    here.was_pv = false; /* so that it does not ask for others */
     here.verdicts = &verdicts;
     here.move_count = 1; /* the eldest is always searched */
     tree_open_view(&self, &game->pos, 0, &here.view);

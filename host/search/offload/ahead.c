@@ -11,6 +11,7 @@ enum {
     PACE_WINDOWS = 16,
     EXTRA_DEPTH_MAX = 12,
     ENTRY_DEPTH_MIN = 4,
+    ENTRY_BATCH = 64,
     /* The first iterations are over before a ballot has anything to say. */
     BONUS_DEPTH_MIN = 5,
     BONUS_MAX_CP = 200,
@@ -18,7 +19,7 @@ enum {
     /* A slow host evaluates so few positions that at first it samples more of them. */
     ZEAL = 2,
     ZEAL_NODES = 1500,
-    LANES_THRIFT = 3, /* and one that is quick enough for lanes, fewer */
+    LANES_THRIFT = 6, /* and one that is quick enough for lanes, fewer */
     SAMPLES_PER_GIFT = 16,
     RESIDUALS_PER_CHORE = 16,
     /* How many of each fill a link for as long as one job does; and the share that each may have.
@@ -71,6 +72,16 @@ static const node_verdicts *verdicts(worker *self, const position *pos) {
     return here && job_plan_allows(&ahead->plan, pos) ? &here->verdicts : NULL;
 }
 
+static sweep_verdict look_up(worker *self, const node *here) {
+    ahead_state *ahead = self->tree->cores.context;
+    return sweeps_look_up(&ahead->sweeps, here);
+}
+
+static void sweep(worker *self, const node *here) {
+    ahead_state *ahead = self->tree->cores.context;
+    sweeps_order(&ahead->sweeps, self, here);
+}
+
 /* What the cores' word counts for against the host's, by how much each has searched. */
 static int trust_percent(const search_tree *tree) {
     uint64_t even_turns =
@@ -106,6 +117,7 @@ void ahead_begin(ahead_state *ahead, search_tree *tree, job_ledger *ledger, core
     plan->ledger = ledger;
     plan->generation = (plan->generation + 1) % CORE_GENERATIONS;
     lanes_begin(&ahead->lanes, share);
+    sweeps_begin(&ahead->sweeps, plan);
     ahead->may_vote = has_root && tree->use.ballot;
     ahead->has_line = false;
     ahead->link_free_ns = 0;
@@ -117,6 +129,8 @@ void ahead_begin(ahead_state *ahead, search_tree *tree, job_ledger *ledger, core
                                .stored = note_entry,
                                .evaluated = sample,
                                .verdicts = verdicts,
+                               .look_up = look_up,
+                               .sweep = sweep,
                                .bonus = bonus,
                                .vote = vote};
 }
@@ -126,6 +140,7 @@ void ahead_forget(ahead_state *ahead) {
     ahead->jobs = ahead->reports = ahead->given = (throttle){0};
     ahead->plan.generation = ahead->samples_ungiven = 0;
     lanes_forget(&ahead->lanes);
+    sweeps_forget(&ahead->sweeps);
     ahead->node_ns = 0;
     ahead->is_voting = false;
 }
@@ -185,6 +200,8 @@ static void keep_to_means(ahead_state *ahead, int64_t now_ns, int64_t job_ns) {
     int given = max_int(ahead->line_depth - tuned->given_plies, ENTRY_DEPTH_MIN);
     ahead->plan.least_job_depth = tuned->least_job_depth + ahead->jobs.extra_depth;
     ahead->plan.least_report_depth = useful + ahead->reports.extra_depth;
+    ahead->sweeps.report_plies = tuned->sweep_report_plies - ahead->reports.extra_depth;
+    tree->sweep_depth = ahead->is_voting ? INT_MAX : tree->job_depth + ahead->jobs.extra_depth;
     tree->core_entry_depth = ahead->is_voting ? INT_MAX : given + ahead->given.extra_depth;
 }
 
@@ -205,6 +222,20 @@ static void take_line(ahead_state *ahead, int64_t now_ns) {
         lanes_follow(&ahead->lanes, &tree->line);
 }
 
+/* In batches, so that the memory fetches their buckets all at once. */
+static void take_entries(ahead_state *ahead) {
+    core_entry batch[ENTRY_BATCH];
+    for (int count = ENTRY_BATCH; count == ENTRY_BATCH; ahead->reports.count += count) {
+        for (count = 0;
+             count < ENTRY_BATCH && accel_take_entry(ahead->plan.ledger->cores, &batch[count]);
+             count++)
+            prefetch(hash_table_bucket(&ahead->plan.tree->table, batch[count].key));
+        for (int i = 0; i < count; i++)
+            if (batch[i].generation == ahead->plan.generation)
+                lanes_store(&ahead->lanes, &batch[i]);
+    }
+}
+
 static void give_advice(ahead_state *ahead, int64_t job_ns) {
     job_ledger *ledger = ahead->plan.ledger;
     for (int i = 0; i < ahead->outbox_count; i++)
@@ -223,12 +254,15 @@ static void give_advice(ahead_state *ahead, int64_t job_ns) {
 void ahead_take_result(ahead_state *ahead, const accel_result *result) {
     if (result->tag >= BALLOT_FIRST_TAG)
         ballot_take_result(&ahead->votes, result);
+    else if (result->tag >= SWEEP_FIRST_TAG)
+        sweeps_take_result(&ahead->sweeps, result);
     else
         lanes_take_result(&ahead->lanes, result);
 }
 
 void ahead_cancel_jobs(ahead_state *ahead) {
     lanes_follow(&ahead->lanes, NULL);
+    sweeps_cancel(&ahead->sweeps);
     ballot_follow(&ahead->votes, NULL);
 }
 
@@ -239,9 +273,7 @@ void ahead_feed(ahead_state *ahead, int64_t now_ns) {
     choose_way(ahead);
     if (ahead->plan.tree->line_is_for_cores)
         take_line(ahead, now_ns);
-    for (core_entry entry; accel_take_entry(ledger->cores, &entry); ahead->reports.count++)
-        if (entry.generation == ahead->plan.generation)
-            lanes_store(&ahead->lanes, &entry);
+    take_entries(ahead);
     if (!ahead->has_line)
         return;
     int64_t job_ns = accel_job_interval_ns(ledger->cores);
@@ -254,10 +286,12 @@ void ahead_feed(ahead_state *ahead, int64_t now_ns) {
     ahead->link_free_ns += job_ns * ahead->outbox_count / ENTRIES_PER_JOB;
     give_advice(ahead, job_ns);
     int before = ledger->in_flight;
-    if (ahead->is_voting)
+    if (ahead->is_voting) {
         ballot_fill(&ahead->votes, room);
-    else
+    } else {
         lanes_fill(&ahead->lanes, room);
+        sweeps_fill(&ahead->sweeps, room - (ledger->in_flight - before));
+    }
     ahead->link_free_ns += job_ns * (ledger->in_flight - before);
     ahead->jobs.count += ledger->in_flight - before;
 }

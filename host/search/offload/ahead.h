@@ -1,10 +1,11 @@
 /* CORES_AHEAD: the host never waits for a board. The cores search the younger brothers along the
- * principal variation, deeper than the host has got. What they find settles those moves, or shows
- * one that the host had missed and fills its hash table below that. For a slow host they hold a
- * ballot on the root's moves instead. */
+ * principal variation and at other costly nodes, deeper than the host has got. What they find
+ * settles those moves, or shows one that the host had missed and fills its hash table below that.
+ * For a slow host they hold a ballot on the root's moves instead. */
 #pragma once
 #include "search/offload/ballot.h"
 #include "search/offload/lanes.h"
+#include "search/offload/sweeps.h"
 
 enum { AHEAD_OUTBOX_MAX = 64 };
 
@@ -18,6 +19,7 @@ typedef struct {
 typedef struct {
     job_plan plan;
     lane_set lanes;
+    sweep_set sweeps;
     ballot votes;
     bool may_vote, is_voting;
     int64_t node_ns; /* what the host has lately spent for each node; 0 if that is not known */

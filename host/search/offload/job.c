@@ -29,6 +29,12 @@ void job_begin(accel_job *job, const search_techniques *use, const position *pos
     job->ply_limit = job->history_length = job->generation = job->report_depth = 0;
 }
 
+void job_take_history(accel_job *job, worker *self, int ply) {
+    job->history_length = worker_stack(self, ply)->reversible_plies;
+    memcpy(job->history, worker_key(self, ply) - job->history_length,
+           (size_t)job->history_length * sizeof job->history[0]);
+}
+
 void job_describe(job_ledger *ledger, worker *self, const node *here, accel_job *job) {
     assert(tree_cores_may_have(self->tree, here->pos));
     bool selective = techniques(self)->core_selectivity;
@@ -41,9 +47,7 @@ void job_describe(job_ledger *ledger, worker *self, const node *here, accel_job 
     job->node_budget = selective ? (uint32_t)numbers(self)->job_node_budget : 0;
     job->bias = full_eval - core_eval(accel_weights(ledger->cores), here->pos);
     job->first_move = here->stored.move;
-    job->history_length = worker_stack(self, here->ply)->reversible_plies;
-    memcpy(job->history, worker_key(self, here->ply) - job->history_length,
-           (size_t)job->history_length * sizeof job->history[0]);
+    job_take_history(job, self, here->ply);
 }
 
 bool job_submit(job_ledger *ledger, const accel_job *job) {

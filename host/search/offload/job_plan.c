@@ -21,12 +21,23 @@ bool job_plan_allows(const job_plan *plan, const position *pos) {
             bb_count(position_occupied(pos)) > tree->table_men + TABLE_MEN_SLACK);
 }
 
-void job_plan_describe(const job_plan *plan, const position *pos, int ply, int depth,
-                       accel_job *job) {
+static void describe(const job_plan *plan, const position *pos, int depth, accel_job *job) {
     job_begin(job, &plan->tree->use, pos, depth);
     job->bias = residuals_expect(&plan->residuals, pos);
-    job->shares = job->takes_help = true;
+    job->shares = true;
     job->generation = plan->generation;
+}
+
+void job_plan_describe(const job_plan *plan, const position *pos, int ply, int depth,
+                       accel_job *job) {
+    describe(plan, pos, depth, job);
+    job->takes_help = true;
     job->history_length = plan->past_count + ply;
     memcpy(job->history, plan->keys, (size_t)job->history_length * sizeof job->history[0]);
+}
+
+void job_plan_describe_at(const job_plan *plan, worker *self, const node *here, int depth,
+                          accel_job *job) {
+    describe(plan, here->pos, depth, job);
+    job_take_history(job, self, here->ply);
 }

@@ -28,3 +28,7 @@ bool job_plan_allows(const job_plan *plan, const position *pos);
 /* All but the tag and beta, for a position whose parents are the first `ply` of the line. */
 void job_plan_describe(const job_plan *plan, const position *pos, int ply, int depth,
                        accel_job *job);
+
+/* Likewise, for the node that a worker is in. Such a job takes no help. */
+void job_plan_describe_at(const job_plan *plan, worker *self, const node *here, int depth,
+                          accel_job *job);

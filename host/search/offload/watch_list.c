@@ -1,5 +1,7 @@
 #include "search/offload/watch_list.h"
 
+#include <string.h>
+
 #include "base/util.h"
 #include "chess/movegen.h"
 
@@ -7,9 +9,10 @@ _Static_assert((int)WATCHED_NODES > 2 * (int)LINE_PLIES_MAX,
                "no node of this line or the last, which may have jobs out, is ever replaced");
 
 watched_node *watch_list_find(watch_list *list, uint64_t key) {
-    for (int i = 0; i < list->count; i++)
-        if (list->keys[i] == key)
-            return &list->nodes[i];
+    const uint8_t *end = list->marks + list->count;
+    for (const uint8_t *at = list->marks; (at = memchr(at, (uint8_t)key, (size_t)(end - at))); at++)
+        if (list->nodes[at - list->marks].pos.key == key)
+            return &list->nodes[at - list->marks];
     return NULL;
 }
 
@@ -25,7 +28,7 @@ static int free_place(watch_list *list) {
 watched_node *watch_list_add(watch_list *list, const position *pos) {
     int place = free_place(list);
     watched_node *here = &list->nodes[place];
-    list->keys[place] = pos->key;
+    list->marks[place] = (uint8_t)pos->key;
     *here = (watched_node){*pos, .verdicts.key = pos->key};
     here->move_count = movegen_all(pos, here->moves);
     return here;

@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
     uint64_t line_number;
     int count;
-    uint64_t keys[WATCHED_NODES]; /* apart from the nodes, to be scanned quickly */
+    uint8_t marks[WATCHED_NODES]; /* the bottom of each node's key, to be scanned quickly */
     watched_node nodes[WATCHED_NODES];
 } watch_list;
 

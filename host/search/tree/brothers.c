@@ -87,11 +87,14 @@ static int extension_of(worker *self, const node *here, chess_move move) {
            (use->threat_extension && here->is_threatened && here->move_count == 1);
 }
 
+/* The fifty-move rule is not near, so a quiet move can draw only by a repetition. */
 static bool draws_at_once(worker *self, const node *here, chess_move move) {
+    if (!position_is_noisy(here->pos, move) && move_kind(move) == MOVE_NORMAL)
+        return tree_repeats(self, worker_likely_key(here->pos, move), here->ply + 1,
+                            worker_stack(self, here->ply)->reversible_plies + 1);
     position next;
     position_play(here->pos, move, &next);
-    return tree_is_drawn_after(self, &next, here->ply + 1,
-                               worker_stack(self, here->ply)->reversible_plies + 1);
+    return tree_is_drawn_as_it_stands(&next);
 }
 
 /* Takes the cores' word that the move is no better than alpha. Their job may have come here by
@@ -107,9 +110,36 @@ static bool verdict_settles(worker *self, node *here, chess_move move, int reduc
     return true;
 }
 
+/* The first few moves are so often the best that no sweep spares them. */
+static bool is_late(const worker *self, const node *here, int number) {
+    return number + (here->excluded != MOVE_NONE) >
+           numbers(self)->sweep_early_moves + (here->kind == NODE_PV);
+}
+
+static bool sweep_settles(worker *self, node *here, chess_move move, int number) {
+    if (!bb_has(here->swept.targets, move_to(move)) || !is_late(self, here, number) ||
+        here->best_score <= -SCORE_DECISIVE_MIN ||
+        (here->swept.bound < SCORE_DRAW && draws_at_once(self, here, move)))
+        return false;
+    here->best_score = max_int(here->best_score, here->swept.bound);
+    self->tree->settled_moves++;
+    return true;
+}
+
 static bool is_close_rival(const worker *self, const node *here, chess_move move) {
+    if (!here->verdicts || here->verdicts->key != here->pos->key)
+        return false;
     verdict found = here->verdicts->by_target[move_to(move)];
     return found.rival == move && found.bound > here->alpha - numbers(self)->rival_window;
+}
+
+/* Only once the eldest has been searched, since most nodes end with it. */
+static void ask_cores(worker *self, node *here) {
+    if (here->was_pv)
+        here->verdicts = self->tree->cores.verdicts(self, here->pos);
+    /* A node that has been swept has been searched, and so is in the hash table. */
+    if (tree_may_sweep(self, here) && here->stored.bound != BOUND_NONE)
+        here->swept = self->tree->cores.look_up(self, here);
 }
 
 ALWAYS_INLINE bool next_brother(worker *self, node *here, brother *next) {
@@ -126,8 +156,13 @@ ALWAYS_INLINE bool next_brother(worker *self, node *here, brother *next) {
         if (move == here->excluded ||
             (here->ply == 0 && !move_is_among(move, self->root->moves, self->root->move_count)))
             continue;
-        worker_prefetch(&tree->table, pos, move);
         int number = ++here->move_count;
+        if (tree_may_ask_cores(self, pos) && number == (here->excluded ? 1 : 2))
+            ask_cores(self, here);
+        bool is_rival = is_close_rival(self, here, move);
+        if (!is_rival && sweep_settles(self, here, move, number))
+            continue;
+        worker_prefetch(&tree->table, pos, move);
         int reduction = 0;
         if (number > 1) {
             bool is_noisy = position_is_noisy(pos, move);
@@ -137,12 +172,15 @@ ALWAYS_INLINE bool next_brother(worker *self, node *here, brother *next) {
                                         [min_int(number, REDUCTION_TABLE_SIZE - 1)] -
                         history * PLY / numbers(self)->reduction_history_per_ply;
             int depth = max_int(here->depth - reduction / PLY, 0);
-            if (may_prune(here) && (is_noisy ? prunes_noisy(self, here, move, depth)
-                                             : prunes_quiet(self, here, move, depth, history)))
+            bool was_met = move_is_among(move, here->swept.rivals, SWEEP_RIVALS);
+            if (may_prune(here) && !was_met &&
+                (is_noisy ? prunes_noisy(self, here, move, depth)
+                          : prunes_quiet(self, here, move, depth, history)))
                 continue;
             bool reduces = use->late_move_reductions && here->depth >= 2 &&
                            number > 1 + (here->kind == NODE_PV) + (here->ply == 0);
             reduction = reduces ? adjust_reduction(self, here, move, reduction) : 0;
+            reduction += (was_met && !is_rival) * numbers(self)->reduction_sweep_rival;
         }
         int16_t bonus = 0;
         if (here->ply == 0 && self->root->takes_bonuses)
@@ -150,10 +188,10 @@ ALWAYS_INLINE bool next_brother(worker *self, node *here, brother *next) {
                 (int16_t)(number > 1 ? tree->cores.bonus(self, move) : 0);
         if (here->tried_count < TRIED_MAX)
             here->tried[here->tried_count++] = move;
-        if (here->verdicts && here->verdicts->key == pos->key && (number > 1 || here->excluded)) {
+        if (here->verdicts && here->verdicts->key == pos->key) {
             if (verdict_settles(self, here, move, reduction))
                 continue;
-            reduction += is_close_rival(self, here, move) * numbers(self)->reduction_rival;
+            reduction += is_rival * numbers(self)->reduction_rival;
         }
         *next = (brother){move, (uint8_t)number, (int8_t)extension_of(self, here, move),
                           (int16_t)(bonus > 0 ? 0 : reduction), bonus};
@@ -275,8 +313,10 @@ CPU_CLONES void tree_search_moves(worker *self, node *here) {
             tree->helpers.finish_eldest(self, here);
         const variation *reply = &self->pv[here->ply + 1];
         tree_record(self, here, next.move, score, reply->moves, reply->length);
+        uint64_t spent = tree_effort(tree) - nodes_before;
+        here->late_nodes += is_late(self, here, next.number) ? spent : 0;
         if (here->ply == 0 && self->root)
-            *root_choice_nodes(self->root, next.move) += tree_effort(tree) - nodes_before;
+            *root_choice_nodes(self->root, next.move) += spent;
         if (!is_split && is_worth_splitting(self, here) && !node_is_refuted(here)) {
             tree->helpers.open_split(self, here);
             is_split = true;

@@ -244,15 +244,14 @@ CPU_CLONES int tree_search(worker *self, const position *pos, int ply, int depth
         here.stored.move = MOVE_NONE; /* the entry has been replaced since the test began */
     }
 
-    if (self->tree->offloading == CORES_AHEAD && here.was_pv &&
-        pos->rule50 < numbers(self)->hash_cutoff_max_rule50)
-        here.verdicts = self->tree->cores.verdicts(self, pos);
     tree_open_view(self, pos, ply, &here.view);
     move_picker_start(&here.picker, pos, &self->tree->history, &here.view, techniques(self),
                       numbers(self), here.stored.move, own->killer);
     tree_search_moves(self, &here);
     if (self->unwinding)
         return SCORE_DRAW;
+    if (tree_may_sweep(self, &here) && !node_is_refuted(&here))
+        self->tree->cores.sweep(self, &here);
     int score = conclude(self, &here, alpha);
     assert(abs(score) < SCORE_INFINITE);
     return score;

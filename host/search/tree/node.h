@@ -37,10 +37,12 @@ typedef struct {
     bool is_threatened;
     int hash_move_extension;
     const node_verdicts *verdicts; /* or NULL */
+    sweep_verdict swept;
 
     int best_score;
     chess_move best_move; /* one that raised alpha */
     int move_count;
+    uint64_t late_nodes; /* spent under the moves that a sweep could have spared */
     int tried_count;
     chess_move tried[TRIED_MAX];
 
@@ -64,6 +66,8 @@ static inline void node_begin(node *here, const position *pos, int ply, int dept
     here->is_threatened = here->is_early = here->is_listed = false;
     here->hash_move_extension = here->move_count = here->tried_count = here->loans = 0;
     here->verdicts = NULL;
+    here->swept = (sweep_verdict){0};
+    here->late_nodes = 0;
     here->best_score = -SCORE_INFINITE;
     here->best_move = MOVE_NONE;
 }

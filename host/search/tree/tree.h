@@ -48,18 +48,29 @@ static inline bool tree_is_drawn_as_it_stands(const position *pos) {
     return !pos->by_type[PAWN] && position_is_dead(pos);
 }
 
-/* `pos` stands at `ply`, or would, and may repeat any of the `reversible_plies` before it. */
-static inline bool tree_is_drawn_after(worker *self, const position *pos, int ply,
-                                       int reversible_plies) {
-    const uint64_t *key = worker_key(self, ply);
+/* A position stands at `ply`, or would, and may repeat any of the `reversible_plies` before it. */
+static inline bool tree_repeats(worker *self, uint64_t key, int ply, int reversible_plies) {
+    const uint64_t *keys = worker_key(self, ply);
     for (int back = 4; back <= reversible_plies; back += 2)
-        if (key[-back] == pos->key)
+        if (keys[-back] == key)
             return true;
-    return tree_is_drawn_as_it_stands(pos);
+    return false;
 }
 
 static inline bool tree_is_drawn(worker *self, const position *pos, int ply) {
-    return tree_is_drawn_after(self, pos, ply, worker_stack(self, ply)->reversible_plies);
+    return tree_repeats(self, pos->key, ply, worker_stack(self, ply)->reversible_plies) ||
+           tree_is_drawn_as_it_stands(pos);
+}
+
+/* A position's key does not say how near the fifty-move rule is. */
+static inline bool tree_may_ask_cores(const worker *self, const position *pos) {
+    return self->tree->offloading == CORES_AHEAD &&
+           pos->rule50 < numbers(self)->hash_cutoff_max_rule50;
+}
+
+static inline bool tree_may_sweep(const worker *self, const node *here) {
+    return here->depth >= self->tree->sweep_depth && !here->pos->checkers &&
+           tree_may_ask_cores(self, here->pos);
 }
 
 /* Whether `move` goes to the square where the last one went. A pass went nowhere. */

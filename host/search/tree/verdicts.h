@@ -14,3 +14,12 @@ typedef struct {
     uint64_t key; /* whoever owns these may give them to another node while a worker is suspended */
     verdict by_target[SQUARES];
 } node_verdicts;
+
+enum { SWEEP_RIVALS = 2 };
+
+/* The same from a sweep, for the node's present depth and alpha. All zero if there is none. */
+typedef struct {
+    bitboard targets; /* to which no move scores more than `bound` */
+    int bound;
+    chess_move rivals[SWEEP_RIVALS]; /* that come near alpha, or beat it; they may be illegal */
+} sweep_verdict;

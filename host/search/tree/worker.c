@@ -38,7 +38,7 @@ void tree_begin(search_tree *tree, const search_settings *settings, hash_table t
     tree->capture_plies = PLY_MAX;
     tree->splitting = SPLIT_NEVER;
     tree->has_neighbours = false;
-    tree->split_depth = tree->outbox_depth = tree->core_entry_depth = INT_MAX;
+    tree->split_depth = tree->outbox_depth = tree->sweep_depth = tree->core_entry_depth = INT_MAX;
     tree->evals_to_sample = UINT64_MAX;
     tree->traces_line = tree->line_is_for_cores = tree->line_is_for_peers = false;
     tree->line.depth = 0;

@@ -60,6 +60,9 @@ typedef struct {
     void (*evaluated)(worker *self, const position *pos, int score);
     /* Likewise: what they have shown of a node's moves; or NULL. */
     const node_verdicts *(*verdicts)(worker *self, const position *pos);
+    /* Likewise: what a sweep has shown of them; and a node that no move has refuted. */
+    sweep_verdict (*look_up)(worker *self, const node *here);
+    void (*sweep)(worker *self, const node *here);
     /* Likewise: what they add to a root move's score, against the first move's; and what they make
      * of its `best` move. */
     int (*bonus)(worker *self, chess_move move);
@@ -91,6 +94,7 @@ typedef struct {
     search_counters counters;
     uint64_t turn_end_nodes;
     hash_batch outbox;
+    int sweep_depth;          /* nodes with less are not swept */
     int core_entry_depth;     /* entries with this much are also for the cores */
     uint64_t evals_to_sample; /* counts down to the next call of `evaluated` */
     int settled_moves;        /* by verdicts, since the scheduler last looked */
@@ -181,15 +185,18 @@ static inline uint64_t *worker_key(worker *self, int ply) {
     return &self->keys[REPETITION_PLIES + ply];
 }
 
-/* Starts to fetch the hash bucket of the position after `move`. */
-static inline void worker_prefetch(const hash_table *table, const position *pos, chess_move move) {
+/* Of the position after `move`. Right unless the move is special, or changes a right to castle or
+ * to take en passant. */
+static inline uint64_t worker_likely_key(const position *pos, chess_move move) {
     int piece = pos->board[move_from(move)];
     int victim = pos->board[move_to(move)];
-    /* Right for all but special moves, and early enough to hide most of the memory's delay. */
-    uint64_t likely_key = pos->key ^ zobrist.black_to_move ^ zobrist.piece[piece][move_from(move)] ^
-                          zobrist.piece[piece][move_to(move)] ^
-                          zobrist.piece[victim][move_to(move)];
-    prefetch(hash_table_bucket(table, likely_key));
+    return pos->key ^ zobrist.black_to_move ^ zobrist.piece[piece][move_from(move)] ^
+           zobrist.piece[piece][move_to(move)] ^ zobrist.piece[victim][move_to(move)];
+}
+
+/* Starts to fetch that position's bucket, early enough to hide most of the memory's delay. */
+static inline void worker_prefetch(const hash_table *table, const position *pos, chess_move move) {
+    prefetch(hash_table_bucket(table, worker_likely_key(pos, move)));
 }
 
 /* The worker may be suspended here. */

@@ -119,8 +119,9 @@ static void the_cores_nodes_do_not_hasten_a_proof_of_mate(void **state) {
     search_resources resources = {.eval = eval_create(weights),
                                   .table = hash_table_over(memory, sizeof memory),
                                   .settings = search_default_settings()};
-    accel_config board = {ACCEL_MODEL, 1,
-                          .board = {BOARD_LINK_FIFO, BOARD_CLOCK_MHZ, clock_counted(&host_clock)}};
+    accel_config board = {
+        ACCEL_MODEL, 1,
+        .board = {BOARD_LINK_FIFO, BOARD_CLOCK_MHZ, .host_clock = clock_counted(&host_clock)}};
     assert_int_equal(accel_open(&board, eval_weights_core(weights), &resources.cores, NULL),
                      STATUS_OK);
     resources.clock = accel_clock(resources.cores);

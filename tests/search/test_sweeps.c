@@ -205,6 +205,37 @@ static void a_verdict_spares_a_late_move_unless_it_draws_or_all_others_lose(void
     close_bench(self);
 }
 
+/* The second move that the root's loop would search, if it may choose from so many. */
+static chess_move second_move(bench *self, int move_count, int alpha) {
+    static root_choice root;
+    const position *pos = &self->game.pos;
+    self->self.root = &root;
+    movegen_all(pos, root.moves);
+    root.move_count = move_count;
+    node *here = visit(self, DEPTH, alpha);
+    here->stored = (hash_entry){.bound = BOUND_UPPER};
+    here->best_score = alpha;
+    here->move_count = 1;
+    tree_open_view(&self->self, pos, 0, &here->view);
+    move_picker_start(&here->picker, pos, &self->tree.history, &here->view, &self->tree.use,
+                      &self->tree.numbers, test_move(pos, "a3"), MOVE_NONE);
+    brother next = {0};
+    tree_next_brother(&self->self, here, &next);
+    return next.move;
+}
+
+static void a_verdict_for_the_first_line_spares_no_move_of_the_second(void **state) {
+    (void)state;
+    bench *self = open_bench(QUEEN_HANGS);
+    self->tree.numbers.sweep_early_moves = 1;
+    sweep(self, "Nxd5", 400);
+    int all = movegen_count(&self->game.pos);
+    chess_move spared = test_move(&self->game.pos, "a3");
+    assert_int_not_equal(second_move(self, all, 400), spared);
+    assert_int_equal(second_move(self, all - 1, 400), spared);
+    close_bench(self);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_better_move_is_a_rival_and_the_next_sweep_settles_the_rest),
@@ -214,6 +245,7 @@ int main(void) {
         cmocka_unit_test(verdicts_outlive_a_search_but_not_a_game),
         cmocka_unit_test(the_line_under_a_rival_comes_back_in_the_hash_table),
         cmocka_unit_test(a_verdict_spares_a_late_move_unless_it_draws_or_all_others_lose),
+        cmocka_unit_test(a_verdict_for_the_first_line_spares_no_move_of_the_second),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -133,7 +133,7 @@ static int conclude(worker *self, const node *here, int first_alpha) {
     if (techniques(self)->correction_history)
         learn_correction(self, here, bound);
     /* A root that was allowed only some of its moves has not found the position's score. */
-    if (here->ply > 0 || self->root->move_count == movegen_count(here->pos))
+    if (tree_has_all_moves(self, here))
         store(self, here, here->best_score, here->depth, bound);
     return here->best_score;
 }

@@ -68,9 +68,15 @@ static inline bool tree_may_ask_cores(const worker *self, const position *pos) {
            pos->rule50 < numbers(self)->hash_cutoff_max_rule50;
 }
 
+/* A root may be allowed only some of its moves, as for the second of several lines. */
+static inline bool tree_has_all_moves(const worker *self, const node *here) {
+    return here->ply > 0 || self->root->move_count == movegen_count(here->pos);
+}
+
+/* A second line's alpha is lower for good, and a verdict's slack would hide its best move. */
 static inline bool tree_may_sweep(const worker *self, const node *here) {
     return here->depth >= self->tree->sweep_depth && !here->pos->checkers &&
-           tree_may_ask_cores(self, here->pos);
+           tree_may_ask_cores(self, here->pos) && tree_has_all_moves(self, here);
 }
 
 /* Whether `move` goes to the square where the last one went. A pass went nowhere. */

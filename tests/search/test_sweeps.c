@@ -167,23 +167,29 @@ static void the_line_under_a_rival_comes_back_in_the_hash_table(void **state) {
     close_bench(self);
 }
 
-/* Whether the move loop would search `move`, given a verdict of -500 on every target. */
-static bool is_searched(bench *self, const char *move, int searched, int best_score) {
+/* Whether the root's loop searches `move` when that comes up. The root may choose from all but
+ * `left_out` of its moves. */
+static bool loop_searches(bench *self, const char *move, int left_out) {
     static root_choice root;
-    const position *pos = &self->game.pos;
+    node *here = &self->here;
     self->self.root = &root;
-    root.move_count = movegen_all(pos, root.moves);
+    root.move_count = movegen_all(here->pos, root.moves) - left_out;
+    chess_move wanted = test_move(here->pos, move);
+    tree_open_view(&self->self, here->pos, 0, &here->view);
+    move_picker_start(&here->picker, here->pos, &self->tree.history, &here->view, &self->tree.use,
+                      &self->tree.numbers, wanted, MOVE_NONE);
+    brother next;
+    return tree_next_brother(&self->self, here, &next) && next.move == wanted;
+}
+
+/* With a verdict of -500 on every target. */
+static bool is_searched(bench *self, const char *move, int searched, int best_score) {
     worker_enter_game(&self->self, &self->game);
     node *here = visit(self, 5, -500);
     here->swept = (sweep_verdict){~(bitboard)0, .bound = -500};
     here->move_count = searched;
     here->best_score = best_score;
-    chess_move wanted = test_move(pos, move);
-    tree_open_view(&self->self, pos, 0, &here->view);
-    move_picker_start(&here->picker, pos, &self->tree.history, &here->view, &self->tree.use,
-                      &self->tree.numbers, wanted, MOVE_NONE);
-    brother next;
-    return tree_next_brother(&self->self, here, &next) && next.move == wanted;
+    return loop_searches(self, move, 0);
 }
 
 static void a_verdict_spares_a_late_move_unless_it_draws_or_all_others_lose(void **state) {
@@ -205,34 +211,18 @@ static void a_verdict_spares_a_late_move_unless_it_draws_or_all_others_lose(void
     close_bench(self);
 }
 
-/* The second move that the root's loop would search, if it may choose from so many. */
-static chess_move second_move(bench *self, int move_count, int alpha) {
-    static root_choice root;
-    const position *pos = &self->game.pos;
-    self->self.root = &root;
-    movegen_all(pos, root.moves);
-    root.move_count = move_count;
-    node *here = visit(self, DEPTH, alpha);
-    here->stored = (hash_entry){.bound = BOUND_UPPER};
-    here->best_score = alpha;
-    here->move_count = 1;
-    tree_open_view(&self->self, pos, 0, &here->view);
-    move_picker_start(&here->picker, pos, &self->tree.history, &here->view, &self->tree.use,
-                      &self->tree.numbers, test_move(pos, "a3"), MOVE_NONE);
-    brother next = {0};
-    tree_next_brother(&self->self, here, &next);
-    return next.move;
-}
-
 static void a_verdict_for_the_first_line_spares_no_move_of_the_second(void **state) {
     (void)state;
     bench *self = open_bench(QUEEN_HANGS);
     self->tree.numbers.sweep_early_moves = 1;
     sweep(self, "Nxd5", 400);
-    int all = movegen_count(&self->game.pos);
-    chess_move spared = test_move(&self->game.pos, "a3");
-    assert_int_not_equal(second_move(self, all, 400), spared);
-    assert_int_equal(second_move(self, all - 1, 400), spared);
+    for (int better_lines = 0; better_lines <= 1; better_lines++) {
+        node *here = visit(self, DEPTH, 400);
+        here->stored = (hash_entry){.bound = BOUND_UPPER};
+        here->best_score = here->alpha;
+        here->move_count = 1;
+        assert_int_equal(loop_searches(self, "a3", better_lines), better_lines > 0);
+    }
     close_bench(self);
 }
 

@@ -12,7 +12,7 @@ enum {
     CHORE_ENTRY = 3,   /* received and stored */
     CHORE_VERDICT = 2, /* a move made and its entry stored; or a belief updated */
     /* A move that a verdict spares. Its nodes would have been cheap ones, so the rest cost more. */
-    CHORE_SETTLED = 2,
+    CHORE_SETTLED = 3,
     CHORE_LOOK_UP = 4, /* what the cores have shown of a node, and whether to sweep it */
     CHORE_LIST = 4,    /* a node of the line traced, or its moves dealt */
     CHORE_SAMPLE = 20, /* the core's evaluation, from cold caches, and a lesson for the residuals */

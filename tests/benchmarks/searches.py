@@ -10,6 +10,8 @@ from typing import Any
 
 ZAFFRE = Path(__file__).resolve().parents[2] / "build" / "zaffre"
 BOOK_PLIES = 12
+DRAWS_PER_LINE = 20
+PLAY_ON_NODES = 20_000
 
 
 def ask(*arguments: object) -> Any:
@@ -28,9 +30,20 @@ def book_line(generator: random.Random) -> str:
 
 def book_lines(generator: random.Random, count: int) -> list[str]:
     lines: set[str] = set()
-    while len(lines) < count:
+    for _ in range(DRAWS_PER_LINE * count):
         lines.add(book_line(generator))
-    return sorted(lines)
+        if len(lines) == count:
+            return sorted(lines)
+    raise SystemExit(f"the book gave only {len(lines)} different lines, not {count}")
+
+
+def play_on(line: str, plies: int) -> str:
+    for _ in range(plies):
+        found = ask("search", "--moves", line, "--nodes", PLAY_ON_NODES)
+        if "mate" in found or not found["pv"]:
+            raise SystemExit(f"the game is decided after{line}; play on for fewer plies")
+        line += " " + found["bestmove"]
+    return line
 
 
 def describe_gain(log_ratios: list[float]) -> str:

@@ -12,6 +12,7 @@ module core_bench;
   logic [31:0] in_data = '0, out_data;
   always #5 clk <= !clk;
 
+  logic [87:0] unused_memory;
   core core (
     .clk_i      (clk),
     .rst_ni     (rst_n),
@@ -20,7 +21,10 @@ module core_bench;
     .in_data_i  (in_data),
     .out_valid_o(out_valid),
     .out_ready_i(1'b1),
-    .out_data_o (out_data)
+    .out_data_o (out_data),
+    .memory_valid_o(unused_memory[0]), .memory_ready_i(1'b0), .memory_writes_o(unused_memory[1]),
+    .memory_address_o(unused_memory[23:2]), .memory_data_o(unused_memory[87:24]),
+    .memory_answers_i(1'b0), .memory_data_i(64'b0)
   );
 
   // Inputs change on the falling edge, so that the core's rising edge finds them settled.

@@ -48,6 +48,7 @@ class Harness {
 #endif
         model.in_valid_i = 0;
         model.out_ready_i = 0;
+        model.memory_ready_i = model.memory_answers_i = 0;
         model.rst_ni = 0;
         tick();
         model.rst_ni = 1;
@@ -91,10 +92,17 @@ class Harness {
         model.in_valid_i = pins.in_valid;
         model.in_data_i = pins.in_data;
         model.out_ready_i = pins.out_ready;
+        model.memory_ready_i = pins.memory_ready;
+        model.memory_answers_i = pins.memory_answers;
+        model.memory_data_i = pins.read_data;
         tick();
         pins.in_ready = model.in_ready_o;
         pins.out_valid = model.out_valid_o;
         pins.out_data = model.out_data_o;
+        pins.memory_valid = model.memory_valid_o;
+        pins.memory_writes = model.memory_writes_o;
+        pins.memory_address = model.memory_address_o;
+        pins.written_data = model.memory_data_o;
     }
 
   private:

@@ -30,6 +30,10 @@ typedef struct {
     uint32_t in_data;
     bool in_ready, out_valid;
     uint32_t out_data;
+    /* The annex's memory */
+    bool memory_ready, memory_answers, memory_valid, memory_writes;
+    uint32_t memory_address;
+    uint64_t read_data, written_data;
 } sim_pins;
 
 typedef struct {

@@ -10,6 +10,13 @@ module watched_core (
   output logic        out_valid_o,
   input  logic        out_ready_i,
   output logic [31:0] out_data_o,
+  output logic        memory_valid_o,
+  input  logic        memory_ready_i,
+  output logic        memory_writes_o,
+  output logic [21:0] memory_address_o,
+  output logic [63:0] memory_data_o,
+  input  logic        memory_answers_i,
+  input  logic [63:0] memory_data_i,
   // The turn
   output logic        is_searching_o,
   output logic [3:0]  slot_o,

@@ -17,7 +17,7 @@ target_compile_definitions(test_support PUBLIC TESTS_FOLDER="${CMAKE_CURRENT_SOU
 
 # The tests of the RTL need only this of host/lab, and some have a build of their own.
 set(sources verify.c verify_narrow.c verify_batch.c verify_in_step.c verify_by_results.c shadow.c
-            regress_checks.c bench_positions.c)
+            regress_checks.c bench_positions.c annex_check.c)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/host/lab/)
 add_library(verify_alone STATIC EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(verify_alone PUBLIC zaffre_accel)
@@ -27,7 +27,7 @@ add_custom_target(test-programs)
 add_dependencies(test-programs placer router)
 if(TARGET zaffre-emulate)
   add_executable(board_noisy_link EXCLUDE_FROM_ALL board/noisy_link.c)
-  target_link_libraries(board_noisy_link PRIVATE test_support zaffre_accel)
+  target_link_libraries(board_noisy_link PRIVATE test_support verify_alone)
   add_dependencies(test-programs zaffre-emulate board_noisy_link)
   add_test(NAME board/noisy_link
            COMMAND zaffre-emulate --fault noise --later -- $<TARGET_FILE:board_noisy_link>)

@@ -19,7 +19,15 @@ module top #(
   output logic       fifo_rd_n,
   output logic       fifo_wr_n,
   output logic       fifo_siwu_n,
-  inout  wire  [7:0] fifo_data
+  inout  wire  [7:0] fifo_data,
+  output logic        sdram_clk,
+  output logic        sdram_cke,
+  output logic        sdram_cs_n,
+  output logic [2:0]  sdram_command_n,  // {RAS, CAS, WE}
+  output logic [1:0]  sdram_bank,
+  output logic [12:0] sdram_address,
+  output logic [1:0]  sdram_dqm,
+  inout  wire  [15:0] sdram_data
 );
   // The feedback output runs at 25 MHz, so the phase detector does too, whatever the core's clock.
   logic feedback, core_clk, is_locked;
@@ -51,12 +59,24 @@ module top #(
     DELAYG #(.DEL_MODE("USER_DEFINED"), .DEL_VALUE(127)) delay (.A(early[i]), .Z(delayed[i]));
   end
 
+  // The SDRAM's clock leaves through a pad's register, as its other signals do, but inverted.
+  logic [15:0] sdram_in, sdram_out;
+  logic sdram_drives, sdram_masks;
+  ODDRX1F sdram_clock (.SCLK(core_clk), .RST(1'b0), .D0(1'b0), .D1(1'b1), .Q(sdram_clk));
+  assign {sdram_cke, sdram_cs_n, sdram_dqm} = {2'b10, sdram_masks, sdram_masks};
+  for (genvar i = 0; i < 16; i++) begin : g_sdram_pad
+    BB pad (.B(sdram_data[i]), .I(sdram_out[i]), .T(!sdram_drives), .O(sdram_in[i]));
+  end
+
   board #(.Cores(Cores)) board (
     .clk_i(clk_25mhz), .core_clk_i(core_clk), .is_locked_i(is_locked), .reset_button_i(fire1),
     .leds_o(led), .uart_rx_i(ftdi_txd), .uart_tx_o(ftdi_rxd),
     .fifo_clk_i(fifo_clk), .fifo_rxf_ni(rxf_n), .fifo_txe_ni(txe_n),
     .fifo_data_i(fifo_in), .fifo_data_o(fifo_out), .fifo_drives_o(fifo_drives),
     .fifo_oe_no(fifo_oe_n), .fifo_rd_no(fifo_rd_n), .fifo_wr_no(fifo_wr_n),
-    .fifo_siwu_no(fifo_siwu_n)
+    .fifo_siwu_no(fifo_siwu_n),
+    .sdram_command_no(sdram_command_n), .sdram_bank_o(sdram_bank), .sdram_address_o(sdram_address),
+    .sdram_masks_o(sdram_masks), .sdram_drives_o(sdram_drives), .sdram_data_o(sdram_out),
+    .sdram_data_i(sdram_in)
   );
 endmodule

@@ -86,6 +86,7 @@ struct virtual_board {
     int64_t epoch_ns; /* when it last forgot, so that rounding is the same in every game */
     int core_count;
     core_model *cores;
+    core_model_annex *annex; /* the first core's */
     int slot_count;
     timed_slot slots[];
 };
@@ -372,6 +373,7 @@ static void read_meter(accel_device *self, accel_meter *meter) {
 
 static void close_board(accel_device *self) {
     free(((virtual_board *)self)->cores);
+    free(((virtual_board *)self)->annex);
     free(self);
 }
 
@@ -383,7 +385,9 @@ status virtual_board_open(const accel_config *config, accel_device **opened, err
     int slot_count = config->cores * stages;
     virtual_board *board = calloc(1, sizeof *board + (size_t)slot_count * sizeof board->slots[0]);
     core_model *cores = board ? calloc((size_t)config->cores, sizeof *cores) : NULL;
-    if (!cores) {
+    core_model_annex *annex = cores ? calloc(1, sizeof *annex) : NULL;
+    if (!annex) {
+        free(cores);
         free(board);
         return error_set(error, STATUS_FAILED, "out of memory for the virtual board");
     }
@@ -393,6 +397,7 @@ status virtual_board_open(const accel_config *config, accel_device **opened, err
         board->slots[i].model = &cores[i / stages].slots[i % stages];
     }
     board->cores = cores;
+    board->annex = cores->annex = annex;
     board->core_count = config->cores;
     board->clock = (board_clock){{read_clock, skip_time}, board};
     board->base = (accel_device){close_board,

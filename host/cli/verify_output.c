@@ -90,11 +90,12 @@ static void print_mismatch(const verify_mismatch *mismatch) {
            job->mode == ACCEL_JOB_PERFT ? "perft" : "search", job->depth, job->beta, job->bias,
            job->features, job->first_move, job->node_budget, job->ply_limit, job->history_length);
     if (job->shares || core_job_is_partial(job))
-        printf("         %s, generation %d, excluded 0x%04x, skipped %016" PRIx64 "\n",
+        printf("         %s%s, generation %d, excluded 0x%04x, skipped %016" PRIx64 "\n",
                job->takes_help && job->shares ? "takes help"
                : job->shares                  ? "shares"
                                               : "does not share",
-               job->generation, job->excluded, job->skipped);
+               job->uses_annex && job->shares ? ", uses the annex" : "", job->generation,
+               job->excluded, job->skipped);
     if (mismatch->is_of_entries) {
         print_entry("model", &mismatch->model_entry);
         print_entry("RTL", &mismatch->rtl_entry);

@@ -9,6 +9,9 @@ CORE_HASH_INDEX_BITS = 12,
 CORE_HASH_CORNER_BITS = 7, /* of the index, for a job that does not share */
 CORE_HASH_CHECK_BITS = 21, /* from the top of a key */
 
+CORE_ANNEX_INDEX_BITS = 22,
+CORE_ANNEX_DEPTH = 4, /* of the shallowest node that goes to the annex, or asks it */
+
 CORE_CREW_PLIES = 16, /* below the root, in which a crew's slots see where the others are */
 CORE_CREW_TAG_BITS = 24, /* by which they tell nodes apart */
 

@@ -39,6 +39,7 @@ bool core_job_normalize(const core_job *job, core_job *normal) {
         normal->generation = job->generation;
         normal->report_depth = job->report_depth;
         normal->takes_help = job->takes_help && job->shares;
+        normal->uses_annex = job->uses_annex && job->shares && job->features & CORE_FEATURE_HASH;
         normal->beta = clamp_int(job->beta, -SCORE_MATE, SCORE_INFINITE);
         normal->bias = clamp_int(job->bias, -SCORE_EVAL_MAX, SCORE_EVAL_MAX);
         normal->history_length =

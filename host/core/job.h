@@ -66,6 +66,9 @@ typedef struct {
     /* Slots with no job of their own join a job that takes help, and are its crew. Its nodes,
      * cycles and budget are then the whole crew's. Only a job that shares can take help. */
     bool takes_help;
+    /* Its deep entries also go to the board's annex, and a deep node that the hash table lacks
+     * waits two turns for the annex's. Only for a job that shares, with CORE_FEATURE_HASH. */
+    bool uses_annex;
 } core_job;
 
 typedef enum {

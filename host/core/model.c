@@ -4,7 +4,7 @@
 #include "core/model_enter.h"
 #include "core/wire.h"
 
-enum { MOVES_COUNTED_MAX = 63 };
+enum { MOVES_COUNTED_MAX = 63, ANNEX_PAUSE_TURNS = 2 };
 
 static int number_of(const core_model_slot *slot) {
     return (int)(slot - slot->core->slots);
@@ -70,20 +70,37 @@ static void revisit(core_model_node *node) {
     node->is_revisiting = true;
 }
 
-ALWAYS_INLINE void descend(core_model_slot *slot, core_model_node *node, int reduction,
-                           bool may_defer) {
+ALWAYS_INLINE int child_depth(const core_model_slot *slot, const core_model_node *node,
+                              int reduction) {
+    if (node->passed)
+        return max_int(node->depth - CORE_NULL_MOVE_REDUCTION - node->depth / 4, 0);
+    bool extends =
+        node->in_check && node->depth > 0 && slot->work->features & CORE_FEATURE_CHECK_EXTENSION;
+    int depth = max_int(node->depth - !extends - reduction, -CORE_RECAPTURE_PLIES);
+    return lacks_hint(slot, node) ? max_int(depth - 1, 1) : depth;
+}
+
+static void ask_annex(core_model_slot *slot, const core_model_node *child, int depth) {
+    slot->pause = ANNEX_PAUSE_TURNS;
+    slot->paused_depth = depth;
+    if (slot->core->annex)
+        core_model_annex_fetch(slot->core->annex, child->key, &slot->core->hash);
+}
+
+typedef enum {
+    MOVE_PICKED,  /* from the node's targets */
+    MOVE_RESUMED, /* that one again, after a pause */
+    MOVE_OTHER,   /* a pass, a lesser promotion, or a reduced move at full depth */
+} move_cause;
+
+ALWAYS_INLINE void descend(core_model_slot *slot, core_model_node *node, int depth,
+                           move_cause cause) {
     const core_job *job = slot->work;
     core_model_node *child = node + 1;
     make(slot, node, child);
-    bool extends =
-        node->in_check && node->depth > 0 && job->features & CORE_FEATURE_CHECK_EXTENSION;
-    child->depth = node->passed
-                       ? max_int(node->depth - CORE_NULL_MOVE_REDUCTION - node->depth / 4, 0)
-                       : max_int(node->depth - !extends - reduction, -CORE_RECAPTURE_PLIES);
-    if (!node->passed && lacks_hint(slot, node))
-        child->depth = max_int(child->depth - 1, 1);
-    child->expects_cut = !node->passed && (reduction > 0 || !node->expects_cut);
-    node->reduced = reduction > 0;
+    child->depth = depth;
+    child->expects_cut = !node->passed && (node->reduced || !node->expects_cut);
+    bool may_defer = cause != MOVE_OTHER && node->count > 0 && !node->is_revisiting;
 
     entering entered = slot->ply == 0 && is_excluded(job, &node->move)
                            ? ENTERED_ILLEGAL
@@ -92,7 +109,15 @@ ALWAYS_INLINE void descend(core_model_slot *slot, core_model_node *node, int red
     slot->answer = -child->best;
     slot->has_deferred =
         entered != ENTERED_ILLEGAL && is_taken(slot, child, may_defer) && entered == ENTERED_OPEN;
-    slot->ply += entered == ENTERED_OPEN && !slot->has_deferred;
+    if (entered == ENTERED_OPEN && !slot->has_deferred) {
+        if (job->uses_annex && cause == MOVE_PICKED && child->depth >= CORE_ANNEX_DEPTH &&
+            !child->was_found)
+            ask_annex(slot, child, depth);
+        else
+            slot->ply++;
+    }
+    if (cause == MOVE_RESUMED)
+        return;
     if (entered == ENTERED_ILLEGAL || node->passed) {
         slot->turns_spent[node->passed ? CORE_SPENT_PASSING : CORE_SPENT_ILLEGAL]++;
         return;
@@ -115,9 +140,11 @@ static void store(core_model_slot *slot, const core_model_node *node, int score,
                               .mover = NO_TYPE,
                               .generation = slot->serial,
                               .is_lower_bound = score >= beta_at(slot, slot->ply)};
-    core_model_store(&core->hash, slot->corner, &entry,
-                     refutes ? (core_model_hint){(uint8_t)move->to, (uint8_t)move->mover}
-                             : node->hint);
+    core_model_hint hint =
+        refutes ? (core_model_hint){(uint8_t)move->to, (uint8_t)move->mover} : node->hint;
+    core_model_store(&core->hash, slot->corner, &entry, hint);
+    if (slot->work->uses_annex && node->depth >= CORE_ANNEX_DEPTH && core->annex)
+        core_model_annex_store(core->annex, &entry, hint);
     if (slot->work->report_depth && node->depth >= slot->work->report_depth && core->report)
         core->report(core->context, &entry);
     if (slot->work->takes_help && slot->ply > 0 && slot->ply <= CORE_CREW_PLIES) {
@@ -162,6 +189,11 @@ ALWAYS_INLINE void learn(core_model_slot *slot, const core_model_node *node, boo
 /* Takes in the child's answer, and then leaves the node or makes one move. */
 ALWAYS_INLINE void take_turn(core_model_slot *slot) {
     core_model_node *node = &slot->stack[slot->ply];
+    if (slot->pause > 0) {
+        if (--slot->pause == 0)
+            descend(slot, node, slot->paused_depth, MOVE_RESUMED);
+        return;
+    }
     unsigned features = slot->work->features;
     int beta = beta_at(slot, slot->ply);
     bool refutes = slot->has_answer && slot->work->mode == CORE_JOB_SEARCH && slot->answer >= beta;
@@ -170,7 +202,8 @@ ALWAYS_INLINE void take_turn(core_model_slot *slot) {
         return;
     }
     if (refutes && node->reduced) {
-        descend(slot, node, 0, false);
+        node->reduced = false;
+        descend(slot, node, child_depth(slot, node, 0), MOVE_OTHER);
         return;
     }
     if (slot->has_answer && !node->passed) {
@@ -185,7 +218,7 @@ ALWAYS_INLINE void take_turn(core_model_slot *slot) {
     node->wants_pass = false;
 
     int reduction = 0;
-    bool may_defer = node->count > 0 && !node->is_revisiting && !node->passed && !node->promoting;
+    move_cause cause = node->passed || node->promoting ? MOVE_OTHER : MOVE_PICKED;
     core_model_hint killer =
         features & CORE_FEATURE_KILLERS ? slot->killers[slot->ply] : (core_model_hint){0, NO_TYPE};
     core_model_pick picked =
@@ -194,7 +227,8 @@ ALWAYS_INLINE void take_turn(core_model_slot *slot) {
             ? CORE_MODEL_PICK_MOVE
             : core_model_pick_move(node, features, &slot->core->margins, killer, &reduction);
     if (picked == CORE_MODEL_PICK_MOVE) {
-        descend(slot, node, reduction, may_defer);
+        node->reduced = reduction > 0;
+        descend(slot, node, child_depth(slot, node, reduction), cause);
     } else if (picked == CORE_MODEL_PICK_NONE_LEFT && !refutes && node->deferred &&
                !node->is_revisiting) {
         revisit(node);
@@ -219,6 +253,7 @@ ALWAYS_INLINE void take_turn_or_return(core_model_slot *slot) {
         slot->ply = crews->heights[number];
         slot->has_answer = true;
         slot->has_deferred = false;
+        slot->pause = 0;
         slot->answer = -crews->scores[number];
     }
 }
@@ -247,7 +282,7 @@ CPU_CLONES static void take_up(core_model_slot *slot, core_model_slot *holder) {
     slot->work = job;
     slot->load_turns = wire_load_turns(job);
     slot->is_spent = slot->has_answer = slot->has_deferred = false;
-    slot->ply = slot->core->crews.heights[number_of(slot)] = 0;
+    slot->pause = slot->ply = slot->core->crews.heights[number_of(slot)] = 0;
     slot->serial = (uint8_t)(job->shares ? job->generation : (slot->serial + 1) % CORE_GENERATIONS);
     slot->corner = job->shares ? CORE_MODEL_NO_CORNER : number_of(slot);
     for (int i = 0; i < job->history_length; i++)

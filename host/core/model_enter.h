@@ -57,6 +57,7 @@ ALWAYS_INLINE bool probe(core_model_slot *slot, core_model_node *node, int beta)
         slot->work->features & CORE_FEATURE_HASH && node->depth > 0
             ? core_model_find(&slot->core->hash, slot->corner, node->key)
             : NULL;
+    node->was_found = entry != NULL;
     if (!entry)
         return false;
     node->hint = entry->hint;

@@ -43,7 +43,7 @@ typedef struct {
     int depth; /* quiescence counts on below zero */
     bool expects_cut;
 
-    bool in_check, quiescent, futile, expired, closed, improving, behind;
+    bool in_check, quiescent, futile, expired, closed, improving, behind, was_found;
     int eval, parent_eval;
     int least_victim;
     core_model_hint hint;

@@ -1,7 +1,7 @@
 /* What a modelled core and its slots hold. model.h has the functions. */
 #pragma once
+#include "core/model_annex.h"
 #include "core/model_crew.h"
-#include "core/model_hash.h"
 
 enum { CORE_MODEL_PLIES = CORE_PLY_MAX + 1, CORE_MODEL_KNOWN_EVALS = 1 << 15 };
 
@@ -34,6 +34,8 @@ struct core_model_slot {
     bool has_answer; /* from the child of the node at `ply` */
     int answer;
     bool has_deferred; /* that child, instead */
+    int pause;         /* turns until it has made that child again, having asked the annex */
+    int paused_depth;  /* the child's */
     uint32_t keys[CORE_LOOK_BACK + CORE_MODEL_PLIES];
     core_model_node stack[CORE_MODEL_PLIES];
 
@@ -48,6 +50,7 @@ struct core_model_slot {
 struct core_model {
     void (*report)(void *context, const core_entry *entry); /* may be NULL */
     void *context;
+    core_model_annex *annex; /* or NULL */
 
     core_model_tables tables;
     core_margin_table margins;

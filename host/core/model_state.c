@@ -32,6 +32,8 @@ void core_model_load(core_model *core, const core_weights *weights, const core_m
 void core_model_forget(core_model *core) {
     memset(&core->hash, 0, sizeof core->hash);
     memset(&core->crews, 0, sizeof core->crews);
+    if (core->annex)
+        core_model_annex_forget(core->annex);
     memset(core->residuals, 0, sizeof core->residuals);
     for (core_model_slot *slot = core->slots; slot < core->slots + CORE_SLOTS; slot++) {
         slot->core = core;

@@ -105,6 +105,7 @@ int wire_encode_job(const core_job *job, int slot, uint32_t *words) {
     PUT(words, PARTIAL, core_job_is_partial(job));
     PUT(words, REPORT_DEPTH, job->report_depth);
     PUT(words, TAKES_HELP, job->takes_help);
+    PUT(words, USES_ANNEX, job->uses_annex);
     PUT(words, EXCLUDED, turn_move(pos->side, job->excluded));
     put_long(words, WIRE_SKIPPED_AT, pos->side == WHITE ? job->skipped : core_mirror(job->skipped));
     PUT(words, DEPTH, job->depth);

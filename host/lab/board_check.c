@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "lab/annex_check.h"
 #include "lab/verify.h"
 
 enum { TEST_JOBS = 200 };
@@ -19,6 +20,21 @@ static void compare_with_model(const usb_device_info *device, board_findings *fo
               "passed its self-test; %" PRId64 " of %" PRId64 " jobs differ from the model",
               report.mismatches, report.jobs);
     error_append(&found->verdict, report.news.text);
+}
+
+static void check_annex(const usb_device_info *device, board_findings *found) {
+    accel_config config = {ACCEL_USB, .cores = 1};
+    snprintf(config.usb.serials, sizeof config.usb.serials, "%s", device->address.serial);
+    accel *cores;
+    found->is_sound =
+        accel_open(&config, &core_weights_plain, &cores, &found->verdict) == STATUS_OK;
+    if (!found->is_sound)
+        return;
+    found->is_sound = annex_check(cores);
+    error_append(&found->verdict, found->is_sound
+                                      ? "its SDRAM works"
+                                      : "its SDRAM loses entries, so it will play a little weaker");
+    accel_close(cores);
 }
 
 board_findings board_check(const usb_device_info *device, bool tests) {
@@ -42,5 +58,8 @@ board_findings board_check(const usb_device_info *device, bool tests) {
         error_set(&found.verdict, STATUS_OK,
                   found.is_sound ? "ready" : "%d of its cores failed the self-test",
                   __builtin_popcount(found.status.fenced));
+    /* With several cores, a job may go to one that has no annex. */
+    if (found.is_sound && tests && found.status.cores == 1)
+        check_annex(device, &found);
     return found;
 }

@@ -9,6 +9,6 @@ typedef struct {
     error_message verdict;
 } board_findings;
 
-/* Greets the device, if it is ours. With `tests`, also runs its self-test and compares it with the
- * model. Blocks. */
+/* Greets the device, if it is ours. With `tests`, also runs its self-test, compares it with the
+ * model and checks its annex. Blocks. */
 board_findings board_check(const usb_device_info *device, bool tests);

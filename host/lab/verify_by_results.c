@@ -79,9 +79,13 @@ static bool keeps_to_itself(const accel_job *job) {
 }
 
 void verify_by_results(verify_batch *run) {
-    for (int number = 0; number < run->job_count; number++)
+    for (int number = 0; number < run->job_count; number++) {
         if (!run->jobs[number].shares)
             run->jobs[number].report_depth = run->modelled[number].job.report_depth = 0;
+        /* Nor is it known which of an annex's answers came in time. */
+        if (run->config->on_boards)
+            run->jobs[number].uses_annex = run->modelled[number].job.uses_annex = false;
+    }
     verify_batch_feed(run, keeps_to_itself, collect);
 
     entry_queue expected = {0};

@@ -1,5 +1,6 @@
 // The whole board but for its PLL and pads: links, queues, dispatcher, cores and controller.
-// All but the cores and the FT232H's pins runs on the 25 MHz clock. docs/hardware.md describes it.
+// All but the cores, the SDRAM and the FT232H's pins runs on the 25 MHz clock. docs/hardware.md
+// describes it.
 `default_nettype none
 
 module board #(
@@ -24,7 +25,15 @@ module board #(
   output logic       fifo_oe_no,
   output logic       fifo_rd_no,
   output logic       fifo_wr_no,
-  output logic       fifo_siwu_no
+  output logic       fifo_siwu_no,
+  // The SDRAM, on the cores' clock
+  output logic [2:0]  sdram_command_no,
+  output logic [1:0]  sdram_bank_o,
+  output logic [12:0] sdram_address_o,
+  output logic        sdram_masks_o,
+  output logic        sdram_drives_o,
+  output logic [15:0] sdram_data_o,
+  input  logic [15:0] sdram_data_i
 );
   // Reset: from power-up, when these registers are 0, until 16 cycles after any cause has gone.
 
@@ -104,6 +113,24 @@ module board #(
     .valid_o(mail_valid), .ready_i(mail_ready), .data_o(mail_word)
   );
 
+  // The SDRAM holds the first core's annex.
+
+  logic [64*Cores-1:0] written_words;
+  logic [22*Cores-1:0] addresses;
+  logic [Cores-1:0] requests, writes;
+  logic [63:0] read_word;
+  logic sdram_rst_n, sdram_ready, sdram_answers, unused_async, unused_requests;
+  assign unused_requests = ^{written_words, addresses, requests, writes};
+  board_reset sdram_reset (
+    .clk_i(core_clk_i), .rst_ni(async_rst_n), .async_rst_no(unused_async), .rst_no(sdram_rst_n)
+  );
+  board_sdram sdram (
+    .clk_i(core_clk_i), .rst_ni(sdram_rst_n), .valid_i(requests[0]), .ready_o(sdram_ready),
+    .writes_i(writes[0]), .address_i(addresses[21:0]), .data_i(written_words[63:0]),
+    .answers_o(sdram_answers), .data_o(read_word), .sdram_command_no, .sdram_bank_o,
+    .sdram_address_o, .sdram_masks_o, .sdram_drives_o, .sdram_data_o, .sdram_data_i
+  );
+
   // The cores
 
   logic [Cores-1:0] enabled, core_rst_n, dispatches, pokes, to_core_ready;
@@ -133,7 +160,11 @@ module board #(
       .in_valid_i(dispatches[i] || pokes[i]), .in_ready_o(to_core_ready[i]),
       .in_data_i(dispatcher_is_idle ? firmware_word : dispatched_word),
       .out_valid_o(from_core_valid[i]), .out_ready_i(collects[i] || peeks[i]),
-      .out_data_o(from_core_words[32*i+:32])
+      .out_data_o(from_core_words[32*i+:32]),
+      .memory_valid_o(requests[i]), .memory_ready_i(sdram_ready && i == 0),
+      .memory_writes_o(writes[i]), .memory_address_o(addresses[22*i+:22]),
+      .memory_data_o(written_words[64*i+:64]), .memory_answers_i(sdram_answers && i == 0),
+      .memory_data_i(read_word)
     );
   end
   board_collector #(.Cores(Cores)) collector (

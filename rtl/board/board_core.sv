@@ -10,7 +10,15 @@ module board_core (
   input  logic [31:0] in_data_i,
   output logic        out_valid_o,
   input  logic        out_ready_i,
-  output logic [31:0] out_data_o
+  output logic [31:0] out_data_o,
+  // On the core's clock
+  output logic        memory_valid_o,
+  input  logic        memory_ready_i,
+  output logic        memory_writes_o,
+  output logic [21:0] memory_address_o,
+  output logic [63:0] memory_data_o,
+  input  logic        memory_answers_i,
+  input  logic [63:0] memory_data_i
 );
   logic [31:0] in_data, out_data;
   logic crossing_rst_n, core_rst_n, in_valid, in_ready, out_valid, out_ready;
@@ -26,7 +34,9 @@ module board_core (
   core core (
     .clk_i(core_clk_i), .rst_ni(core_rst_n),
     .in_valid_i(in_valid), .in_ready_o(in_ready), .in_data_i(in_data),
-    .out_valid_o(out_valid), .out_ready_i(out_ready), .out_data_o(out_data)
+    .out_valid_o(out_valid), .out_ready_i(out_ready), .out_data_o(out_data),
+    .memory_valid_o, .memory_ready_i, .memory_writes_o, .memory_address_o, .memory_data_o,
+    .memory_answers_i, .memory_data_i
   );
   board_crossing from_core (
     .in_clk_i(core_clk_i), .in_rst_ni(crossing_rst_n), .in_write_i(out_valid && out_ready),

@@ -15,7 +15,15 @@ module core #(
   // To the link
   output logic        out_valid_o,
   input  logic        out_ready_i,
-  output logic [31:0] out_data_o
+  output logic [31:0] out_data_o,
+  // The annex's memory, which answers each read once, in order. With none, hold the inputs low.
+  output logic        memory_valid_o,
+  input  logic        memory_ready_i,
+  output logic        memory_writes_o,
+  output logic [21:0] memory_address_o,
+  output logic [63:0] memory_data_o,
+  input  logic        memory_answers_i,
+  input  logic [63:0] memory_data_i
 );
   core_pkg::weight_t weight;
   core_pkg::job_word_t word;
@@ -71,6 +79,8 @@ module core #(
     .result_valid_o  (result_valid),
     .result_ready_i  (result_ready),
     .result_slot_o   (result_slot),
-    .result_o        (result)
+    .result_o        (result),
+    .memory_valid_o, .memory_ready_i, .memory_writes_o, .memory_address_o, .memory_data_o,
+    .memory_answers_i, .memory_data_i
   );
 endmodule

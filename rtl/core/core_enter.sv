@@ -48,6 +48,7 @@ module core_enter (
   // The outcome
   output logic                is_root15_o,
   output logic                descends15_o,
+  output logic                asks15_o,  // the annex about the node, and stays where it is
   output core_pkg::news_t     news15_o,
   output core_pkg::facts_t    facts15_o
 );
@@ -105,7 +106,7 @@ module core_enter (
   core_pkg::facts_t facts_q10;
   logic [15:0] grandparent_eval_q10;
   logic signed [15:0] beta_q10;
-  logic is_root_q10, passed_q10, is_drawn_q10, is_counted_q10, at_limit_q10, may_pass_q10;
+  logic is_root_q10, is_no_node_q10, is_drawn_q10, is_counted_q10, at_limit_q10, may_pass_q10;
   always_ff @(posedge clk_i) begin
     facts_q10 <= '0;
     facts_q10.key <= key;
@@ -121,7 +122,8 @@ module core_enter (
                          origin_q9.rule50 >= 7'(wire_pkg::CORE_FIFTY_MOVES);
     grandparent_eval_q10 <= parent9.parent_eval;
     beta_q10 <= parent9.is_none ? turn9_i.beta : 16'd1 - turn9_i.beta;
-    {is_root_q10, passed_q10, is_drawn_q10} <= {parent9.is_none, parent9.passed, parent9.expired};
+    {is_root_q10, is_drawn_q10} <= {parent9.is_none, parent9.expired};
+    is_no_node_q10 <= parent9.passed || turn9_i.resumes;
     is_counted_q10 <= turn9_i.perft && at_horizon9;
     at_limit_q10 <= ply9 == turn9_i.ply_limit;
     may_pass_q10 <= turn9_i.features.null_move && !parent9.is_none && !parent9.passed &&
@@ -147,16 +149,20 @@ module core_enter (
   logic [15:0] grandparent_eval14;
   logic signed [15:0] beta12, beta_q13;
   logic [14:0] residual12;
-  logic is_legal12, is_root12, passed12, is_drawn12, is_counted12, at_limit12, may_pass12;
+  logic is_legal12, is_root12, is_no_node12, is_drawn12, is_counted12, at_limit12, may_pass12;
   core_delay #(.Width($bits(facts12)), .Stages(2)) facts_to_12 (
     .clk_i, .value_i(facts_q10), .value_o(facts12)
   );
   core_delay #(.Width(38), .Stages(2)) flags_to_12 (
     .clk_i,
-    .value_i({beta_q10, residual10_i, is_legal10_o, is_root_q10, passed_q10, is_drawn_q10,
+    .value_i({beta_q10, residual10_i, is_legal10_o, is_root_q10, is_no_node_q10, is_drawn_q10,
               is_counted_q10, at_limit_q10, may_pass_q10}),
-    .value_o({beta12, residual12, is_legal12, is_root12, passed12, is_drawn12, is_counted12,
+    .value_o({beta12, residual12, is_legal12, is_root12, is_no_node12, is_drawn12, is_counted12,
               at_limit12, may_pass12})
+  );
+  logic may_ask13;
+  core_delay #(.Stages(4)) asking (
+    .clk_i, .value_i(parent9.may_ask && turn9_i.uses_annex), .value_o(may_ask13)
   );
   core_delay #(.Width(16), .Stages(4)) grandparent (
     .clk_i, .value_i(grandparent_eval_q10), .value_o(grandparent_eval14)
@@ -172,7 +178,7 @@ module core_enter (
                  (facts12.expired && !facts12.in_check);
     residual_q13 <= facts12.origin.black ? 16'd0 - 16'($signed(residual12)) :
                                            16'($signed(residual12));
-    is_node13_o <= is_legal12 && !is_root12 && !passed12;
+    is_node13_o <= is_legal12 && !is_root12 && !is_no_node12;
     is_counted13_o <= is_legal12 && is_counted12;
   end
 
@@ -228,11 +234,13 @@ module core_enter (
   logic [15:0] settled_score_q14, settled_score_q15;
   logic is_legal_q14, is_root_q14, is_partial_q14, is_settled_q14, at_limit_q14;
   logic may_be_futile_q14, may_pass_q14, skips_victims_q14, is_taken_q14, is_recalled_q14;
+  logic is_unknown_q14;
   always_ff @(posedge clk_i) begin
     {facts_q14, beta_q14, is_legal_q14, at_limit_q14} <=
         {facts_q13, beta_q13, is_legal_q13, at_limit_q13};
     if (found13_i) facts_q14.hint <= entry13_i.hint;
     {is_taken_q14, is_recalled_q14} <= {is_taken13_i, is_recalled13_i};
+    is_unknown_q14 <= may_ask13 && !found13_i && depth13 >= 6'(wire_pkg::CORE_ANNEX_DEPTH);
     is_settled_q14 <= draws_q13 || hash_cuts;
     settled_score_q14 <= draws_q13 ? '0 : entry13_i.score;
     is_root_q14 <= is_root_q13 && is_legal_q13;
@@ -286,13 +294,15 @@ module core_enter (
   logic signed [15:0] surplus_q15, lesser_surplus_q15, hope_q15;
   logic is_child_q15, is_settled_q15, at_limit_q15, improving_q15, cuts_q15, is_leaf_q15;
   logic may_be_futile_q15, may_pass_q15, skips_victims_q15, is_partial_q15, may_descend_q15;
+  logic is_child14, is_taken_q15;
+  assign is_child14 = is_legal_q14 && !is_root_q14 && !is_recalled_q14;
   always_ff @(posedge clk_i) begin
     eval_q15 <= eval;
     {cuts_q15, is_partial_q15} <= {cuts, is_partial_q14};
     improving_q15 <= is_root_q14 || (!facts_q14.in_check && has_risen);
     is_leaf_q15 <= is_settled_q14 || at_limit_q14 || cuts || eval < leaf_below_q14;
-    is_child_q15 <= is_legal_q14 && !is_root_q14 && !is_recalled_q14;
-    may_descend_q15 <= is_legal_q14 && !is_root_q14 && !is_recalled_q14 && !is_taken_q14;
+    {is_child_q15, is_taken_q15} <= {is_child14, is_taken_q14};
+    may_descend_q15 <= is_child14 && !is_taken_q14 && !is_unknown_q14;
     {facts_q15, beta_q15, settled_score_q15} <= {facts_q14, beta_q14, settled_score_q14};
     {is_root15_o, is_settled_q15, at_limit_q15} <= {is_root_q14, is_settled_q14, at_limit_q14};
     futile_below_q15 <= beta_q14 - hope_q14;
@@ -314,9 +324,10 @@ module core_enter (
                         eval_q15 < minor_below_q15 ? 2'd2 : {1'b0, eval_q15 < pawn_below_q15};
 
   assign descends15_o = may_descend_q15 && !is_leaf_q15;
+  assign asks15_o = is_child_q15 && !is_leaf_q15 && !is_taken_q15 && !may_descend_q15;
   assign news15_o.is_new = descends15_o || is_root15_o;
   assign news15_o.has_answer = is_child_q15 && is_leaf_q15;
-  assign news15_o.is_deferred = is_child_q15 && !is_leaf_q15 && !may_descend_q15;
+  assign news15_o.is_deferred = is_child_q15 && !is_leaf_q15 && is_taken_q15;
   assign news15_o.wants_pass = may_pass_q15 && eval_q15 >= beta_q15;
   assign news15_o.closed = is_leaf_q15;
   assign news15_o.child_beta = beta_q15;

@@ -57,6 +57,11 @@ module core_fold (
     .clk_i, .word_i, .slot_i(turn0_i.holder), .value_o(settings)
   );
 
+  logic uses_annex;
+  core_job_field #(.At(wire_pkg::WIRE_USES_ANNEX_AT), .Bits(1)) annex_uses (
+    .clk_i, .word_i, .slot_i(turn0_i.holder), .value_o(uses_annex)
+  );
+
   core_pkg::turn_t turn;
   logic stops;
   assign stops = turn0_i.outcome != Done || cancelled_i[turn0_i.holder];
@@ -66,12 +71,14 @@ module core_fold (
     turn.perft = settings[wire_pkg::WIRE_PERFT_AT-SettingsAt];
     turn.shares = settings[wire_pkg::WIRE_SHARES_AT-SettingsAt];
     turn.takes_help = settings[wire_pkg::WIRE_TAKES_HELP_AT-SettingsAt];
+    turn.uses_annex = uses_annex;
     turn.is_partial = settings[wire_pkg::WIRE_PARTIAL_AT-SettingsAt];
     turn.ply_limit =
         settings[wire_pkg::WIRE_PLY_LIMIT_AT-SettingsAt+:wire_pkg::WIRE_PLY_LIMIT_BITS];
     turn.ends = turn0_i.phase == core_pkg::Searching && stops;
     if (turn.starts) begin
       turn.ply = '0;
+      {turn.pauses, turn.resumes} = '0;
       turn.serial = turn.shares ? settings[wire_pkg::WIRE_GENERATION_AT-SettingsAt+:2] :
                                   turn0_i.serial + 2'd1;
       turn.outcome = Done;
@@ -167,11 +174,12 @@ module core_fold (
     // A mate found after a pass is not to be trusted.
     if (refutes1_o && progress1_o.passed)
       progress_q2.best <= core_pkg::is_mate(answer_q1) ? turn1_o.beta : answer_q1;
-    repeats2_o <= refutes1_o || progress1_o.promoting;
+    repeats2_o <= refutes1_o || progress1_o.promoting || turn1_o.resumes;
     by_move_q2 <= refutes1_o && !progress1_o.passed;
     defers_q2 <= searching && defers_q1;
     must_revisit_q2 <= (defers_q1 || progress1_o.has_deferred) && !progress1_o.is_revisiting;
-    if (!searching) action_q2 <= core_pkg::Nothing;
+    if (!searching || turn1_o.pauses) action_q2 <= core_pkg::Nothing;
+    else if (turn1_o.resumes) action_q2 <= core_pkg::Replay;
     else if (refutes1_o) action_q2 <= progress1_o.reduced ? core_pkg::Replay : core_pkg::Conclude;
     else if (closed_q1) action_q2 <= core_pkg::Conclude;
     else if (wants_pass_q1) action_q2 <= core_pkg::Pass;

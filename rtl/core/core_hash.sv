@@ -1,7 +1,7 @@
 // Stages 10 to 12: the hash table. A turn probes it, or stores a node, or else lets in an entry
-// from the host; and it sees all that earlier turns have stored, so the table follows the ring's
-// order. An index has two places: one keeps the deeper entry, and the other takes what that
-// refuses.
+// from the host or the annex; and it sees all that earlier turns have stored, so the table
+// follows the ring's order. An index has two places: one keeps the deeper entry, and the other
+// takes what that refuses.
 `default_nettype none
 
 module core_hash (
@@ -14,7 +14,7 @@ module core_hash (
   input  core_pkg::finding_t finding10_i,
   input  logic              probes10_i,
   input  logic [63:0]       key10_i,
-  // From the host
+  // From the host or the annex
   input  logic              given_valid_i,
   output logic              given_ready_o,
   input  core_pkg::finding_t given_i,

@@ -114,7 +114,7 @@ module core_make (
   logic [6:0] number;
   logic [2:0] lateness;
   logic [3:0] added, spared, plies, reduction;
-  logic is_noisy, reduces, keeps_depth, lacks_hint, may_defer, unused_number;
+  logic is_noisy, reduces, keeps_depth, lacks_hint, resumes, may_defer, unused_number;
   assign depth = facts6_i.origin.depth;
   assign number = {1'b0, progress6_i.count} + 7'd1;
   assign unused_number = number[0];
@@ -133,11 +133,12 @@ module core_make (
   assign lacks_hint = turn6_i.features.late_move_reductions && turn6_i.ply != '0 &&
                       depth >= 6'(wire_pkg::CORE_HINTLESS_DEPTH) &&
                       facts6_i.hint.mover == core_pkg::NoType;
-  assign may_defer = picks && progress6_i.count != '0 && !progress6_i.is_revisiting;
+  assign resumes = repeats && turn6_i.resumes;
+  assign may_defer = (picks || resumes) && progress6_i.count != '0 && !progress6_i.is_revisiting;
 
   // The reduction is finished in stage 7, to keep this one short.
   logic [3:0] added_q7, spared_q7;
-  logic reduces_q7;
+  logic reduces_q7, was_reduced_q7;
   core_pkg::origin_t origin_q7;
   core_pkg::parent_t parent_q7;
   core_pkg::progress_t progress_q7;
@@ -147,13 +148,20 @@ module core_make (
     origin7_o = origin_q7;
     parent7_o = parent_q7;
     progress7_o = progress_q7;
-    parent7_o.reduced = reduction != '0;
-    progress7_o.reduced = reduction != '0;
+    parent7_o.reduced = reduction != '0 || was_reduced_q7;
+    progress7_o.reduced = reduction != '0 || was_reduced_q7;
     if (reduction != '0) begin
       origin7_o.expects_cut = 1'b1;
       origin7_o.depth = 5'(plies) >= origin_q7.depth[4:0] ? 6'd1 : origin_q7.depth - 6'(plies);
     end
   end
+
+  // A move that is resumed has the depth that it had two turns before.
+  logic [4:0] last_depth6;
+  core_slot_ram #(.Width(5)) last_depths (
+    .clk_i, .write_i(enters7_o), .write_address_i(address7_o[8:5]),
+    .write_data_i(origin7_o.depth[4:0]), .read_address_i(turn6_i.slot), .read_data_o(last_depth6)
+  );
 
   function automatic logic [3:0] rights_lost(input logic [5:0] square);
     rights_lost = {square == 6'd56, square == 6'd63, square == 6'd4 || square == 6'd0,
@@ -175,6 +183,7 @@ module core_make (
     change7_o <= change;
     enters7_o <= moves || passes || (load6_i.valid && load6_i.is_last);
     {added_q7, spared_q7, reduces_q7} <= {added, spared, reduces};
+    was_reduced_q7 <= resumes && progress6_i.reduced;
 
     todo7_o <= revisits ? deferred6_i : todo6_i & ~origin;
     progress_q7 <= progress6_i;
@@ -213,11 +222,15 @@ module core_make (
                         {4'b0, facts6_i.origin.past != 5'(wire_pkg::CORE_LOOK_BACK)};
       origin_q7.depth <= depth - 6'(!keeps_depth && depth != DepthMin) - 6'(lacks_hint);
     end
+    if (resumes) begin
+      origin_q7.depth <= {1'b0, last_depth6};
+      if (progress6_i.reduced) origin_q7.expects_cut <= 1'b1;
+    end
     parent_q7 <= {facts6_i.eval, facts6_i.parent_eval, facts6_i.expired, passes, 1'b0, may_defer,
-                  1'b0, core_pkg::NoType, ~to6_i[5:3], to6_i[2:0]};
+                  picks, 1'b0, core_pkg::NoType, ~to6_i[5:3], to6_i[2:0]};
     if (load6_i.valid) begin
       origin_q7 <= load6_i.origin;
-      parent_q7 <= {core_pkg::NoScore, core_pkg::NoScore, 5'b00001, load6_i.hint};
+      parent_q7 <= {core_pkg::NoScore, core_pkg::NoScore, 6'b000001, load6_i.hint};
     end
   end
 endmodule

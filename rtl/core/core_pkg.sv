@@ -170,6 +170,9 @@ package core_pkg;
     logic        perft;
     logic        shares;
     logic        takes_help;
+    logic        uses_annex;
+    logic        pauses;   // for the annex's answer about the last move's node
+    logic        resumes;  // and in the next turn makes that move again
     logic        is_partial;  // its root leaves some moves out
     logic [4:0]  ply_limit;
     features_t   features;
@@ -182,7 +185,7 @@ package core_pkg;
     Revisit,  // the targets that were deferred become those to try
     Conclude,
     Pass,
-    Replay,   // the last move, at full depth
+    Replay,   // the last move, at full depth; or as before, if the turn resumes
     Promote,  // the last move, with a lesser promotion
     NextAggressor,
     NextTarget
@@ -265,6 +268,7 @@ package core_pkg;
     logic        passed;
     logic        reduced;
     logic        may_defer;
+    logic        may_ask;  // the annex
     logic        is_none;  // the child is the root
     hint_t       hint;     // the job's first move, for the root; otherwise the move's target
   } parent_t;

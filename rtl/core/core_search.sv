@@ -29,7 +29,15 @@ module core_search #(
   output logic                result_valid_o,
   input  logic                result_ready_i,
   output logic [3:0]          result_slot_o,
-  output core_pkg::result_t   result_o
+  output core_pkg::result_t   result_o,
+  // The annex's memory
+  output logic                memory_valid_o,
+  input  logic                memory_ready_i,
+  output logic                memory_writes_o,
+  output logic [21:0]         memory_address_o,
+  output logic [63:0]         memory_data_o,
+  input  logic                memory_answers_i,
+  input  logic [63:0]         memory_data_i
 );
   core_pkg::turn_t turn_q0, turn1, turn2, turn3, turn6, turn7, turn8, turn9, turn10, turn13;
   core_pkg::turn_t turn15;
@@ -254,11 +262,24 @@ module core_search #(
     .slot9_i(turn9.slot), .holder9_i(turn9.holder), .stores10_o(stores10),
     .finding10_o(finding10), .report_valid_o, .report_ready_i, .report_o
   );
+
+  core_pkg::finding_t fetched;
+  logic asks15, fetched_valid, takes_entry;
+  core_annex annex (
+    .clk_i, .forget_i,
+    .stores_i(stores10 && turn10.uses_annex &&
+              finding10.depth >= 5'(wire_pkg::CORE_ANNEX_DEPTH)),
+    .stored_i(finding10), .asks_i(asks15), .key_i(facts15.key),
+    .fetched_valid_o(fetched_valid), .fetched_ready_i(takes_entry), .fetched_o(fetched),
+    .memory_valid_o, .memory_ready_i, .memory_writes_o, .memory_address_o, .memory_data_o,
+    .memory_answers_i, .memory_data_i
+  );
+  assign entry_ready_o = takes_entry && !fetched_valid;
   core_hash hash (
     .clk_i, .forget_i, .forget_address_i, .slot10_i(turn10.slot), .shares10_i(turn10.shares),
     .stores10_i(stores10), .finding10_i(finding10), .probes10_i(probes10), .key10_i(key10),
-    .given_valid_i(entry_valid_i), .given_ready_o(entry_ready_o), .given_i(entry_i),
-    .found13_o(found13), .entry13_o(entry13)
+    .given_valid_i(fetched_valid || entry_valid_i), .given_ready_o(takes_entry),
+    .given_i(fetched_valid ? fetched : entry_i), .found13_o(found13), .entry13_o(entry13)
   );
 
   logic [15:0] recalled_score13;
@@ -285,7 +306,7 @@ module core_search #(
     .is_taken13_i(is_taken13), .is_recalled13_i(is_recalled13),
     .own_force9_i(own_force9), .eval14_i(eval14), .is_node13_o(is_node13),
     .is_counted13_o(is_counted13), .is_root15_o(is_root15), .descends15_o(descends15),
-    .news15_o(news15), .facts15_o(facts15)
+    .asks15_o(asks15), .news15_o(news15), .facts15_o(facts15)
   );
 
   // Ending the turn
@@ -332,6 +353,7 @@ module core_search #(
     turn_q0.starts <= starts_own15 || turn15.joins;
     if (starts_own15 || turn15.joins) turn_q0.phase <= core_pkg::Loading;
     if (starts_own15) turn_q0.holder <= turn15.slot;
+    {turn_q0.pauses, turn_q0.resumes} <= {asks15, turn15.pauses && !rises15};
     news_q0 <= news15;
     if (rises15) begin
       news_q0.has_answer <= 1'b1;

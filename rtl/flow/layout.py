@@ -23,7 +23,8 @@ PLACER_SWEEPS = 2000
 SPARE_PICOSECONDS = {
     name: 750_000 // mhz - PLACER_GOAL_PICOSECONDS for name, mhz in FIXED_CLOCKS_MHZ.items()
 }
-OUTPUTS = ["--textcfg", "routed.config", "--report", "timing.json", "--log", "route.log"]
+REPORT = ["--report", "timing.json", "--detailed-timing-report"]
+OUTPUTS = ["--textcfg", "routed.config", *REPORT, "--log", "route.log"]
 
 
 def nextpnr(board: Board, work: Path, *arguments: object) -> None:

@@ -14,6 +14,9 @@ from tools import VERSION_FLAGS, run, version
 
 from firmware import compile_firmware
 
+SDRAM_INPUTS = "board.sdram.in_q["
+SDRAM_SPARE_NS = 1.5  # for a register's set-up time, the clock's skew and its duty cycle
+
 
 def check_clocks(achieved_mhz: dict[str, float], clock_mhz: float) -> dict[str, float]:
     needs = {**FIXED_CLOCKS_MHZ, CORE_CLOCK: clock_mhz}
@@ -34,6 +37,16 @@ def check_hold(log: str) -> None:
     """With --timing-allow-fail nextpnr only warns of these, and its report leaves them out."""
     if "Hold/min time violation" in log:
         sys.exit("A path is too short for its register's hold time: route.log names it.")
+
+
+def check_sdram_inputs(nets: list[dict[str, Any]], clock_mhz: float) -> None:
+    """Their pads sample on the falling edge, but nextpnr gives what follows a whole cycle."""
+    ends = [end for net in nets if net["net"].startswith(SDRAM_INPUTS) for end in net["endpoints"]]
+    if not ends:
+        sys.exit("Timing analysis did not cover the SDRAM's data.")
+    slowest_ns = max(max(end["delay"]) for end in ends)
+    if slowest_ns + SDRAM_SPARE_NS > 500 / clock_mhz:
+        sys.exit(f"The SDRAM's data takes {slowest_ns:.1f} ns from its pads: try another seed.")
 
 
 def choose_dividers(mhz: int) -> tuple[int, int]:
@@ -60,6 +73,7 @@ def pack(board: Board, work: Path) -> tuple[bytes, dict[str, Any]]:
     timing = json.loads((work / "timing.json").read_text())
     achieved = {net: clock["achieved"] for net, clock in timing["fmax"].items()}
     limits = check_clocks(achieved, board.clock_mhz)
+    check_sdram_inputs(timing["detailed_net_timings"], board.clock_mhz)
     up, down = choose_dividers(board.clock_mhz)
     (work / "clocked.config").write_text(
         set_dividers((work / "routed.config").read_text(), up, down)

@@ -31,6 +31,13 @@ PADS: dict[str, Settings] = {
     "A7 A8 C8 B8 C6 C7 A6 B6": {"PULLMODE": "UP", **IN_PAD, **OUT_OF_PAD},
     "A9 B10 B9 C10": {"SLEWRATE": "FAST", **OUT_OF_PAD},
     "M1": {"PULLMODE": "UP"},
+    "F19": {"DATAMUX_ODDR": "IOLDO"},
+    "T20 T19 R20 P19 N20 M20 M19 L20 L19 K20 K19 K18 J20 J19 H20 N19 G20 G19": OUT_OF_PAD,
+    "J16 L18 M18 N18 P18 T18 T17 U20 E19 D20 D19 C20 E18 F18 J18 J17": {
+        "CLKIMUX": "INV",
+        "CEIMUX": "1",
+        **OUT_OF_PAD,
+    },
 }
 
 
@@ -47,7 +54,7 @@ def unpack(image: bytes) -> dict[str, Settings]:
 
 
 def pad_settings(board: Board, tiles: dict[str, Settings], site: str) -> Settings:
-    """Of a pad on the top or left edge, whose settings are spread over a few tiles."""
+    """Of a pad on the top edge or a side, whose settings are spread over a few tiles."""
     database = shared_file(f"trellis/database/ECP5/{board.part}/iodb.json")
     pad = json.loads(database.read_text())["packages"][board.package][site]
     if pad["row"] == 0:

@@ -21,7 +21,15 @@ void circuit_power_up(circuit *board, const board_make *make, board_link link, i
     circuit_run(board, POWER_UP_PS);
 }
 
-/* Nothing happens on a falling edge, so each clock falls as another rises. */
+static void end_on(const char *fault) {
+    if (fault) {
+        fprintf(stderr, "zaffre-emulate: %s\n", fault);
+        _Exit(3);
+    }
+}
+
+/* On a falling edge the board only samples the SDRAM's data, which is there from the rising
+ * one. So each clock falls as another rises. */
 static void rise(circuit *board, int clock) {
     board_pins *pins = &board->pins;
     bool *levels[CLOCKS] = {&pins->clk, &pins->core_clk, &pins->fifo_clk};
@@ -34,12 +42,10 @@ static void rise(circuit *board, int clock) {
     board_pins before = *pins;
     *levels[clock] = true;
     board->model->evaluate(board->rtl, pins);
-    bool is_fifo_edge = clock == FIFO_CLOCK && ftdi_has_clock(&board->chip);
-    const char *fault = is_fifo_edge ? ftdi_run_fifo(&board->chip, &before, pins) : NULL;
-    if (fault) {
-        fprintf(stderr, "zaffre-emulate: %s\n", fault);
-        _Exit(3);
-    }
+    if (clock == FIFO_CLOCK && ftdi_has_clock(&board->chip))
+        end_on(ftdi_run_fifo(&board->chip, &before, pins));
+    if (clock == CORE_CLOCK)
+        end_on(sdram_run(&board->memory, board->now_ps, &pins->sdram, &pins->sdram_data_in));
 }
 
 void circuit_run(circuit *board, int64_t duration_ps) {

@@ -1,10 +1,11 @@
-/* A board and its FTDI chip, with their three clocks. */
+/* A board with its FTDI chip and its SDRAM, and their three clocks. */
 #pragma once
 #include "board/makes.h"
 #include "ftdi.h"
 
 typedef struct {
     ftdi_chip chip;
+    sdram_chip memory;
     core_socket sockets[BOARD_MODEL_CORES_MAX];
     board_pins pins;
     const board_model *model;
@@ -16,5 +17,5 @@ typedef struct {
 /* `circuit` is zeroed. With no cores, the FPGA is blank. */
 void circuit_power_up(circuit *board, const board_make *make, board_link link, int cores);
 
-/* Ends the emulator if the board breaks the FIFO's rules. */
+/* Ends the emulator if the board breaks the FIFO's rules, or the SDRAM's. */
 void circuit_run(circuit *board, int64_t duration_ps);

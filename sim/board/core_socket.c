@@ -42,12 +42,12 @@ void core_socket_step(core_socket *socket) {
     if (!socket->rtl && !(socket->rtl = socket->harness->create(&(sim_options){.state_seed = 1})))
         abort();
     if (socket->is_hung) {
-        socket->pins.in_ready = socket->pins.out_valid = false;
+        socket->pins.in_ready = socket->pins.out_valid = socket->pins.memory_valid = false;
         return;
     }
     watch_frames(socket);
     if (socket->answers_owed > 0 || socket->busy_cycles > 0 || !socket->pins.in_ready ||
-        socket->pins.out_valid) {
+        socket->pins.out_valid || socket->pins.memory_valid || socket->pins.memory_answers) {
         socket->busy_cycles -= socket->busy_cycles > 0;
         socket->harness->step(socket->rtl, &socket->pins);
     }

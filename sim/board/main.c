@@ -20,9 +20,21 @@
 
 enum { BOARDS_MAX = 4, NOISE_ONE_IN = 1500 };
 
-typedef enum { NONE, NOISE, HANG, UNPLUG, RESET, BLANK, BUSY, FORBIDDEN, FOREIGN, FAULTS } fault;
-static const char *const fault_names[FAULTS] = {"none",  "noise", "hang",      "unplug", "reset",
-                                                "blank", "busy",  "forbidden", "foreign"};
+typedef enum {
+    NONE,
+    NOISE,
+    HANG,
+    UNPLUG,
+    RESET,
+    SDRAM,
+    BLANK,
+    BUSY,
+    FORBIDDEN,
+    FOREIGN,
+    FAULTS
+} fault;
+static const char *const fault_names[FAULTS] = {"none",  "noise", "hang", "unplug",    "reset",
+                                                "sdram", "blank", "busy", "forbidden", "foreign"};
 
 static char firmware_path[PATH_MAX];
 
@@ -39,6 +51,8 @@ static void set_fault(usb_device *device, fault kind, bool is_on) {
         usb_device_plug(device, !is_on);
     else if (kind == RESET && is_on)
         usb_device_press_reset(device);
+    else if (kind == SDRAM)
+        usb_device_break_sdram(device, is_on);
 }
 
 /* The test bed works only in a program that has umockdev's library preloaded. */
@@ -122,7 +136,7 @@ int main(int argc, char **argv) {
         {"--cores", "N", "on each board (default 1, as in the bitstream)", .integer = &cores,
          .min = 1, .max = BOARD_MODEL_CORES_MAX},
         {"--fault", "KIND",
-         "of the first board: noise, hang, unplug or reset, which SIGUSR1 starts "
+         "of the first board: noise, hang, unplug, reset or sdram, which SIGUSR1 starts "
          "and SIGUSR2 ends; or blank, busy, forbidden or foreign",
          .text = &fault_name},
         {"--later", NULL, "start without the fault", .on = &is_later},

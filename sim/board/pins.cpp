@@ -12,15 +12,22 @@ __attribute__((weak)) void *board_core_attach() {
 }
 
 __attribute__((weak)) long long board_core_step(void *attached, uint8_t rst_n, uint8_t in_valid,
-                                                int in_data, uint8_t out_ready) {
+                                                int in_data, uint8_t out_ready,
+                                                uint8_t memory_ready, uint8_t memory_answers,
+                                                long long read_data, long long *written_data) {
     auto *socket = static_cast<core_socket *>(attached);
     sim_pins &pins = socket->pins;
     pins.rst_n = rst_n;
     pins.in_valid = in_valid;
     pins.in_data = static_cast<uint32_t>(in_data);
     pins.out_ready = out_ready;
+    pins.memory_ready = memory_ready;
+    pins.memory_answers = memory_answers;
+    pins.read_data = static_cast<uint64_t>(read_data);
     core_socket_step(socket);
-    return (pins.in_ready * 2LL + pins.out_valid) << 32 | pins.out_data;
+    *written_data = static_cast<long long>(pins.written_data);
+    long long request = (pins.memory_valid * 2LL + pins.memory_writes) << 22 | pins.memory_address;
+    return (request * 4 + pins.in_ready * 2LL + pins.out_valid) << 32 | pins.out_data;
 }
 }
 
@@ -50,6 +57,7 @@ void evaluate(void *rtl, board_pins *pins) {
     model.fifo_rxf_ni = pins->fifo_rxf_n;
     model.fifo_txe_ni = pins->fifo_txe_n;
     model.fifo_data_i = pins->fifo_data_in;
+    model.sdram_data_i = pins->sdram_data_in;
     model.eval();
     pins->uart_tx = model.uart_tx_o;
     pins->fifo_drives = model.fifo_drives_o;
@@ -58,6 +66,8 @@ void evaluate(void *rtl, board_pins *pins) {
     pins->fifo_wr_n = model.fifo_wr_no;
     pins->fifo_siwu_n = model.fifo_siwu_no;
     pins->fifo_data_out = model.fifo_data_o;
+    pins->sdram = {model.sdram_command_no,   model.sdram_bank_o,        model.sdram_address_o,
+                   model.sdram_masks_o != 0, model.sdram_drives_o != 0, model.sdram_data_o};
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 /* The Verilated board behind C calls, at its pins. */
 #pragma once
 #include "core_socket.h"
+#include "sdram.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -9,9 +10,11 @@ extern "C" {
 typedef struct {
     bool clk, core_clk, fifo_clk, reset_button, uart_rx, fifo_rxf_n, fifo_txe_n;
     uint8_t fifo_data_in;
+    uint16_t sdram_data_in;
     /* From the board */
     bool uart_tx, fifo_drives, fifo_oe_n, fifo_rd_n, fifo_wr_n, fifo_siwu_n;
     uint8_t fifo_data_out;
+    sdram_pins sdram;
 } board_pins;
 
 typedef struct {

@@ -275,6 +275,12 @@ void usb_device_hang_core(usb_device *device, bool is_hung) {
     g_mutex_unlock(&device->lock);
 }
 
+void usb_device_break_sdram(usb_device *device, bool is_broken) {
+    g_mutex_lock(&device->lock);
+    device->board.memory.stuck_lines = is_broken ? 1 << 5 : 0;
+    g_mutex_unlock(&device->lock);
+}
+
 void usb_device_press_reset(usb_device *device) {
     g_mutex_lock(&device->lock);
     device->board.pins.reset_button = true;

@@ -24,6 +24,7 @@ usb_device *usb_device_create(UMockdevTestbed *bed, const usb_device_config *con
 void usb_device_plug(usb_device *device, bool is_plugged);
 void usb_device_set_noise(usb_device *device, int one_in);
 void usb_device_hang_core(usb_device *device, bool is_hung);
+void usb_device_break_sdram(usb_device *device, bool is_broken); /* one of its data lines */
 void usb_device_press_reset(usb_device *device);
 
 /* Whether any program has spoken to it. */

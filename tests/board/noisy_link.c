@@ -7,6 +7,7 @@
 #include "chess/fen.h"
 #include "chess/movegen.h"
 #include "core/random_jobs.h"
+#include "lab/annex_check.h"
 #include "support/check.h"
 
 enum { JOBS = 1500, IN_FLIGHT = 60 };
@@ -63,6 +64,21 @@ static void check_abandoning(accel *board) {
     assert_int_equal(accel_run(board, &job).leaves, 20);
 }
 
+/* The SDRAM is never cleared, but nothing that it held may be found again. If the root's first
+ * child were, the job would have two nodes. */
+static void check_forgetting(accel *board) {
+    accel_job job = {.pos = fen_start_position(),
+                     .features = ACCEL_HASH,
+                     .depth = 5,
+                     .beta = -9999,
+                     .shares = true,
+                     .uses_annex = true};
+    for (int run = 0; run < 2; run++) {
+        accel_forget(board);
+        assert_true(accel_run(board, &job).nodes > 100);
+    }
+}
+
 static void noise_fails_jobs_but_never_changes_an_answer(void **state) {
     (void)state;
     static random_jobs source;
@@ -78,6 +94,8 @@ static void noise_fails_jobs_but_never_changes_an_answer(void **state) {
         accel_open(&(accel_config){.kind = ACCEL_MODEL, .cores = 1}, &source.weights, &model, NULL),
         STATUS_OK);
     check_abandoning(board);
+    assert_true(annex_check(board));
+    check_forgetting(board);
     kill(getppid(), SIGUSR1);
     int failed = 0;
     for (int sent = 0, answered = 0; answered < JOBS;) {

@@ -148,8 +148,16 @@ def test_each_shipped_board_passes_its_test(emulated, report):
     done = emulated(f"--model {report.parent.name}", "boards", "test", "--serial", "EMU1", "--json")
     (board,) = last_json(done)["boards"]
     assert board["sound"] and "0 of 200 jobs differ" in board["state"]
+    assert "its SDRAM works" in board["state"]
     assert (board["small_cores"], board["clock_mhz"]) == (routed["small_core"], routed["clock_mhz"])
     assert routed["fmax_mhz"] >= routed["clock_mhz"]
+
+
+@pytest.mark.lengthy
+def test_a_stuck_line_of_the_sdram_is_found(emulated):
+    done = emulated("--model ulx3s-45f --fault sdram", "boards", "test", "--serial", "EMU1")
+    assert done.returncode == 1 and "0 of 200 jobs differ" in done.stdout
+    assert "its SDRAM loses entries" in done.stdout
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/random.h"
+#include "core/core_rules.h"
 
 enum { NETS_MAX = 1 << 18, CELLS_MAX = 1 << 17, HARD_CELLS_MAX = 1024, RAM_BYTES = 2048 };
 
@@ -42,6 +43,10 @@ typedef struct {
 /* The Verilated wrapper can reach nothing but globals. */
 static uint8_t net[NETS_MAX];
 static int input_nets[35], output_nets[34];
+static struct {
+    int valid, writes, address[CORE_ANNEX_INDEX_BITS], written[64], ready, answers, read[64];
+} memory_nets;
+static uint64_t *memory;
 static lut luts[CELLS_MAX];
 static flip_flop flip_flops[CELLS_MAX];
 static block blocks[HARD_CELLS_MAX];
@@ -64,6 +69,8 @@ static void read_line(char letter, char *text, rng *random) {
         READ_INTO(&text, input_nets);
     } else if (letter == 'O') {
         READ_INTO(&text, output_nets);
+    } else if (letter == 'A') {
+        READ_INTO(&text, memory_nets);
     } else if (letter == 'L') {
         READ_INTO(&text, luts[lut_count]);
         lut_count++;
@@ -190,6 +197,23 @@ static void clock_block_ram(block_ram *ram) {
 
 /* The wrapper calls this at the clock's edge. No output depends on an input within the cycle, but
  * the gates between them must settle on both sides of the edge. */
+void gates_attach_memory(uint64_t *words) {
+    memory = words;
+    set(memory_nets.ready, words != NULL);
+    settle();
+}
+
+/* After the registers have sampled their inputs, and before they change. */
+static void clock_memory(void) {
+    bool moves = memory && net[memory_nets.valid], writes = net[memory_nets.writes];
+    uint64_t address = get(memory_nets.address, CORE_ANNEX_INDEX_BITS);
+    if (moves && writes)
+        memory[address] = get(memory_nets.written, 64);
+    else if (moves)
+        put(memory_nets.read, 64, memory[address]);
+    set(memory_nets.answers, moves && !writes);
+}
+
 uint64_t gates_tick(uint64_t inputs) {
     static uint8_t next[CELLS_MAX];
     static uint64_t last_inputs = UINT64_MAX;
@@ -207,6 +231,7 @@ uint64_t gates_tick(uint64_t inputs) {
             cell->words[get(cell->ram.write_address, 4)] = (uint8_t)get(cell->ram.write_data, 4);
     for (int i = 0; i < ram_count; i++)
         clock_block_ram(&rams[i]);
+    clock_memory();
 
     for (int i = 0; i < flip_flop_count; i++)
         set(flip_flops[i].output, next[i]);

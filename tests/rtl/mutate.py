@@ -45,6 +45,8 @@ MUTANTS = {
         ("a deferred move is forgotten", "defers_q4 || had_deferred_q4", "defers_q4"),
     ],
     "core_make.sv": [
+        ("a resumed move forgets its reduction", "resumes && progress6_i.reduced", "1'b0"),
+        ("a resumed move is never deferred", "(picks || resumes)", "picks"),
         ("a node with no hint keeps its depth", "6'(lacks_hint)", "6'd0"),
         ("no promotion to a knight", "move.kind > core_pkg::MovePromoteKnight", "move.kind > 3'd5"),
         ("a taken rook may castle", "rights_lost(to6_i)", "4'h0"),
@@ -55,6 +57,8 @@ MUTANTS = {
         ("the fifty-move rule is late", "7'(wire_pkg::CORE_FIFTY_MOVES)", "7'd101"),
         ("standing pat in check", "at_horizon9 && !in_check9_i", "at_horizon9"),
         ("no quiescence limit", "turn9_i.features.quiescence_limit", "1'b0"),
+        ("a resumed move counts twice", "turn9_i.resumes", "1'b0"),
+        ("a stored node asks the annex", "may_ask13 && !found13_i", "may_ask13"),
         ("the stack has no limit", "ply9 == turn9_i.ply_limit", "1'b0"),
         ("both sides get the bias", "residual_q13 - job_bias", "residual_q13 + job_bias"),
         ("castling is not in the key", "rights[i]", "1'b0"),

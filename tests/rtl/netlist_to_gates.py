@@ -17,6 +17,7 @@ Cell = dict[str, Any]
 
 INPUT_PORTS = ["in_data_i", "in_valid_i", "out_ready_i", "rst_ni"]
 OUTPUT_PORTS = ["out_data_o", "out_valid_o", "in_ready_o"]
+MEMORY_PORTS = ["valid_o", "writes_o", "address_o", "data_o", "ready_i", "answers_i", "data_i"]
 XOR = 0x6666
 MULTIPLEXER = 0xCACA  # the second input if the third is set, else the first
 
@@ -114,9 +115,10 @@ def main() -> None:
     cells = list(core["cells"].values())
     used = [net for cell in cells for pin in cell["connections"] for net in nets(cell, pin)]
     spare = count(max(used) + 1)
+    memory_ports = [f"memory_{name}" for name in MEMORY_PORTS]
     lines: list[list[int | str]] = [
         [letter, *(bit for port in ports for bit in core["ports"][port]["bits"])]
-        for letter, ports in (("I", INPUT_PORTS), ("O", OUTPUT_PORTS))
+        for letter, ports in (("I", INPUT_PORTS), ("O", OUTPUT_PORTS), ("A", memory_ports))
     ]
     parts: list[Part] = []
     for cell in cells:

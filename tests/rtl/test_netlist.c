@@ -1,5 +1,7 @@
 /* The synthesized gates, which stand behind ACCEL_SIM in this program, against the model. */
+#include "core/core_rules.h"
 #include "gates.h"
+#include "lab/annex_check.h"
 #include "lab/verify.h"
 #include "support/check.h"
 
@@ -19,7 +21,21 @@ static void the_gates_match_the_model(void **state) {
                   (unsigned long long)report.rtl_cycles);
 }
 
+static void the_annex_gives_back_what_its_memory_holds(void **state) {
+    (void)state;
+    static uint64_t words[1 << CORE_ANNEX_INDEX_BITS];
+    accel *core;
+    assert_int_equal(
+        accel_open(&(accel_config){ACCEL_SIM, .cores = 1}, &core_weights_plain, &core, NULL),
+        STATUS_OK);
+    gates_attach_memory(words);
+    assert_true(annex_check(core));
+    accel_close(core);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_gates_match_the_model)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_gates_match_the_model),
+        cmocka_unit_test(the_annex_gives_back_what_its_memory_holds)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,7 +25,7 @@ void job_begin(accel_job *job, const search_techniques *use, const position *pos
     job->depth = depth;
     job->first_move = job->excluded = MOVE_NONE;
     job->skipped = job->node_budget = 0;
-    job->shares = job->takes_help = false;
+    job->shares = job->takes_help = job->uses_annex = false;
     job->ply_limit = job->history_length = job->generation = job->report_depth = 0;
 }
 

@@ -25,6 +25,8 @@ static void describe(const job_plan *plan, const position *pos, int depth, accel
     job_begin(job, &plan->tree->use, pos, depth);
     job->bias = residuals_expect(&plan->residuals, pos);
     job->shares = true;
+    /* Cores with no link are simulated on this processor, and have no board's memory. */
+    job->uses_annex = accel_job_interval_ns(plan->ledger->cores) > 0;
     job->generation = plan->generation;
 }
 

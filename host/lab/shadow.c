@@ -44,6 +44,7 @@ static void take_turns(shadow_core *self, shadow_job *job, int slot, int64_t tur
     core_model_run(&self->model->slots[slot], turns);
     self->nodes_seen[slot] = (uint32_t)holder->result.nodes;
     job->has_ended = !holder->job;
+    job->last_slot = slot;
     if (job->has_ended)
         job->result = holder->result;
 }
@@ -64,7 +65,8 @@ static void see(core_watcher *watcher, int slot, const core_turn *turn, core_arr
     core_model_slot *modelled = &self->model->slots[slot];
     if (!modelled->holder) {
         shadow_job *last = self->running[slot];
-        if (self->compares_turns && last && turn->is_searching && !last->job.takes_help)
+        /* The rest of a crew learns a turn late that its job has ended. */
+        if (self->compares_turns && last && turn->is_searching && slot == last->last_slot)
             compare(self, slot, *turn, &last->turn);
         if (!arrivals.is_replying)
             core_model_join(modelled);

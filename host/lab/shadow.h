@@ -16,6 +16,7 @@ typedef struct {
     core_job job; /* through core_job_normalize */
     bool is_cancelled, has_started, has_ended;
     int slot;
+    int last_slot; /* that took a turn in it */
     core_result result;
     turn_difference turn; /* the first that began otherwise in the two */
 } shadow_job;

@@ -233,7 +233,7 @@ void random_jobs_widen(random_jobs *source, int sharing_percent, core_job *job) 
         }
         job->shares = true;
         job->takes_help = one_in(random, 2);
-        job->uses_annex = one_in(random, 2);
+        job->uses_annex = job->pos.key % 2; /* a draw would change the jobs of saved baselines */
         job->features |= one_in(random, 4) ? 0 : CORE_FEATURE_HASH;
         job->generation = one_in(random, 8) ? rng_below(random, CORE_GENERATIONS) : 1;
         source->last_shared = *job;

@@ -30,7 +30,7 @@ static void an_entry_comes_back_whole_or_not_at_all(void **state) {
         core_model_hint hint = {(uint8_t)rng_below(&random, SQUARES), (uint8_t)(i % (NO_TYPE + 1))};
         core_model_annex_store(annex, &entry, hint);
         const core_model_entry *found = fetch(annex, entry.key);
-        assert_true(found && found->score == entry.score && found->depth == entry.depth &&
+        assert_true(found && found->score == entry.score && (uint8_t)found->depth == entry.depth &&
                     found->serial == entry.generation &&
                     found->is_lower_bound == entry.is_lower_bound && found->hint.to == hint.to &&
                     found->hint.type == hint.type);

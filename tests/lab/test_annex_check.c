@@ -2,7 +2,7 @@
 #include "support/check.h"
 
 static bool passes(board_link link) {
-    accel_config config = {ACCEL_MODEL, .cores = 1, .board = {link, BOARD_CLOCK_MHZ}};
+    accel_config config = {ACCEL_MODEL, .cores = 1, .board = {link, .clock_mhz = BOARD_CLOCK_MHZ}};
     accel *device;
     assert_int_equal(accel_open(&config, &core_weights_plain, &device, NULL), STATUS_OK);
     bool works = annex_check(device);

@@ -61,6 +61,7 @@ PROOFS = (
         "proof_make core_make spec_square",
         (Fault("core_make", "square_set({3'd4, to6_i", "square_set({3'd3, to6_i"),),
         latency=1,
+        cut="core_slot_ram",
     ),
     Proof(
         "stack",
@@ -70,7 +71,7 @@ PROOFS = (
         cut="core_stack core_victim core_aggressor core_sums core_pieces core_sight core_eval "
         "core_history core_targets core_repetition core_hash core_job_field core_slot_ram core_ram "
         "core_margin core_residuals core_root_moves core_findings core_crews core_paths "
-        "core_deferrals",
+        "core_deferrals core_annex",
         held="-set rst_ni 1",
     ),
     Proof(

@@ -1,5 +1,5 @@
-/* A 16-bit SDRAM of 32 MB, from the data sheets of the parts that a ULX3S may have. It has only
- * what the board uses: bursts of four that close their row. It checks the slowest part's times. */
+/* A 16-bit SDRAM of 32 MB, as a ULX3S has. It has only what the board uses: bursts of four that
+ * close their row. It checks the times that are usual for a slow part of its kind. */
 #pragma once
 #include <stdbool.h>
 #include <stdint.h>

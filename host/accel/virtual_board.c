@@ -85,8 +85,7 @@ struct virtual_board {
     int64_t run_to_ns;
     int64_t epoch_ns; /* when it last forgot, so that rounding is the same in every game */
     int core_count;
-    core_model *cores;
-    core_model_annex *annex; /* the first core's */
+    core_model *cores; /* only the first has an annex */
     int slot_count;
     timed_slot slots[];
 };
@@ -372,8 +371,9 @@ static void read_meter(accel_device *self, accel_meter *meter) {
 }
 
 static void close_board(accel_device *self) {
-    free(((virtual_board *)self)->cores);
-    free(((virtual_board *)self)->annex);
+    core_model *cores = ((virtual_board *)self)->cores;
+    free(cores->annex);
+    free(cores);
     free(self);
 }
 
@@ -397,7 +397,7 @@ status virtual_board_open(const accel_config *config, accel_device **opened, err
         board->slots[i].model = &cores[i / stages].slots[i % stages];
     }
     board->cores = cores;
-    board->annex = cores->annex = annex;
+    cores->annex = annex;
     board->core_count = config->cores;
     board->clock = (board_clock){{read_clock, skip_time}, board};
     board->base = (accel_device){close_board,

@@ -1,17 +1,22 @@
 #include "board/framing.h"
 
+#include <libdeflate.h>
 #include <string.h>
-#include <zlib.h>
 
 /* Words go on the link as they lie in memory. */
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the lowest byte is first");
 
 enum { WORD_BYTES = 4 };
 
+/* zlib takes frames as short as these a byte at a time, which would cost a search 2% of its time. */
+static uint32_t crc_of(const uint32_t *words, size_t length) {
+    return libdeflate_crc32(0, words, length);
+}
+
 size_t link_encode(const uint32_t *words, int count, uint8_t *bytes) {
     uint8_t plain[WORD_BYTES * (WIRE_FRAME_WORDS_MAX + 1)];
     size_t length = WORD_BYTES * (size_t)count;
-    uint32_t crc = (uint32_t)crc32_z(0, (const uint8_t *)words, length);
+    uint32_t crc = crc_of(words, length);
     memcpy(plain, words, length);
     memcpy(plain + length, &crc, WORD_BYTES);
     const uint8_t *byte = plain, *end = plain + length + WORD_BYTES;
@@ -50,7 +55,7 @@ static bool is_sound(const uint32_t *words, size_t length) {
     size_t count = length / WORD_BYTES - 1;
     return length % WORD_BYTES == 0 && count >= 1 && count <= WIRE_FRAME_WORDS_MAX &&
            (size_t)wire_read_header(words[0]).words == count &&
-           words[count] == crc32_z(0, (const uint8_t *)words, length - WORD_BYTES);
+           words[count] == crc_of(words, length - WORD_BYTES);
 }
 
 link_event link_reader_take(link_reader *reader, const uint8_t **bytes, const uint8_t *end) {

@@ -60,7 +60,7 @@ static void put_long(uint32_t *words, int at, uint64_t value) {
     put(words, at + 32, 32, (uint32_t)(value >> 32));
 }
 
-static int piece_words(const position *pos) {
+ALWAYS_INLINE int piece_words(const position *pos) {
     int pairs = max_int(bb_count(pos->by_color[WHITE]), bb_count(pos->by_color[BLACK]));
     return (2 * pairs + WIRE_PIECES_PER_WORD - 1) / WIRE_PIECES_PER_WORD;
 }
@@ -74,23 +74,27 @@ int wire_load_turns(const core_job *job) {
 }
 
 /* The sides take turns, and the mover at the root is next. A side that has run out gives blanks. */
-static void put_pieces(const position *pos, uint32_t *words) {
-    bitboard left[COLORS] = {pos->by_color[WHITE], pos->by_color[BLACK]};
-    int color = pos->side;
-    memset(words, 0, (size_t)piece_words(pos) * sizeof *words);
-    for (int i = WIRE_PIECES_PER_WORD * piece_words(pos) - 1; i >= 0; i--) {
-        color = !color;
-        int entry = piece_make(color, NO_TYPE) * SQUARES;
-        if (left[color]) {
-            int square = bb_pop(&left[color]);
-            entry = pos->board[square] * SQUARES + square_relative(color, square);
+ALWAYS_INLINE void put_pieces(const position *pos, uint32_t *words, int count) {
+    int color = !pos->side;
+    bitboard left = pos->by_color[color], others_left = pos->by_color[!color];
+    while (count-- > 0) {
+        uint32_t word = 0;
+#pragma GCC unroll 3
+        for (int i = 0; i < WIRE_PIECES_PER_WORD; i++) {
+            int entry = piece_make(color, NO_TYPE) * SQUARES;
+            if (left)
+                entry = pos->board[bb_first(left)] * SQUARES + square_relative(color, bb_first(left));
+            word = word << WIRE_PIECE_BITS | (uint32_t)entry;
+            bitboard rest = left & (left - 1);
+            left = others_left;
+            others_left = rest;
+            color = !color;
         }
-        words[i / WIRE_PIECES_PER_WORD] |= (uint32_t)entry
-                                           << i % WIRE_PIECES_PER_WORD * WIRE_PIECE_BITS;
+        words[count] = word;
     }
 }
 
-int wire_encode_job(const core_job *job, int slot, uint32_t *words) {
+CPU_CLONES int wire_encode_job(const core_job *job, int slot, uint32_t *words) {
     const position *pos = &job->pos;
     memset(words, 0, WIRE_JOB_WORDS * sizeof *words);
     PUT(words, BETA, job->beta);
@@ -118,8 +122,9 @@ int wire_encode_job(const core_job *job, int slot, uint32_t *words) {
         job->first_move ? piece_type(pos->board[move_from(job->first_move)]) : NO_TYPE);
     for (int age = 0; age < job->history_length; age++)
         words[WIRE_JOB_WORDS + age] = (uint32_t)job->history[job->history_length - 1 - age];
-    put_pieces(pos, words + WIRE_JOB_WORDS + job->history_length);
-    return put_header(words, WIRE_TYPE_JOB, slot, wire_job_words(job));
+    int before = WIRE_JOB_WORDS + job->history_length, count = wire_job_words(job);
+    put_pieces(pos, words + before, count - before);
+    return put_header(words, WIRE_TYPE_JOB, slot, count);
 }
 
 int wire_encode_cancel(int slot, uint32_t *words) {

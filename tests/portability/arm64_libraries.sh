@@ -5,7 +5,7 @@
 set -euo pipefail
 
 WITH_DEPENDENCIES=(libusb-1.0-0-dev libfathom1 libjansson-dev libsodium-dev libcmocka-dev zlib1g
-    '?name(^libopenmpi[0-9])' '?name(^libmicrohttpd[0-9])')
+    libdeflate-dev '?name(^libopenmpi[0-9])' '?name(^libmicrohttpd[0-9])')
 # What these depend on includes compilers, and a second copy of the C library's headers.
 ALONE=(libopenmpi-dev libmicrohttpd-dev libfathom-dev zlib1g-dev)
 

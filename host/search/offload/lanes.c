@@ -151,7 +151,7 @@ static bool submit(lane_set *set, watched_node *here, lane *own) {
     return true;
 }
 
-/* The least goes first; INT_MAX for a lane that wants no job. */
+/* The least goes first. It is at least the node's ply, and INT_MAX for a lane that wants no job. */
 static int delay_of(const lane_set *set, const watched_node *here, const lane *own) {
     int depth = next_depth(set, here, own), needed = needed_depth(set, here);
     if (own->tag != LANE_IDLE || !(own->targets & here->wanted) || depth > JOB_PLAN_DEPTH_MAX)
@@ -166,7 +166,7 @@ void lanes_fill(lane_set *set, int most) {
         watched_node *chosen_node = NULL;
         lane *chosen = NULL;
         int least = INT_MAX;
-        for (int ply = 0; ply < set->line_length; ply++) {
+        for (int ply = 0; ply < min_int(set->line_length, least); ply++) {
             watched_node *here = set->line[ply];
             for (lane *own = here->lanes; own < here->lanes + here->lane_count; own++) {
                 int delay = delay_of(set, here, own);

@@ -48,6 +48,7 @@ sweep_verdict sweeps_look_up(sweep_set *set, const node *here) {
     set->plan->ledger->chores += CHORE_LOOK_UP;
     if (!known)
         return found;
+    found.wants_renewal = here->depth >= RENEWAL_MIN_DEPTH && known->depth > 0;
     if (holds(tuned, known, here->alpha, here->depth)) {
         found.targets = known->targets;
         found.bound = min_int(known->bound, here->alpha);
@@ -78,12 +79,11 @@ static bitboard eldest_targets(const node *here) {
 void sweeps_order(sweep_set *set, worker *self, const node *here) {
     const search_numbers *tuned = numbers(self);
     const position *pos = here->pos;
-    sweep_record *known = find_record(set, pos->key);
-    bool renews = here->depth >= RENEWAL_MIN_DEPTH && known && known->depth > 0;
-    if (!(renews || here->late_nodes >= (uint64_t)tuned->sweep_least_nodes) ||
-        here->tried_count == 0 || abs(here->alpha) > JOB_PLAN_SCORE_MAX ||
+    bool is_costly = here->late_nodes >= (uint64_t)tuned->sweep_least_nodes;
+    if (!(is_costly | here->swept.wants_renewal) || here->tried_count == 0 || abs(here->alpha) > JOB_PLAN_SCORE_MAX ||
         !job_plan_allows(set->plan, pos))
         return;
+    sweep_record *known = find_record(set, pos->key);
     if (!known)
         known = add_record(set, pos->key);
     /* An extension could make a job that outlasts the search. */

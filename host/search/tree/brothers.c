@@ -134,11 +134,14 @@ static bool is_close_rival(const worker *self, const node *here, chess_move move
 }
 
 /* Only once the eldest has been searched, since most nodes end with it. */
-static void ask_cores(worker *self, node *here) {
+ALWAYS_INLINE void ask_cores(worker *self, node *here) {
+    /* A node that has been swept has been searched, and so is in the hash table. */
+    bool may_be_swept = (here->depth >= self->tree->sweep_depth) & (here->stored.bound != BOUND_NONE);
+    if (!(here->was_pv | may_be_swept)) /* as for most: one branch, since it is hard to predict */
+        return;
     if (here->was_pv)
         here->verdicts = self->tree->cores.verdicts(self, here->pos);
-    /* A node that has been swept has been searched, and so is in the hash table. */
-    if (tree_may_sweep(self, here) && here->stored.bound != BOUND_NONE)
+    if (may_be_swept && tree_may_sweep(self, here))
         here->swept = self->tree->cores.look_up(self, here);
 }
 

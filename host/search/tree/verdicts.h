@@ -22,4 +22,5 @@ typedef struct {
     bitboard targets; /* to which no move scores more than `bound` */
     int bound;
     chess_move rivals[SWEEP_RIVALS]; /* that come near alpha, or beat it; they may be illegal */
+    bool wants_renewal;              /* however few nodes the late moves take */
 } sweep_verdict;

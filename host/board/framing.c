@@ -8,7 +8,7 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the lowest byte is fi
 
 enum { WORD_BYTES = 4 };
 
-/* zlib takes frames as short as these a byte at a time, which would cost a search 2% of its time. */
+/* zlib takes such short frames a byte at a time, which would cost a search 2% of its time. */
 static uint32_t crc_of(const uint32_t *words, size_t length) {
     return libdeflate_crc32(0, words, length);
 }

@@ -83,7 +83,8 @@ ALWAYS_INLINE void put_pieces(const position *pos, uint32_t *words, int count) {
         for (int i = 0; i < WIRE_PIECES_PER_WORD; i++) {
             int entry = piece_make(color, NO_TYPE) * SQUARES;
             if (left)
-                entry = pos->board[bb_first(left)] * SQUARES + square_relative(color, bb_first(left));
+                entry =
+                    pos->board[bb_first(left)] * SQUARES + square_relative(color, bb_first(left));
             word = word << WIRE_PIECE_BITS | (uint32_t)entry;
             bitboard rest = left & (left - 1);
             left = others_left;

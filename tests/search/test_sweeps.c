@@ -8,7 +8,7 @@
 /* Nxd5 wins the queen, and exd5 does too. */
 #define QUEEN_HANGS "4k3/pp3ppp/8/3q4/4P3/2N5/PP3PPP/R3K3 w - - 0 1"
 
-enum { DEPTH = 3, LEAD = 4 };
+enum { DEPTH = 3, LEAD = 4, GREAT_DEPTH = 5 /* enough for follow-ups and renewals */ };
 
 typedef struct {
     search_tree tree;
@@ -17,6 +17,8 @@ typedef struct {
     job_ledger ledger;
     game_state game;
     node here;
+    int depth;    /* of the node that orders sweeps */
+    brother next; /* what its loop last gave */
     char memory[1 << 16];
 } bench;
 
@@ -42,7 +44,8 @@ static bench *open_bench(const char *fen) {
                                 &core_weights_plain, &self->ledger.cores, NULL),
                      STATUS_OK);
     self->self.tree = &self->tree;
-    self->self.root_depth = DEPTH + 1;
+    self->self.root_depth = GREAT_DEPTH + 1;
+    self->depth = DEPTH;
     position pos = test_position(fen);
     game_start(&self->game, &pos);
     begin_search(self);
@@ -63,7 +66,8 @@ static node *visit(bench *self, int depth, int alpha) {
 
 /* As the host leaves a node. Returns how many jobs are then out. */
 static int order(bench *self, const char *eldest, int alpha, uint64_t late_nodes) {
-    node *here = visit(self, DEPTH, alpha);
+    node *here = visit(self, self->depth, alpha);
+    here->swept = sweeps_look_up(&self->ahead.sweeps, here);
     here->tried[here->tried_count++] = test_move(here->pos, eldest);
     here->late_nodes = late_nodes;
     sweeps_order(&self->ahead.sweeps, &self->self, here);
@@ -142,6 +146,41 @@ static void a_sweep_that_is_cancelled_or_over_its_budget_settles_nothing(void **
     close_bench(self);
 }
 
+static void a_verdict_is_renewed_though_it_has_made_its_node_cheap(void **state) {
+    (void)state;
+    bench *self = open_bench(QUEEN_HANGS);
+    self->depth = GREAT_DEPTH;
+    assert_int_equal(order(self, "Nxd5", 400, 0), 0);
+    self->depth = DEPTH;
+    sweep(self, "Nxd5", 400);
+    self->depth = GREAT_DEPTH;
+    assert_int_equal(order(self, "Nxd5", 400, 0), 1);
+    close_bench(self);
+}
+
+/* After a sweep against an alpha of 400, which taking the queen beats by far. */
+static chess_move favourite(int depth, int follow_up_margin, int later_alpha) {
+    bench *self = open_bench(QUEEN_HANGS);
+    self->depth = depth;
+    self->tree.numbers.sweep_follow_up_margin = follow_up_margin;
+    sweep(self, "Rd1", 400);
+    collect(self);
+    assert_int_equal(self->ledger.in_flight, 0);
+    sweep_verdict found = sweeps_look_up(&self->ahead.sweeps, visit(self, depth, later_alpha));
+    assert_int_equal(found.targets, 0);
+    close_bench(self);
+    return found.favourite;
+}
+
+static void a_follow_up_makes_a_favourite_of_a_rival_that_is_well_above_alpha(void **state) {
+    (void)state;
+    assert_int_equal(move_to(favourite(GREAT_DEPTH, 25, 400)), square_make(3, 4));
+    assert_int_equal(favourite(GREAT_DEPTH, 25, 1900), MOVE_NONE);
+    assert_int_equal(favourite(GREAT_DEPTH, 1500, 400), MOVE_NONE);
+    assert_int_equal(favourite(GREAT_DEPTH, 0, 400), MOVE_NONE);
+    assert_int_equal(favourite(GREAT_DEPTH - 1, 25, 400), MOVE_NONE);
+}
+
 static void verdicts_outlive_a_search_but_not_a_game(void **state) {
     (void)state;
     bench *self = open_bench(QUEEN_HANGS);
@@ -178,8 +217,7 @@ static bool loop_searches(bench *self, const char *move, int left_out) {
     tree_open_view(&self->self, here->pos, 0, &here->view);
     move_picker_start(&here->picker, here->pos, &self->tree.history, &here->view, &self->tree.use,
                       &self->tree.numbers, wanted, MOVE_NONE);
-    brother next;
-    return tree_next_brother(&self->self, here, &next) && next.move == wanted;
+    return tree_next_brother(&self->self, here, &self->next) && self->next.move == wanted;
 }
 
 /* With a verdict of -500 on every target. */
@@ -211,6 +249,20 @@ static void a_verdict_spares_a_late_move_unless_it_draws_or_all_others_lose(void
     close_bench(self);
 }
 
+static void a_favourite_is_not_reduced(void **state) {
+    (void)state;
+    bench *self = open_bench(QUEEN_HANGS);
+    for (int is_favourite = 0; is_favourite <= 1; is_favourite++) {
+        node *here = visit(self, 12, 0);
+        here->swept.favourite = test_move(here->pos, is_favourite ? "a3" : "h3");
+        here->best_score = here->alpha;
+        here->move_count = 20;
+        assert_true(loop_searches(self, "a3", 0));
+        assert_int_equal(self->next.reduction > 0, !is_favourite);
+    }
+    close_bench(self);
+}
+
 static void a_verdict_for_the_first_line_spares_no_move_of_the_second(void **state) {
     (void)state;
     bench *self = open_bench(QUEEN_HANGS);
@@ -232,9 +284,12 @@ int main(void) {
         cmocka_unit_test(a_verdict_holds_only_for_its_depth_and_its_bound),
         cmocka_unit_test(no_job_is_sent_for_a_cheap_node_or_for_what_is_known_or_asked),
         cmocka_unit_test(a_sweep_that_is_cancelled_or_over_its_budget_settles_nothing),
+        cmocka_unit_test(a_verdict_is_renewed_though_it_has_made_its_node_cheap),
+        cmocka_unit_test(a_follow_up_makes_a_favourite_of_a_rival_that_is_well_above_alpha),
         cmocka_unit_test(verdicts_outlive_a_search_but_not_a_game),
         cmocka_unit_test(the_line_under_a_rival_comes_back_in_the_hash_table),
         cmocka_unit_test(a_verdict_spares_a_late_move_unless_it_draws_or_all_others_lose),
+        cmocka_unit_test(a_favourite_is_not_reduced),
         cmocka_unit_test(a_verdict_for_the_first_line_spares_no_move_of_the_second),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,7 +7,7 @@
  * checks their sum. */
 enum {
     CHORES_PER_NODE = 8,
-    CHORE_JOB = 24,    /* from choosing it to reading its result */
+    CHORE_JOB = 20,    /* from choosing it to reading its result */
     CHORE_FRAME = 2,   /* a short one, sent */
     CHORE_ENTRY = 3,   /* received and stored */
     CHORE_VERDICT = 2, /* a move made and its entry stored; or a belief updated */

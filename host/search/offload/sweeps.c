@@ -9,6 +9,8 @@ enum {
     FUTILE_PLIES = 2,
     /* A node with less depth has too little to spare to repay a second verdict. */
     RENEWAL_MIN_DEPTH = 5,
+    /* With less, there is hardly a reduction for a follow-up to lift. */
+    FOLLOW_UP_MIN_DEPTH = 5,
 };
 
 void sweeps_begin(sweep_set *set, job_plan *plan) {
@@ -53,6 +55,8 @@ sweep_verdict sweeps_look_up(sweep_set *set, const node *here) {
         found.targets = known->targets;
         found.bound = min_int(known->bound, here->alpha);
     }
+    if (known->favourite_bound > here->alpha)
+        found.favourite = known->favourite;
     if (known->rival_bound > here->alpha - tuned->sweep_rival_window)
         memcpy(found.rivals, known->rivals, sizeof found.rivals);
     return found;
@@ -80,8 +84,8 @@ void sweeps_order(sweep_set *set, worker *self, const node *here) {
     const search_numbers *tuned = numbers(self);
     const position *pos = here->pos;
     bool is_costly = here->late_nodes >= (uint64_t)tuned->sweep_least_nodes;
-    if (!(is_costly | here->swept.wants_renewal) || here->tried_count == 0 || abs(here->alpha) > JOB_PLAN_SCORE_MAX ||
-        !job_plan_allows(set->plan, pos))
+    if (!(is_costly | here->swept.wants_renewal) || here->tried_count == 0 ||
+        abs(here->alpha) > JOB_PLAN_SCORE_MAX || !job_plan_allows(set->plan, pos))
         return;
     sweep_record *known = find_record(set, pos->key);
     if (!known)
@@ -105,6 +109,7 @@ void sweeps_order(sweep_set *set, worker *self, const node *here) {
     job->report_depth = set->report_plies > 0 ? max_int(depth - set->report_plies, 1) : 0;
     set->states[place] = SWEEP_ORDERED;
     set->keys[place] = pos->key;
+    set->is_follow_up[place] = false;
 }
 
 void sweeps_fill(sweep_set *set, int most) {
@@ -127,6 +132,19 @@ static void note_rival(sweep_record *known, const accel_result *result) {
     known->targets &= ~known->rival_targets;
 }
 
+/* A sweep shows only that its rival comes near alpha. The same place now asks if it is well above.
+ */
+static void order_follow_up(sweep_set *set, int place, chess_move rival) {
+    const search_numbers *tuned = &set->plan->tree->numbers;
+    accel_job *job = &set->jobs[place];
+    if (!tuned->sweep_follow_up_margin || job->depth < FOLLOW_UP_MIN_DEPTH + tuned->sweep_lead)
+        return;
+    job->skipped = ~bb_square(move_to(rival));
+    job->beta += tuned->sweep_margin + tuned->sweep_follow_up_margin;
+    set->states[place] = SWEEP_ORDERED;
+    set->is_follow_up[place] = true;
+}
+
 void sweeps_take_result(sweep_set *set, const accel_result *result) {
     int place = result->tag - SWEEP_FIRST_TAG;
     const accel_job *job = &set->jobs[place];
@@ -135,7 +153,12 @@ void sweeps_take_result(sweep_set *set, const accel_result *result) {
     set->states[place] = SWEEP_FREE;
     if (!is_wanted)
         return;
-    if (result->outcome != ACCEL_DONE) {
+    if (set->is_follow_up[place]) {
+        if (result->outcome == ACCEL_DONE && result->score >= job->beta) {
+            known->favourite = result->move;
+            known->favourite_bound = (int16_t)result->score;
+        }
+    } else if (result->outcome != ACCEL_DONE) {
         known->futile_depth = (uint8_t)(job->depth + FUTILE_PLIES);
     } else if (result->score < job->beta) {
         known->targets = ~job->skipped;
@@ -143,6 +166,7 @@ void sweeps_take_result(sweep_set *set, const accel_result *result) {
         known->depth = (uint8_t)job->depth;
     } else if (result->move) {
         note_rival(known, result);
+        order_follow_up(set, place, result->move);
     }
 }
 

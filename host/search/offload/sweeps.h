@@ -12,7 +12,8 @@ typedef struct {
     bitboard targets;                /* to which no move scores more than `bound` */
     bitboard rival_targets;          /* which later sweeps leave out */
     chess_move rivals[SWEEP_RIVALS]; /* the latest first */
-    int16_t bound, rival_bound;
+    chess_move favourite;            /* which a follow-up found to reach `favourite_bound` */
+    int16_t bound, rival_bound, favourite_bound;
     uint8_t depth;        /* of `bound`; 0 if there is none */
     uint8_t futile_depth; /* up to which no sweep is expected to end within its budget */
 } sweep_record;
@@ -25,6 +26,7 @@ typedef struct {
     int report_plies; /* how far below its top a job's entries come back */
     sweep_state states[SWEEP_JOBS_MAX];
     uint64_t keys[SWEEP_JOBS_MAX]; /* apart from the jobs, to be scanned quickly */
+    bool is_follow_up[SWEEP_JOBS_MAX];
     accel_job jobs[SWEEP_JOBS_MAX];
     /* The top of each record's key. Most nodes have no record, and these stay in the cache. */
     uint8_t marks[SWEEP_RECORDS];

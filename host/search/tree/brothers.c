@@ -136,7 +136,8 @@ static bool is_close_rival(const worker *self, const node *here, chess_move move
 /* Only once the eldest has been searched, since most nodes end with it. */
 ALWAYS_INLINE void ask_cores(worker *self, node *here) {
     /* A node that has been swept has been searched, and so is in the hash table. */
-    bool may_be_swept = (here->depth >= self->tree->sweep_depth) & (here->stored.bound != BOUND_NONE);
+    bool may_be_swept =
+        (here->depth >= self->tree->sweep_depth) & (here->stored.bound != BOUND_NONE);
     if (!(here->was_pv | may_be_swept)) /* as for most: one branch, since it is hard to predict */
         return;
     if (here->was_pv)
@@ -182,7 +183,9 @@ ALWAYS_INLINE bool next_brother(worker *self, node *here, brother *next) {
                 continue;
             bool reduces = use->late_move_reductions && here->depth >= 2 &&
                            number > 1 + (here->kind == NODE_PV) + (here->ply == 0);
-            reduction = reduces ? adjust_reduction(self, here, move, reduction) : 0;
+            reduction = reduces && move != here->swept.favourite
+                            ? adjust_reduction(self, here, move, reduction)
+                            : 0;
             reduction += (was_met && !is_rival) * numbers(self)->reduction_sweep_rival;
         }
         int16_t bonus = 0;

@@ -167,5 +167,6 @@ static inline uint64_t tree_effort(const search_tree *tree) {
 
 /* Cores know nothing of endgame tables, nor of castling in Chess960. */
 static inline bool tree_cores_may_have(const search_tree *tree, const position *pos) {
-    return (!tree->table_men || bb_count(position_occupied(pos)) > tree->table_men) && !position_has_chess960_rights(pos);
+    return (!tree->table_men || bb_count(position_occupied(pos)) > tree->table_men) &&
+           !position_has_chess960_rights(pos);
 }

@@ -22,5 +22,6 @@ typedef struct {
     bitboard targets; /* to which no move scores more than `bound` */
     int bound;
     chess_move rivals[SWEEP_RIVALS]; /* that come near alpha, or beat it; they may be illegal */
+    chess_move favourite;            /* a rival that beats alpha clearly; likewise */
     bool wants_renewal;              /* however few nodes the late moves take */
 } sweep_verdict;

@@ -8,12 +8,7 @@
 /* Nxd5 wins the queen, and exd5 does too. */
 #define QUEEN_HANGS "4k3/pp3ppp/8/3q4/4P3/2N5/PP3PPP/R3K3 w - - 0 1"
 
-enum {
-    DEPTH = 3,
-    LEAD = 4,
-    GREAT_DEPTH = 5, /* enough for follow-ups and renewals */
-    RESUME_DEPTH = 7,
-};
+enum { DEPTH = 3, LEAD = 4, GREAT_DEPTH = 5 /* enough for follow-ups and renewals */ };
 
 typedef struct {
     search_tree tree;
@@ -49,7 +44,7 @@ static bench *open_bench(const char *fen) {
                                 &core_weights_plain, &self->ledger.cores, NULL),
                      STATUS_OK);
     self->self.tree = &self->tree;
-    self->self.root_depth = RESUME_DEPTH + 1;
+    self->self.root_depth = GREAT_DEPTH + 1;
     self->depth = DEPTH;
     position pos = test_position(fen);
     game_start(&self->game, &pos);
@@ -186,22 +181,6 @@ static void a_follow_up_makes_a_favourite_of_a_rival_that_is_well_above_alpha(vo
     assert_int_equal(favourite(GREAT_DEPTH - 1, 25, 400), MOVE_NONE);
 }
 
-static void a_deep_sweep_goes_on_past_its_rival(void **state) {
-    (void)state;
-    for (int follow_up_margin = 0; follow_up_margin <= 25; follow_up_margin += 25) {
-        bench *self = open_bench(QUEEN_HANGS);
-        self->depth = RESUME_DEPTH;
-        self->tree.numbers.sweep_follow_up_margin = follow_up_margin;
-        sweep(self, "Rd1", 400);
-        while (self->ledger.in_flight > 0)
-            collect(self);
-        assert_true(settles(self, "h3", RESUME_DEPTH, 400));
-        assert_false(settles(self, "Rd1", RESUME_DEPTH, 400));
-        assert_false(settles(self, "exd5", RESUME_DEPTH, 400));
-        close_bench(self);
-    }
-}
-
 static void verdicts_outlive_a_search_but_not_a_game(void **state) {
     (void)state;
     bench *self = open_bench(QUEEN_HANGS);
@@ -224,21 +203,6 @@ static void the_line_under_a_rival_comes_back_in_the_hash_table(void **state) {
     assert_int_equal(stored.bound, BOUND_UPPER);
     assert_true(stored.score < -780);
     assert_int_equal(stored.depth, DEPTH + LEAD - 1 - self->tree.numbers.core_depth_discount);
-    close_bench(self);
-}
-
-static void a_cores_bound_settles_a_node_whose_entry_the_host_has_overwritten(void **state) {
-    (void)state;
-    bench *self = open_bench(QUEEN_HANGS);
-    position next = self->game.pos;
-    position_advance(&next, test_move(&next, "h3"));
-    lanes_store(&self->ahead.lanes,
-                &(core_entry){next.key, .score = 700, .depth = 10, .is_lower_bound = true});
-    tree_store(&self->tree, next.key, 0,
-               &(hash_entry){.score = 750, .eval = SCORE_NONE, .depth = 1, .bound = BOUND_EXACT},
-               FOUND_HERE);
-    assert_int_equal(tree_search(&self->self, &next, 1, 8, 649, 650, NODE_CUT, MOVE_NONE), 700);
-    assert_int_equal(self->tree.counters.host_nodes, 0);
     close_bench(self);
 }
 
@@ -322,10 +286,8 @@ int main(void) {
         cmocka_unit_test(a_sweep_that_is_cancelled_or_over_its_budget_settles_nothing),
         cmocka_unit_test(a_verdict_is_renewed_though_it_has_made_its_node_cheap),
         cmocka_unit_test(a_follow_up_makes_a_favourite_of_a_rival_that_is_well_above_alpha),
-        cmocka_unit_test(a_deep_sweep_goes_on_past_its_rival),
         cmocka_unit_test(verdicts_outlive_a_search_but_not_a_game),
         cmocka_unit_test(the_line_under_a_rival_comes_back_in_the_hash_table),
-        cmocka_unit_test(a_cores_bound_settles_a_node_whose_entry_the_host_has_overwritten),
         cmocka_unit_test(a_verdict_spares_a_late_move_unless_it_draws_or_all_others_lose),
         cmocka_unit_test(a_favourite_is_not_reduced),
         cmocka_unit_test(a_verdict_for_the_first_line_spares_no_move_of_the_second),

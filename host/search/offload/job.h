@@ -9,7 +9,7 @@ enum {
     CHORES_PER_NODE = 8,
     CHORE_JOB = 20,    /* from choosing it to reading its result */
     CHORE_FRAME = 2,   /* a short one, sent */
-    CHORE_ENTRY = 4,   /* received, and stored twice */
+    CHORE_ENTRY = 3,   /* received and stored */
     CHORE_VERDICT = 2, /* a move made and its entry stored; or a belief updated */
     /* A move that a verdict spares. Its nodes would have been cheap ones, so the rest cost more. */
     CHORE_SETTLED = 3,

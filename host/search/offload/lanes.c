@@ -3,7 +3,6 @@
 #include <limits.h>
 #include <string.h>
 
-#include "search/tree/core_bounds.h"
 #include "search/tree/tree.h"
 
 enum {
@@ -138,9 +137,11 @@ static bool submit(lane_set *set, watched_node *here, lane *own) {
     job.beta = here->score + 1 - own->margin;
     job.excluded = here->eldest;
     job.skipped = ~(own->targets & here->wanted);
-    job.report_depth =
-        min_int(max_int(job.depth - numbers_of(set)->report_plies, set->plan->least_report_depth),
-                ACCEL_DEPTH_MAX);
+    /* The host goes far only into a rival's subtree, so no other's entries repay their cost. */
+    if (bb_count(own->targets) == 1)
+        job.report_depth = min_int(
+            max_int(job.depth - numbers_of(set)->report_plies, set->plan->least_report_depth),
+            ACCEL_DEPTH_MAX);
     if (!job_submit(set->plan->ledger, &job))
         return false;
     set->jobs[tag] = (lane_job){
@@ -212,7 +213,8 @@ static bool is_on_line(const lane_set *set, uint64_t key) {
 
 static void store_over(lane_set *set, const core_entry *entry, const hash_entry *old) {
     int depth = entry->depth - numbers_of(set)->core_depth_discount;
-    if (depth < 1 || score_is_decisive(entry->score))
+    if (depth < max_int(old->depth, 1) || score_is_decisive(entry->score) ||
+        (old->bound == BOUND_EXACT && (old->depth == depth || is_on_line(set, entry->key))))
         return;
     hash_entry stored = {entry->move,
                          entry->score,
@@ -220,10 +222,6 @@ static void store_over(lane_set *set, const core_entry *entry, const hash_entry 
                          depth,
                          entry->is_lower_bound ? BOUND_LOWER : BOUND_UPPER,
                          old->was_pv};
-    core_bounds_store(&set->plan->tree->table, entry->key, &stored);
-    if (depth < old->depth ||
-        (old->bound == BOUND_EXACT && (old->depth == depth || is_on_line(set, entry->key))))
-        return;
     tree_store(set->plan->tree, entry->key, 0, &stored, FOUND_HERE);
 }
 

@@ -40,6 +40,5 @@ core_vote lanes_vote(const lane_set *set, chess_move best, int score);
 
 void lanes_take_result(lane_set *set, const accel_result *result);
 
-/* Keeps a core's bound, some plies less deep than it was searched. It becomes the position's entry
- * too, unless the host knows more. */
+/* Stores a core's bound, some plies less deep than it was searched, unless the host knows more. */
 void lanes_store(lane_set *set, const core_entry *entry);

@@ -5,15 +5,12 @@
 #include "search/tree/tree.h"
 
 enum {
-    RIVAL_TARGETS_MAX = 4, /* where more moves come near, a sweep would spare the host little */
+    RIVAL_TARGETS_MAX = 8, /* where more moves come near, a sweep would spare the host little */
     FUTILE_PLIES = 2,
     /* A node with less depth has too little to spare to repay a second verdict. */
     RENEWAL_MIN_DEPTH = 5,
     /* With less, there is hardly a reduction for a follow-up to lift. */
     FOLLOW_UP_MIN_DEPTH = 5,
-    /* With less depth, or more rivals, going on past a rival costs the host more than it spares. */
-    RESUME_MIN_DEPTH = 7,
-    RESUME_RIVALS_MAX = 2,
 };
 
 void sweeps_begin(sweep_set *set, job_plan *plan) {
@@ -106,8 +103,8 @@ void sweeps_order(sweep_set *set, worker *self, const node *here) {
     accel_job *job = &set->jobs[place];
     job_plan_describe_at(set->plan, self, here, depth, job);
     job->tag = (uint16_t)(SWEEP_FIRST_TAG + place);
-    job->beta = set->betas[place] = here->alpha + 1 - tuned->sweep_margin;
-    job->skipped = set->skipped[place] = known->rival_targets | eldest_targets(here);
+    job->beta = here->alpha + 1 - tuned->sweep_margin;
+    job->skipped = known->rival_targets | eldest_targets(here);
     job->node_budget = (uint32_t)tuned->sweep_node_budget;
     job->report_depth = set->report_plies > 0 ? max_int(depth - set->report_plies, 1) : 0;
     set->states[place] = SWEEP_ORDERED;
@@ -126,6 +123,7 @@ void sweeps_fill(sweep_set *set, int most) {
     }
 }
 
+/* A rival ends its job, so the other moves wait for the node's next sweep. */
 static void note_rival(sweep_record *known, const accel_result *result) {
     memmove(known->rivals + 1, known->rivals, sizeof known->rivals - sizeof known->rivals[0]);
     known->rivals[0] = result->move;
@@ -134,30 +132,17 @@ static void note_rival(sweep_record *known, const accel_result *result) {
     known->targets &= ~known->rival_targets;
 }
 
-/* A rival ends its job. The other moves get another, or else wait for the node's next sweep. */
-static void resume(sweep_set *set, int place, const sweep_record *known) {
-    accel_job *job = &set->jobs[place];
-    if (job->depth < RESUME_MIN_DEPTH + set->plan->tree->numbers.sweep_lead ||
-        bb_count(known->rival_targets) > RESUME_RIVALS_MAX)
-        return;
-    job->skipped = set->skipped[place] | known->rival_targets;
-    job->beta = set->betas[place];
-    set->states[place] = SWEEP_ORDERED;
-    set->is_follow_up[place] = false;
-}
-
 /* A sweep shows only that its rival comes near alpha. The same place now asks if it is well above.
  */
-static bool order_follow_up(sweep_set *set, int place, chess_move rival) {
+static void order_follow_up(sweep_set *set, int place, chess_move rival) {
     const search_numbers *tuned = &set->plan->tree->numbers;
     accel_job *job = &set->jobs[place];
     if (!tuned->sweep_follow_up_margin || job->depth < FOLLOW_UP_MIN_DEPTH + tuned->sweep_lead)
-        return false;
+        return;
     job->skipped = ~bb_square(move_to(rival));
     job->beta += tuned->sweep_margin + tuned->sweep_follow_up_margin;
     set->states[place] = SWEEP_ORDERED;
     set->is_follow_up[place] = true;
-    return true;
 }
 
 void sweeps_take_result(sweep_set *set, const accel_result *result) {
@@ -173,7 +158,6 @@ void sweeps_take_result(sweep_set *set, const accel_result *result) {
             known->favourite = result->move;
             known->favourite_bound = (int16_t)result->score;
         }
-        resume(set, place, known);
     } else if (result->outcome != ACCEL_DONE) {
         known->futile_depth = (uint8_t)(job->depth + FUTILE_PLIES);
     } else if (result->score < job->beta) {
@@ -182,8 +166,7 @@ void sweeps_take_result(sweep_set *set, const accel_result *result) {
         known->depth = (uint8_t)job->depth;
     } else if (result->move) {
         note_rival(known, result);
-        if (!order_follow_up(set, place, result->move))
-            resume(set, place, known);
+        order_follow_up(set, place, result->move);
     }
 }
 

@@ -27,8 +27,6 @@ typedef struct {
     sweep_state states[SWEEP_JOBS_MAX];
     uint64_t keys[SWEEP_JOBS_MAX]; /* apart from the jobs, to be scanned quickly */
     bool is_follow_up[SWEEP_JOBS_MAX];
-    int betas[SWEEP_JOBS_MAX];        /* of the sweep, which a follow-up changes in the job */
-    bitboard skipped[SWEEP_JOBS_MAX]; /* likewise */
     accel_job jobs[SWEEP_JOBS_MAX];
     /* The top of each record's key. Most nodes have no record, and these stay in the cache. */
     uint8_t marks[SWEEP_RECORDS];

@@ -3,9 +3,6 @@
 
 #include "search/tree/tree.h"
 
-/* Under a move that took fewer, it is unlikely that a board has answered meanwhile. */
-enum { LOOK_AGAIN_NODES = 60 };
-
 static bool quiets_are_futile(const worker *self, const node *here, int depth) {
     return techniques(self)->futility && depth <= numbers(self)->futility_max_depth &&
            !here->pos->checkers &&
@@ -146,13 +143,6 @@ ALWAYS_INLINE void ask_cores(worker *self, node *here) {
     if (here->was_pv)
         here->verdicts = self->tree->cores.verdicts(self, here->pos);
     if (may_be_swept && tree_may_sweep(self, here))
-        here->swept = self->tree->cores.look_up(self, here);
-}
-
-/* A sweep that was under way when the node began may have ended since. */
-static void ask_cores_again(worker *self, node *here) {
-    if (here->move_count > 1 && !here->swept.targets && !node_is_refuted(here) &&
-        tree_may_sweep(self, here))
         here->swept = self->tree->cores.look_up(self, here);
 }
 
@@ -331,8 +321,6 @@ CPU_CLONES void tree_search_moves(worker *self, node *here) {
         tree_record(self, here, next.move, score, reply->moves, reply->length);
         uint64_t spent = tree_effort(tree) - nodes_before;
         here->late_nodes += is_late(self, here, next.number) ? spent : 0;
-        if (spent >= LOOK_AGAIN_NODES && !is_split)
-            ask_cores_again(self, here);
         if (here->ply == 0 && self->root)
             *root_choice_nodes(self->root, next.move) += spent;
         if (!is_split && is_worth_splitting(self, here) && !node_is_refuted(here)) {

@@ -1,24 +1,11 @@
 /* The search of one interior node: principal-variation search, as a row of named steps. */
 #include "knowledge/syzygy.h"
-#include "search/tree/core_bounds.h"
 #include "search/tree/tree.h"
 
 static bool hash_settles(const worker *self, const node *here) {
     return here->kind != NODE_PV && here->stored.depth >= here->depth &&
            hash_entry_decides(&here->stored, here->beta) &&
            here->pos->rule50 < numbers(self)->hash_cutoff_max_rule50;
-}
-
-/* Or SCORE_NONE. A node that the cores have searched is in the hash table. */
-static int score_from_cores(worker *self, const node *here) {
-    search_tree *tree = self->tree;
-    if (!tree->traces_line || here->stored.bound == BOUND_NONE || here->kind == NODE_PV ||
-        here->excluded || here->pos->rule50 >= numbers(self)->hash_cutoff_max_rule50)
-        return SCORE_NONE;
-    int score =
-        core_bounds_probe(&tree->table, here->pos->key, &here->stored, here->depth, here->beta);
-    tree->settled_moves += score != SCORE_NONE;
-    return score;
 }
 
 /* A guess will do if it leaves no doubt that the node is pruned, or that its quiet moves are. */
@@ -237,9 +224,6 @@ CPU_CLONES int tree_search(worker *self, const position *pos, int ply, int depth
         if (score != SCORE_NONE)
             return score;
     }
-    int known = score_from_cores(self, &here);
-    if (known != SCORE_NONE)
-        return known;
     if (here.stored.move)
         worker_prefetch(&self->tree->table, pos, here.stored.move);
     here.was_pv = kind == NODE_PV || here.stored.was_pv;

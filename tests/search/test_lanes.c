@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "search/offload/ahead.h"
-#include "search/offload/doubt.h"
 #include "search/tree/tree.h"
 #include "support/check.h"
 
@@ -77,23 +76,26 @@ static void worse_moves_are_settled_and_a_better_one_is_not(void **state) {
     close_bench(self);
 }
 
-static void a_better_move_raises_doubt_and_worse_ones_lower_it(void **state) {
+static void the_vote_is_sure_only_once_every_brother_falls_short(void **state) {
     (void)state;
     position root = test_position(QUEEN_HANGS);
-    chess_move poor = test_move(&root, "Rd1");
+    chess_move best = test_move(&root, "Nxd5"), poor = test_move(&root, "Rd1");
     bench *self = open_bench();
     const lane_set *lanes = &self->ahead.lanes;
     announce(self, &root, "Rd1", 400);
     ahead_feed(&self->ahead, 0);
-    double usual = doubt_of_lanes(lanes, poor, 400);
+    assert_false(lanes_vote(lanes, poor, 400).is_sure);
     run_rounds(self, 3);
-    assert_true(doubt_of_lanes(lanes, poor, 400) > usual);
+    core_vote opposed = lanes_vote(lanes, poor, 400);
+    assert_int_equal(move_to(opposed.move), move_to(best));
+    assert_true(!opposed.is_sure && opposed.margin_cp == 0);
+    assert_int_equal(lanes_vote(lanes, best, 400).move, MOVE_NONE);
 
     ahead_forget(&self->ahead);
     announce(self, &root, "Rd1", 1500);
     run_rounds(self, 3);
-    assert_true(doubt_of_lanes(lanes, poor, 1500) < usual);
-    assert_true(doubt_of_lanes(lanes, poor, 400) == usual);
+    assert_true(lanes_vote(lanes, poor, 1500).is_sure);
+    assert_false(lanes_vote(lanes, poor, 400).is_sure);
     close_bench(self);
 }
 
@@ -211,7 +213,7 @@ static void a_verdict_spares_a_move_unless_it_draws_or_might_beat_alpha(void **s
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(worse_moves_are_settled_and_a_better_one_is_not),
-        cmocka_unit_test(a_better_move_raises_doubt_and_worse_ones_lower_it),
+        cmocka_unit_test(the_vote_is_sure_only_once_every_brother_falls_short),
         cmocka_unit_test(no_verdict_covers_a_move_that_its_job_left_out),
         cmocka_unit_test(verdicts_outlive_a_line_and_a_search_but_not_a_game),
         cmocka_unit_test(only_beside_other_ranks_are_verdicts_stored_as_entries),

@@ -44,13 +44,13 @@ static void an_increment_or_a_near_control_gives_more_time(void **state) {
 static void doubt_earns_more_time(void **state) {
     (void)state;
     time_budget budget = plan(60000, 0, 0);
-    int64_t calm = allowance_ns(&budget, (search_progress){8, 0, 0.8, 1});
+    int64_t calm = allowance_ns(&budget, (search_progress){8, 0, 0.8, CORES_UNDECIDED});
     assert_true(calm < budget.target_ns);
-    assert_true(allowance_ns(&budget, (search_progress){0, 0, 0.8, 1}) > calm);
-    assert_true(allowance_ns(&budget, (search_progress){8, 40, 0.8, 1}) > calm);
-    assert_true(allowance_ns(&budget, (search_progress){8, 0, 0.3, 1}) > calm);
-    assert_true(allowance_ns(&budget, (search_progress){8, 0, 0.8, 1.35}) > calm);
-    assert_true(allowance_ns(&budget, (search_progress){8, 0, 0.8, 0.75}) < calm);
+    assert_true(allowance_ns(&budget, (search_progress){0, 0, 0.8, CORES_UNDECIDED}) > calm);
+    assert_true(allowance_ns(&budget, (search_progress){8, 40, 0.8, CORES_UNDECIDED}) > calm);
+    assert_true(allowance_ns(&budget, (search_progress){8, 0, 0.3, CORES_UNDECIDED}) > calm);
+    assert_true(allowance_ns(&budget, (search_progress){8, 0, 0.8, CORES_OPPOSED}) > calm);
+    assert_true(allowance_ns(&budget, (search_progress){8, 0, 0.8, CORES_SURE}) < calm);
 }
 
 int main(void) {

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "search/offload/doubt.h"
 #include "search/tree/tree.h"
 
 enum {
@@ -16,6 +15,7 @@ enum {
     /* The first iterations are over before a ballot has anything to say. */
     BONUS_DEPTH_MIN = 5,
     BONUS_MAX_CP = 200,
+    CLEAR_LEAD_CP = 15,
     /* A slow host evaluates so few positions that at first it samples more of them. */
     ZEAL = 2,
     ZEAL_NODES = 1500,
@@ -102,12 +102,12 @@ static int bonus(worker *self, chess_move move) {
 static core_vote vote(worker *self, chess_move best, int score) {
     const ahead_state *ahead = self->tree->cores.context;
     if (!ahead->is_voting)
-        return (core_vote){.doubt = doubt_of_lanes(&ahead->lanes, best, score)};
+        return lanes_vote(&ahead->lanes, best, score);
     ballot_count count = ballot_tally(&ahead->votes, self->root, best);
     int64_t margin_cp = (int64_t)count.lead_cp * trust_percent(self->tree) / 100;
     return (core_vote){count.winner,
                        margin_cp < numbers(self)->ballot_least_margin ? 0 : (int)margin_cp,
-                       doubt_of_ballot(best, count.winner, count.lead_cp)};
+                       count.winner == best && count.lead_cp >= CLEAR_LEAD_CP};
 }
 
 void ahead_begin(ahead_state *ahead, search_tree *tree, job_ledger *ledger, core_share share,

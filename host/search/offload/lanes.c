@@ -182,6 +182,28 @@ void lanes_fill(lane_set *set, int most) {
     }
 }
 
+core_vote lanes_vote(const lane_set *set, chess_move best, int score) {
+    if (set->line_length == 0 || set->line[0]->eldest != best || !set->line[0]->wanted)
+        return (core_vote){0};
+    core_vote vote = {best, .is_sure = true};
+    int highest = score;
+    for (bitboard left = set->line[0]->wanted; left;) {
+        int target = bb_pop(&left);
+        verdict found = set->line[0]->verdicts.by_target[target];
+        bool has_rival = found.rival && found.rival != best;
+        /* The best move's own target never has an upper bound. */
+        vote.is_sure &=
+            target == move_to(best)
+                ? !has_rival
+                : found.depth > 0 && found.bound <= score - numbers_of(set)->lane_margin;
+        if (has_rival && found.bound > highest) {
+            highest = found.bound;
+            vote.move = found.rival;
+        }
+    }
+    return vote;
+}
+
 static bool is_on_line(const lane_set *set, uint64_t key) {
     for (int ply = 0; ply < set->line_length; ply++)
         if (set->line[ply]->pos.key == key)

@@ -34,6 +34,10 @@ void lanes_follow(lane_set *set, const principal_line *line);
 /* Submits up to `most` jobs, the most urgent first. Slots that are left over help with those. */
 void lanes_fill(lane_set *set, int most);
 
+/* What the root's verdicts say of the host's best move and its score. Such a vote has no margin, so
+ * it changes only how long the host thinks. */
+core_vote lanes_vote(const lane_set *set, chess_move best, int score);
+
 void lanes_take_result(lane_set *set, const accel_result *result);
 
 /* Stores a core's bound, some plies less deep than it was searched, unless the host knows more. */

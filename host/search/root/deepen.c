@@ -163,8 +163,7 @@ static core_vote ask_cores(deepening *state) {
     const line *best = &state->lines[0];
     bool is_open = self->tree->offloading == CORES_AHEAD && state->line_count == 1 &&
                    best->bound != BOUND_NONE && !score_is_decisive(best->score);
-    return is_open ? self->tree->cores.vote(self, best->pv.moves[0], best->score)
-                   : (core_vote){.doubt = 1};
+    return is_open ? self->tree->cores.vote(self, best->pv.moves[0], best->score) : (core_vote){0};
 }
 
 /* The cores' move is played only if the host's own search finds it good enough. That search has a
@@ -194,7 +193,10 @@ static void hold_vote(deepening *state) {
 static void note_progress(deepening *state, int depth, chess_move last_best) {
     const line *best = &state->lines[0];
     search_progress *progress = &state->progress;
-    progress->core_doubt = ask_cores(state).doubt;
+    core_vote vote = ask_cores(state);
+    progress->cores = vote.is_sure                                  ? CORES_SURE
+                      : vote.move && vote.move != best->pv.moves[0] ? CORES_OPPOSED
+                                                                    : CORES_UNDECIDED;
     state->scores[depth] = best->score;
     progress->stable_iterations =
         best->pv.moves[0] == last_best ? progress->stable_iterations + 1 : 0;

@@ -8,6 +8,8 @@
 static const double MAXIMUM_CLOCK_SHARE = 0.6;
 static const double LAST_MOVE_CLOCK_SHARE = 0.9;
 static const double FACTOR_BY_STABILITY[] = {1.7, 1.3, 1.1, 1.0, 0.92, 0.86, 0.8};
+static const double FACTOR_BY_CORES[] = {
+    [CORES_UNDECIDED] = 1, [CORES_SURE] = 0.75, [CORES_OPPOSED] = 1.35};
 static const double SCORE_FACTOR_MIN = 0.85, SCORE_FACTOR_MAX = 1.6;
 
 static int64_t to_ns(double ms) {
@@ -48,5 +50,5 @@ int64_t time_budget_allowance_ns(const time_budget *budget, const search_progres
                     tuned->time_share_slope_percent * progress->best_move_share) /
                    100;
     return to_ns((double)budget->target_ns / NS_PER_MS * stability * score * share *
-                 progress->core_doubt);
+                 FACTOR_BY_CORES[progress->cores]);
 }

@@ -11,12 +11,15 @@ typedef struct {
 
 time_budget time_budget_plan(const search_limits *limits, const search_settings *settings);
 
+/* What the cores make of the best move. */
+typedef enum { CORES_UNDECIDED, CORES_SURE, CORES_OPPOSED } core_opinion;
+
 /* What the iterations so far say about the move's difficulty. */
 typedef struct {
     int stable_iterations;  /* in a row with the same best move */
     int score_drop_cp;      /* since a few iterations ago */
     double best_move_share; /* of the nodes, from 0 to 1 */
-    double core_doubt;      /* what the cores call for, as a factor; 1 without them */
+    core_opinion cores;
 } search_progress;
 
 /* The time after which no new iteration should start. */

@@ -47,7 +47,7 @@ typedef struct {
 typedef struct {
     chess_move move; /* that the cores would play; MOVE_NONE if they do not say */
     int margin_cp;   /* if not the host's: how much worse the host may find it, and still play it */
-    double doubt;    /* of the host's move, as a factor for its time */
+    bool is_sure;    /* it is the host's, and no other comes near */
 } core_vote;
 
 /* And all that it knows of cores. */

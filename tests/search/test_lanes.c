@@ -152,6 +152,45 @@ static void only_beside_other_ranks_are_verdicts_stored_as_entries(void **state)
     }
 }
 
+static void a_cores_entry_replaces_a_bound_only_by_contradicting_it(void **state) {
+    (void)state;
+    enum { OLD = 1, NEW = 2, UPPER = BOUND_UPPER, LOWER = BOUND_LOWER, EXACT = BOUND_EXACT };
+    /* The stored score is 0, and the core's entry counts as 6 plies deep. */
+    static const struct {
+        int old_bound, old_depth, bound, score;
+        bool is_replaced;
+        chess_move move;
+    } cases[] = {
+        {BOUND_NONE, 0, LOWER, -9, true, NEW}, {LOWER, 0, LOWER, -9, true, NEW},
+        {UPPER, 3, LOWER, 1, true, NEW},       {UPPER, 3, LOWER, 0, false, NEW},
+        {UPPER, 3, UPPER, -9, false, OLD},     {UPPER, 7, LOWER, 9, false, OLD},
+        {LOWER, 3, UPPER, -1, true, OLD},      {LOWER, 3, UPPER, 0, false, OLD},
+        {LOWER, 1, LOWER, 9, false, OLD},      {EXACT, 3, LOWER, 1, true, NEW},
+        {EXACT, 3, UPPER, -1, true, OLD},      {EXACT, 3, LOWER, -9, false, OLD},
+        {EXACT, 6, LOWER, 9, false, OLD},
+    };
+    bench *self = open_bench();
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        uint64_t key = 1 + (uint64_t)i;
+        bool is_lower = cases[i].bound == LOWER, is_replaced = cases[i].is_replaced;
+        hash_entry stored = {OLD, 0, 17, cases[i].old_depth, cases[i].old_bound, false};
+        hash_table_clear(&self->tree.table);
+        hash_table_store(&self->tree.table, key, 0, &stored);
+        lanes_store(&self->ahead.lanes,
+                    &(core_entry){key, .move = is_lower ? NEW : MOVE_NONE,
+                                  .score = (int16_t)cases[i].score,
+                                  .depth = (uint8_t)(6 + self->tree.numbers.core_depth_discount),
+                                  .is_lower_bound = is_lower});
+        hash_table_probe(&self->tree.table, key, 0, &stored);
+        assert_int_equal(stored.bound, is_replaced ? cases[i].bound : cases[i].old_bound);
+        assert_int_equal(stored.score, is_replaced ? cases[i].score : 0);
+        assert_int_equal(stored.depth, is_replaced ? 6 : cases[i].old_depth);
+        assert_int_equal(stored.move, cases[i].move);
+        assert_int_equal(stored.eval, 17);
+    }
+    close_bench(self);
+}
+
 static void a_full_list_drops_the_node_that_left_the_line_first(void **state) {
     (void)state;
     static watch_list list;
@@ -217,6 +256,7 @@ int main(void) {
         cmocka_unit_test(no_verdict_covers_a_move_that_its_job_left_out),
         cmocka_unit_test(verdicts_outlive_a_line_and_a_search_but_not_a_game),
         cmocka_unit_test(only_beside_other_ranks_are_verdicts_stored_as_entries),
+        cmocka_unit_test(a_cores_entry_replaces_a_bound_only_by_contradicting_it),
         cmocka_unit_test(a_full_list_drops_the_node_that_left_the_line_first),
         cmocka_unit_test(a_verdict_spares_a_move_unless_it_draws_or_might_beat_alpha),
     };

@@ -211,25 +211,39 @@ static bool is_on_line(const lane_set *set, uint64_t key) {
     return false;
 }
 
-static void store_over(lane_set *set, const core_entry *entry, const hash_entry *old) {
+/* The entry as the host would hold it. False if the host knows more. */
+static bool discount(const lane_set *set, const core_entry *entry, const hash_entry *old,
+                     hash_entry *found) {
     int depth = entry->depth - numbers_of(set)->core_depth_discount;
-    if (depth < max_int(old->depth, 1) || score_is_decisive(entry->score) ||
-        (old->bound == BOUND_EXACT && (old->depth == depth || is_on_line(set, entry->key))))
-        return;
-    hash_entry stored = {entry->move,
-                         entry->score,
-                         old->eval,
-                         depth,
-                         entry->is_lower_bound ? BOUND_LOWER : BOUND_UPPER,
-                         old->was_pv};
-    tree_store(set->plan->tree, entry->key, 0, &stored, FOUND_HERE);
+    *found = (hash_entry){entry->move,
+                          entry->score,
+                          old->eval,
+                          depth,
+                          entry->is_lower_bound ? BOUND_LOWER : BOUND_UPPER,
+                          old->was_pv};
+    return depth >= max_int(old->depth, 1) && !score_is_decisive(entry->score) &&
+           !(old->bound == BOUND_EXACT && (old->depth == depth || is_on_line(set, entry->key)));
+}
+
+static bool contradicts(const hash_entry *found, const hash_entry *old) {
+    return found->bound == BOUND_LOWER ? (old->bound & BOUND_UPPER) && found->score > old->score
+                                       : (old->bound & BOUND_LOWER) && found->score < old->score;
 }
 
 void lanes_store(lane_set *set, const core_entry *entry) {
-    hash_entry old;
-    hash_table_probe(&set->plan->tree->table, entry->key, 0, &old);
-    store_over(set, entry, &old);
     set->plan->ledger->chores += CHORE_ENTRY;
+    hash_entry old, found;
+    hash_table_probe(&set->plan->tree->table, entry->key, 0, &old);
+    if (!discount(set, entry, &old, &found))
+        return;
+    /* A core judges roughly, so where both bounds may be right the stored one stays. */
+    if (old.bound != BOUND_NONE && old.depth >= 1 && !contradicts(&found, &old)) {
+        if (!entry->move || (old.move && (old.bound & BOUND_LOWER)))
+            return;
+        found = old;
+        found.move = entry->move;
+    }
+    tree_store(set->plan->tree, entry->key, 0, &found, FOUND_HERE);
 }
 
 /* Other ranks cannot see this one's verdicts, and get them as an entry for each move. */
@@ -238,14 +252,15 @@ static void publish(lane_set *set, const watched_node *here, const lane *own, bi
         if (!bb_has(targets, move_to(*move)))
             continue;
         position next;
-        hash_entry old;
+        hash_entry old, found;
         position_play(&here->pos, *move, &next);
         hash_table_probe(&set->plan->tree->table, next.key, 0, &old);
         bool says_more = old.bound == BOUND_LOWER && old.score > -own->bound &&
                          old.depth >= own->depth - numbers_of(set)->report_plies;
         const core_entry entry = {next.key, .score = (int16_t)(says_more ? old.score : -own->bound),
                                   .depth = (uint8_t)(own->depth - 1), .is_lower_bound = true};
-        store_over(set, &entry, &old);
+        if (discount(set, &entry, &old, &found))
+            tree_store(set->plan->tree, next.key, 0, &found, FOUND_HERE);
         set->plan->ledger->chores += CHORE_VERDICT;
     }
 }

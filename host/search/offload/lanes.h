@@ -40,5 +40,6 @@ core_vote lanes_vote(const lane_set *set, chess_move best, int score);
 
 void lanes_take_result(lane_set *set, const accel_result *result);
 
-/* Stores a core's bound, some plies less deep than it was searched, unless the host knows more. */
+/* Stores a core's bound, some plies less deep than it was searched, unless the host knows more.
+ * It replaces a searched bound only by contradicting it, and otherwise can give only its move. */
 void lanes_store(lane_set *set, const core_entry *entry);

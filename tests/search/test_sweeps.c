@@ -89,7 +89,7 @@ static void sweep(bench *self, const char *eldest, int alpha) {
 
 static bool settles(bench *self, const char *move, int depth, int alpha) {
     sweep_verdict found = sweeps_look_up(&self->ahead.sweeps, visit(self, depth, alpha));
-    assert_true(!found.targets || found.bound <= alpha + self->tree.numbers.sweep_slack);
+    assert_true(!found.targets || found.bound <= alpha);
     return bb_has(found.targets, move_to(test_move(&self->game.pos, move)));
 }
 
@@ -224,7 +224,6 @@ static bool loop_searches(bench *self, const char *move, int left_out) {
 static bool is_searched(bench *self, const char *move, int searched, int best_score) {
     worker_enter_game(&self->self, &self->game);
     node *here = visit(self, 5, -500);
-    here->static_eval = -500;
     here->swept = (sweep_verdict){~(bitboard)0, .bound = -500};
     here->move_count = searched;
     here->best_score = best_score;
@@ -237,7 +236,7 @@ static void a_verdict_spares_a_late_move_unless_it_draws_or_all_others_lose(void
     const char *const moves[] = {"Nc3", "Nf6", "Nb1", "Ng8", "Nc3", "Nf6", "Nb1", "Ng8"};
     for (int i = 0; i < COUNT_OF(moves); i++)
         game_play(&self->game, test_move(&self->game.pos, moves[i]));
-    int early = self->tree.numbers.sweep_doubt / self->tree.numbers.sweep_trust_per_move - 1;
+    int early = self->tree.numbers.sweep_early_moves;
     assert_false(is_searched(self, "Na3", early, -600));
     assert_true(is_searched(self, "Na3", early - 1, -600));
     assert_true(is_searched(self, "Na3", early, 4 - SCORE_MATE));
@@ -247,39 +246,6 @@ static void a_verdict_spares_a_late_move_unless_it_draws_or_all_others_lose(void
     self = open_bench("6nk/8/8/8/8/8/6p1/6K1 w - - 0 1");
     assert_false(is_searched(self, "Kf2", early, -600));
     assert_true(is_searched(self, "Kxg2", early, -600));
-    close_bench(self);
-}
-
-/* The highest bound of a verdict that spares the second move, against an alpha of 0. */
-static int highest_sparing_bound(bench *self, const char *move, node_kind kind, int static_eval,
-                                 chess_move excluded) {
-    int bound = self->tree.numbers.sweep_slack;
-    for (; bound > -1000; bound--) {
-        node *here = visit(self, 5, 0);
-        here->kind = kind;
-        here->excluded = excluded;
-        here->static_eval = static_eval;
-        here->swept = (sweep_verdict){~(bitboard)0, .bound = bound};
-        here->stored = (hash_entry){0};
-        here->best_score = -2000;
-        here->move_count = 1;
-        if (!loop_searches(self, move, 0))
-            break;
-    }
-    return bound;
-}
-
-static void a_likelier_move_needs_a_lower_bound_to_be_spared(void **state) {
-    (void)state;
-    bench *self = open_bench(QUEEN_HANGS);
-    assert_int_equal(highest_sparing_bound(self, "a3", NODE_ALL, 0, MOVE_NONE), -15);
-    assert_int_equal(highest_sparing_bound(self, "a3", NODE_CUT, 0, MOVE_NONE), -35);
-    assert_int_equal(highest_sparing_bound(self, "a3", NODE_ALL, 40, MOVE_NONE), -35);
-    assert_int_equal(highest_sparing_bound(self, "a3", NODE_ALL, -40, MOVE_NONE), 5);
-    assert_int_equal(self->here.best_score, self->here.alpha);
-    assert_int_equal(highest_sparing_bound(self, "exd5", NODE_ALL, 100, MOVE_NONE), -15);
-    chess_move singular = test_move(&self->game.pos, "Nxd5");
-    assert_int_equal(highest_sparing_bound(self, "a3", NODE_ALL, 0, singular), -1000);
     close_bench(self);
 }
 
@@ -300,12 +266,12 @@ static void a_favourite_is_not_reduced(void **state) {
 static void a_verdict_for_the_first_line_spares_no_move_of_the_second(void **state) {
     (void)state;
     bench *self = open_bench(QUEEN_HANGS);
-    self->tree.numbers.sweep_doubt = 0;
+    self->tree.numbers.sweep_early_moves = 1;
     sweep(self, "Nxd5", 400);
     for (int better_lines = 0; better_lines <= 1; better_lines++) {
         node *here = visit(self, DEPTH, 400);
         here->stored = (hash_entry){.bound = BOUND_UPPER};
-        here->best_score = here->static_eval = here->alpha;
+        here->best_score = here->alpha;
         here->move_count = 1;
         assert_int_equal(loop_searches(self, "a3", better_lines), better_lines > 0);
     }
@@ -323,7 +289,6 @@ int main(void) {
         cmocka_unit_test(verdicts_outlive_a_search_but_not_a_game),
         cmocka_unit_test(the_line_under_a_rival_comes_back_in_the_hash_table),
         cmocka_unit_test(a_verdict_spares_a_late_move_unless_it_draws_or_all_others_lose),
-        cmocka_unit_test(a_likelier_move_needs_a_lower_bound_to_be_spared),
         cmocka_unit_test(a_favourite_is_not_reduced),
         cmocka_unit_test(a_verdict_for_the_first_line_spares_no_move_of_the_second),
     };

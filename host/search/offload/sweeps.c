@@ -53,7 +53,7 @@ sweep_verdict sweeps_look_up(sweep_set *set, const node *here) {
     found.wants_renewal = here->depth >= RENEWAL_MIN_DEPTH && known->depth > 0;
     if (holds(tuned, known, here->alpha, here->depth)) {
         found.targets = known->targets;
-        found.bound = known->bound;
+        found.bound = min_int(known->bound, here->alpha);
     }
     if (known->favourite_bound > here->alpha)
         found.favourite = known->favourite;

@@ -110,32 +110,18 @@ static bool verdict_settles(worker *self, node *here, chess_move move, int reduc
     return true;
 }
 
-/* The first few moves are so often the best that a sweep seldom spares them. */
+/* The first few moves are so often the best that no sweep spares them. */
 static bool is_late(const worker *self, const node *here, int number) {
     return number + (here->excluded != MOVE_NONE) >
            numbers(self)->sweep_early_moves + (here->kind == NODE_PV);
 }
 
-/* How far under alpha a sweep's bound must be: further, the likelier the host is to find the move
- * good. The cores are seldom wrong about a capture. */
-static int sweep_doubt(const worker *self, const node *here, chess_move move, int number) {
-    const search_numbers *tuned = numbers(self);
-    return tuned->sweep_doubt + (here->static_eval - here->alpha) / 2 +
-           (here->kind == NODE_CUT) * tuned->sweep_cut_node_doubt -
-           number * tuned->sweep_trust_per_move -
-           position_is_noisy(here->pos, move) * tuned->sweep_noisy_trust;
-}
-
-/* A singular test is cheap, and a verdict that is wrong there would cost an extension. */
 static bool sweep_settles(worker *self, node *here, chess_move move, int number) {
-    if (!bb_has(here->swept.targets, move_to(move)) || here->excluded ||
-        here->swept.bound + sweep_doubt(self, here, move, number) > here->alpha)
+    if (!bb_has(here->swept.targets, move_to(move)) || !is_late(self, here, number) ||
+        here->best_score <= -SCORE_DECISIVE_MIN ||
+        (here->swept.bound < SCORE_DRAW && draws_at_once(self, here, move)))
         return false;
-    int bound = min_int(here->swept.bound, here->alpha);
-    if (here->best_score <= -SCORE_DECISIVE_MIN ||
-        (bound < SCORE_DRAW && draws_at_once(self, here, move)))
-        return false;
-    here->best_score = max_int(here->best_score, bound);
+    here->best_score = max_int(here->best_score, here->swept.bound);
     self->tree->settled_moves++;
     return true;
 }

@@ -19,8 +19,8 @@ enum { SWEEP_RIVALS = 2 };
 
 /* The same from a sweep, for the node's present depth and alpha. All zero if there is none. */
 typedef struct {
-    bitboard targets;                /* to which no move scores more than `bound` */
-    int bound;                       /* which may be a little above alpha */
+    bitboard targets; /* to which no move scores more than `bound` */
+    int bound;
     chess_move rivals[SWEEP_RIVALS]; /* that come near alpha, or beat it; they may be illegal */
     chess_move favourite;            /* a rival that beats alpha clearly; likewise */
     bool wants_renewal;              /* however few nodes the late moves take */
